@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.20)
+project(cufft4j VERSION 0.1.0 LANGUAGES C)
+
+set(CUFFT4J_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
+set(CUFFT4J_SANITIZE "" CACHE STRING "Sanitizers for the C code, such as address,undefined")
+option(CUFFT4J_WERROR "Treat warnings as errors" OFF)
+option(CUFFT4J_TESTS "Build the C tests and the benchmarks' baselines" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Threads REQUIRED)
+include(cmake/Jni.cmake)
+include(cmake/Cuda.cmake)
+
+# Table functions share one signature, whether or not they use all of it.
+set(warnings -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wvla -Wno-unused-parameter)
+if(CUFFT4J_WERROR)
+  list(APPEND warnings -Werror)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+include_directories(native)
+if(CUFFT4J_SANITIZE)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=${CUFFT4J_SANITIZE};-fno-sanitize-recover=all>")
+  add_link_options(-fsanitize=${CUFFT4J_SANITIZE})
+endif()
+
+file(GLOB engine_sources CONFIGURE_DEPENDS native/*.c native/core/*.c native/cpu/*.c)
+add_library(engine STATIC ${engine_sources})
+target_link_libraries(engine PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
+include(cmake/CpuKernels.cmake)
+add_cuda_backend(engine)
+
+file(GLOB jni_sources CONFIGURE_DEPENDS native/jni/*.c)
+add_library(cufft4j SHARED ${jni_sources})
+target_link_libraries(cufft4j PRIVATE engine jni_headers)
+# nodelete: a worker thread may outlive the class loader that mapped the library.
+target_link_options(cufft4j PRIVATE
+  "LINKER:--version-script=${PROJECT_SOURCE_DIR}/native/jni/exports.map"
+  LINKER:-z,nodelete LINKER:-z,defs LINKER:-z,noexecstack)
+install(TARGETS cufft4j)
+
+if(CUFFT4J_TESTS)
+  enable_testing()
+  add_subdirectory(tests/native)
+  add_subdirectory(benchmarks/native)
+endif()

@@ -1,0 +1,12 @@
+# The JDK's headers, as the target jni_headers. FindJNI would also demand AWT, which headless JDKs lack.
+find_program(JAVAC javac)
+if(JAVAC)
+  file(REAL_PATH "${JAVAC}" javac_path)
+  cmake_path(GET javac_path PARENT_PATH jdk_bin)
+endif()
+find_path(JNI_INCLUDE jni.h HINTS "${JAVA_HOME}/include" "$ENV{JAVA_HOME}/include" "${jdk_bin}/../include")
+if(NOT JNI_INCLUDE)
+  message(FATAL_ERROR "jni.h was not found. Install a JDK (17 or later) or set JAVA_HOME.")
+endif()
+add_library(jni_headers INTERFACE)
+target_include_directories(jni_headers SYSTEM INTERFACE "${JNI_INCLUDE}" "${JNI_INCLUDE}/linux")

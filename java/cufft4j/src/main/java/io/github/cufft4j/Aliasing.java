@@ -1,0 +1,88 @@
+package io.github.cufft4j;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.Buffer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+
+/**
+ * The checks on an output that only Java can make cheaply: that it can be written, and that jagged
+ * data shares no rows. The core compares flat ranges.
+ */
+final class Aliasing {
+  private Aliasing() {}
+
+  static void checkOutput(String name, Data out) {
+    if (requireNonNull(out, name) instanceof HostData host) {
+      checkWritable(name, host);
+      if (isJagged(host)) {
+        distinctArrays(name, host);
+      }
+    }
+  }
+
+  static void check(String inName, Data in, String outName, Data out) {
+    if (!(requireNonNull(in, inName) instanceof HostData from
+        && out instanceof HostData to
+        && (isJagged(from) || isJagged(to)))) {
+      checkOutput(outName, out);
+      return;
+    }
+    checkWritable(outName, to);
+    Set<Object> written = distinctArrays(outName, to);
+    for (HostData part = from; part != null; part = part.imaginary) {
+      if (sameRows(part, to) || sameRows(part, to.imaginary)) {
+        continue;
+      }
+      for (Object array : arrays(part)) {
+        if (written.contains(array)) {
+          throw new IllegalArgumentException(
+              "%s: needed rows apart from those of %s or exactly the same, given rows that overlap"
+                  .formatted(outName, inName));
+        }
+      }
+    }
+  }
+
+  private static void checkWritable(String name, HostData out) {
+    for (HostData part = out; part != null; part = part.imaginary) {
+      if (part.direct && ((Buffer) part.storage).isReadOnly()) {
+        throw new IllegalArgumentException(
+            name + ": needed a writable buffer, given a read-only one");
+      }
+    }
+  }
+
+  private static boolean isJagged(HostData data) {
+    return data.rows != null || (data.imaginary != null && data.imaginary.rows != null);
+  }
+
+  private static Object[] arrays(HostData part) {
+    return part.rows != null ? part.rows.arrays : new Object[] {part.storage};
+  }
+
+  private static Set<Object> distinctArrays(String name, HostData out) {
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(arrays(out).length));
+    for (HostData part = out; part != null; part = part.imaginary) {
+      Object[] arrays = arrays(part);
+      for (int i = 0; i < arrays.length; i++) {
+        if (!seen.add(arrays[i]) && isJagged(out)) {
+          throw new IllegalArgumentException(
+              (part.rows == null ? name : part.rows.path(name, i))
+                  + ": needed an array of its own, given one that overlaps another row");
+        }
+      }
+    }
+    return seen;
+  }
+
+  private static boolean sameRows(HostData a, HostData b) {
+    return b != null
+        && a.rows != null
+        && b.rows != null
+        && Arrays.equals(a.rows.arrays, b.rows.arrays);
+  }
+}

@@ -1,0 +1,31 @@
+package io.github.cufft4j;
+
+/** The type of an array's elements. */
+public enum DType {
+  /** A {@code float}. */
+  FLOAT32,
+  /** A {@code double}. */
+  FLOAT64,
+  /** Two {@code float}s: the real part, then the imaginary. */
+  COMPLEX64,
+  /** Two {@code double}s: the real part, then the imaginary. */
+  COMPLEX128;
+
+  /** Returns whether an element has a real and an imaginary part. */
+  public boolean isComplex() {
+    return this == COMPLEX64 || this == COMPLEX128;
+  }
+
+  /** Returns the size of one element in bytes. */
+  public int bytes() {
+    return (isDouble() ? Double.BYTES : Float.BYTES) * parts();
+  }
+
+  boolean isDouble() {
+    return this == FLOAT64 || this == COMPLEX128;
+  }
+
+  int parts() {
+    return isComplex() ? 2 : 1;
+  }
+}

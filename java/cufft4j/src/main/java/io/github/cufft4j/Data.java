@@ -1,0 +1,15 @@
+package io.github.cufft4j;
+
+import java.util.function.LongConsumer;
+
+/**
+ * Numbers that an operation reads or writes: a {@link DeviceArray}, or Java's own arrays and
+ * buffers as {@link HostData}. One call may mix the two.
+ */
+public abstract sealed class Data extends NativeObject permits DeviceArray, HostData {
+  Data() {}
+
+  Data(long handle, LongConsumer release) {
+    super(handle, release);
+  }
+}

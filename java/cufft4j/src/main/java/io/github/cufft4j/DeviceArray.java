@@ -1,0 +1,262 @@
+package io.github.cufft4j;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.util.Arrays;
+
+/**
+ * A dense, row-major array in a device's memory, or a view of part of one.
+ *
+ * <p>Its memory is freed when it is closed, when its device is closed, or some time after it and
+ * all its views have become unreachable. The {@code copyFrom} methods return this array.
+ */
+public final class DeviceArray extends Data implements AutoCloseable {
+  private final Device device;
+  private final DType dtype;
+  private final long[] shape;
+
+  DeviceArray(Device device, DType dtype, long handle) {
+    super(handle, Native::arrayRelease);
+    this.device = device;
+    this.dtype = dtype;
+    this.shape = Native.arrayShape(this);
+  }
+
+  /** Returns the device that holds this array. */
+  public Device device() {
+    return device;
+  }
+
+  /** Returns the type of the elements. */
+  public DType dtype() {
+    return dtype;
+  }
+
+  /** Returns the length of each axis. */
+  public long[] shape() {
+    return shape.clone();
+  }
+
+  /** Returns the number of elements; a complex number counts as one. */
+  public long size() {
+    return Shapes.size(shape);
+  }
+
+  /** Returns a view of one index of the first axis, with one axis fewer. */
+  public DeviceArray slice(long index) {
+    return new DeviceArray(device, dtype, Native.arrayAt(this, index));
+  }
+
+  /** Returns a view of the first axis from {@code from} up to but not including {@code to}. */
+  public DeviceArray slice(long from, long to) {
+    return new DeviceArray(device, dtype, Native.arrayRange(this, from, to));
+  }
+
+  /** Returns a view of the same elements in another shape. */
+  public DeviceArray reshape(long... shape) {
+    return new DeviceArray(
+        device, dtype, Native.arrayReshape(this, requireNonNull(shape, "shape")));
+  }
+
+  /** Copies from host data, or from an array of the same type and shape, which may overlap this. */
+  public DeviceArray copyFrom(Data source) {
+    Native.copy(requireNonNull(source, "source"), this);
+    return this;
+  }
+
+  /** Copies from a flat array of the same length. */
+  public DeviceArray copyFrom(double[] source) {
+    return copyFrom(HostData.flat("source", source));
+  }
+
+  /** Copies from a flat array of the same length. */
+  public DeviceArray copyFrom(float[] source) {
+    return copyFrom(HostData.flat("source", source));
+  }
+
+  /** Copies from a flat array, starting at {@code offset}. */
+  public DeviceArray copyFrom(double[] source, int offset) {
+    return copyFrom(HostData.window("source", source, offset));
+  }
+
+  /** Copies from a flat array, starting at {@code offset}. */
+  public DeviceArray copyFrom(float[] source, int offset) {
+    return copyFrom(HostData.window("source", source, offset));
+  }
+
+  /** Copies from the rows of a jagged array; this array has two axes. */
+  public DeviceArray copyFrom(double[][] source) {
+    return copyFrom(HostData.nested("source", source));
+  }
+
+  /** Copies from the rows of a jagged array; this array has two axes. */
+  public DeviceArray copyFrom(float[][] source) {
+    return copyFrom(HostData.nested("source", source));
+  }
+
+  /** Copies from the rows of a jagged array; this array has three axes. */
+  public DeviceArray copyFrom(double[][][] source) {
+    return copyFrom(HostData.nested("source", source));
+  }
+
+  /** Copies from the rows of a jagged array; this array has three axes. */
+  public DeviceArray copyFrom(float[][][] source) {
+    return copyFrom(HostData.nested("source", source));
+  }
+
+  /** Copies from a buffer, between its position and limit, which stay as they are. */
+  public DeviceArray copyFrom(DoubleBuffer source) {
+    return copyFrom(HostData.buffer("source", source));
+  }
+
+  /** Copies from a buffer, between its position and limit, which stay as they are. */
+  public DeviceArray copyFrom(FloatBuffer source) {
+    return copyFrom(HostData.buffer("source", source));
+  }
+
+  /** Copies real numbers into this complex array. */
+  public DeviceArray copyFromReal(double[] source) {
+    return copyFrom(HostData.real(HostData.flat("source", source)));
+  }
+
+  /** Copies real numbers into this complex array. */
+  public DeviceArray copyFromReal(float[] source) {
+    return copyFrom(HostData.real(HostData.flat("source", source)));
+  }
+
+  /** Copies from separate real and imaginary parts. */
+  public DeviceArray copyFromSplit(double[] re, double[] im) {
+    return copyFrom(HostData.split(re, im));
+  }
+
+  /** Copies from separate real and imaginary parts. */
+  public DeviceArray copyFromSplit(float[] re, float[] im) {
+    return copyFrom(HostData.split(re, im));
+  }
+
+  /** Copies from one flat array for each index of the first axis. */
+  public DeviceArray copyFromSlices(double[][] source) {
+    return copyFrom(HostData.sliced("source", source));
+  }
+
+  /** Copies from one flat array for each index of the first axis. */
+  public DeviceArray copyFromSlices(float[][] source) {
+    return copyFrom(HostData.sliced("source", source));
+  }
+
+  /** Copies to host data, or to an array of the same type and shape, which may overlap this. */
+  public void copyTo(Data target) {
+    Aliasing.checkOutput("target", target);
+    Native.copy(this, target);
+  }
+
+  /** Copies to a flat array of the same length. */
+  public void copyTo(double[] target) {
+    copyTo(HostData.flat("target", target));
+  }
+
+  /** Copies to a flat array of the same length. */
+  public void copyTo(float[] target) {
+    copyTo(HostData.flat("target", target));
+  }
+
+  /** Copies to a flat array, starting at {@code offset}. */
+  public void copyTo(double[] target, int offset) {
+    copyTo(HostData.window("target", target, offset));
+  }
+
+  /** Copies to a flat array, starting at {@code offset}. */
+  public void copyTo(float[] target, int offset) {
+    copyTo(HostData.window("target", target, offset));
+  }
+
+  /** Copies to the rows of a jagged array; this array has two axes. */
+  public void copyTo(double[][] target) {
+    copyTo(HostData.nested("target", target));
+  }
+
+  /** Copies to the rows of a jagged array; this array has two axes. */
+  public void copyTo(float[][] target) {
+    copyTo(HostData.nested("target", target));
+  }
+
+  /** Copies to the rows of a jagged array; this array has three axes. */
+  public void copyTo(double[][][] target) {
+    copyTo(HostData.nested("target", target));
+  }
+
+  /** Copies to the rows of a jagged array; this array has three axes. */
+  public void copyTo(float[][][] target) {
+    copyTo(HostData.nested("target", target));
+  }
+
+  /** Copies to a buffer, between its position and limit, which stay as they are. */
+  public void copyTo(DoubleBuffer target) {
+    copyTo(HostData.buffer("target", target));
+  }
+
+  /** Copies to a buffer, between its position and limit, which stay as they are. */
+  public void copyTo(FloatBuffer target) {
+    copyTo(HostData.buffer("target", target));
+  }
+
+  /** Copies the real parts of this complex array. */
+  public void copyToReal(double[] target) {
+    copyTo(HostData.real(HostData.flat("target", target)));
+  }
+
+  /** Copies the real parts of this complex array. */
+  public void copyToReal(float[] target) {
+    copyTo(HostData.real(HostData.flat("target", target)));
+  }
+
+  /** Copies to separate real and imaginary parts. */
+  public void copyToSplit(double[] re, double[] im) {
+    copyTo(HostData.split(re, im));
+  }
+
+  /** Copies to separate real and imaginary parts. */
+  public void copyToSplit(float[] re, float[] im) {
+    copyTo(HostData.split(re, im));
+  }
+
+  /** Copies to one flat array for each index of the first axis. */
+  public void copyToSlices(double[][] target) {
+    copyTo(HostData.sliced("target", target));
+  }
+
+  /** Copies to one flat array for each index of the first axis. */
+  public void copyToSlices(float[][] target) {
+    copyTo(HostData.sliced("target", target));
+  }
+
+  /** Returns the contents of an array of double precision, with complex numbers interleaved. */
+  public double[] toDoubleArray() {
+    double[] values = new double[Shapes.javaLength(size() * dtype.parts())];
+    copyTo(values);
+    return values;
+  }
+
+  /** Returns the contents of an array of float precision, with complex numbers interleaved. */
+  public float[] toFloatArray() {
+    float[] values = new float[Shapes.javaLength(size() * dtype.parts())];
+    copyTo(values);
+    return values;
+  }
+
+  /**
+   * Frees the memory, which also ends every view of it. Closing a view ends only that view. Closing
+   * again does nothing.
+   */
+  @Override
+  public void close() {
+    Native.arrayClose(this);
+  }
+
+  @Override
+  public String toString() {
+    return dtype + " " + Arrays.toString(shape) + " on " + device;
+  }
+}

@@ -1,0 +1,19 @@
+package io.github.cufft4j;
+
+/** The fields of DeviceFigures in native/core/device.h. */
+enum Figure {
+  PLANS,
+  PLAN_BYTES,
+  PLANS_MADE,
+  MAX_PLANS,
+  MAX_PLAN_BYTES,
+  USED_BYTES,
+  IDLE_BYTES,
+  MAX_IDLE_BYTES,
+  ALLOCATIONS,
+  STAGING_BYTES;
+
+  long of(Device device) {
+    return Native.deviceFigures(device)[Native.code(this)];
+  }
+}

@@ -1,0 +1,240 @@
+package io.github.cufft4j;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+
+/**
+ * Says how numbers lie in Java arrays or buffers, so that any operation can read or write them
+ * where they are. It copies no numbers and can be reused. It keeps the rows of a jagged array, and
+ * the position and limit of a buffer, as they were when it was made.
+ *
+ * <pre>{@code
+ * fft.forward(HostData.real(image), HostData.split(re, im));
+ * }</pre>
+ */
+public final class HostData extends Data {
+  // The layouts and forms of native/core/host.h.
+  private static final int FLAT = 0;
+  private static final int WINDOW = 1;
+  private static final int NESTED = 2;
+  private static final int SLICES = 3;
+  private static final int PLAIN = 0;
+  private static final int SPLIT = 1;
+  private static final int REAL = 2;
+
+  // native/jni/java_data.c reads these fields, and trusts the extents.
+  final int form;
+  final HostData imaginary;
+  final int layout;
+  final Object storage;
+  final boolean doubles;
+  final boolean direct;
+  final int offset;
+  final int depth;
+  final int extent0;
+  final int extent1;
+  final int extent2;
+
+  /** Null unless the data is jagged. */
+  final Rows rows;
+
+  private HostData(int layout, Object storage, int offset, int length) {
+    this.form = PLAIN;
+    this.imaginary = null;
+    this.layout = layout;
+    this.storage = storage;
+    this.doubles = storage instanceof double[] || storage instanceof DoubleBuffer;
+    this.direct = storage instanceof Buffer;
+    this.offset = offset;
+    this.depth = 1;
+    this.extent0 = length;
+    this.extent1 = 0;
+    this.extent2 = 0;
+    this.rows = null;
+  }
+
+  private HostData(int layout, Rows rows) {
+    this.form = PLAIN;
+    this.imaginary = null;
+    this.layout = layout;
+    this.storage = rows.arrays;
+    this.doubles = rows.doubles;
+    this.direct = false;
+    this.offset = 0;
+    this.depth = rows.extents.length;
+    this.extent0 = rows.extents[0];
+    this.extent1 = rows.extents[1];
+    this.extent2 = depth > 2 ? rows.extents[2] : 0;
+    this.rows = rows;
+  }
+
+  private HostData(int form, HostData real, HostData imaginary) {
+    this.form = form;
+    this.imaginary = imaginary;
+    this.layout = real.layout;
+    this.storage = real.storage;
+    this.doubles = real.doubles;
+    this.direct = real.direct;
+    this.offset = real.offset;
+    this.depth = real.depth;
+    this.extent0 = real.extent0;
+    this.extent1 = real.extent1;
+    this.extent2 = real.extent2;
+    this.rows = real.rows;
+  }
+
+  /** A flat array of exactly the needed length. */
+  public static HostData of(double[] values) {
+    return flat("values", values);
+  }
+
+  /** A flat array of exactly the needed length. */
+  public static HostData of(float[] values) {
+    return flat("values", values);
+  }
+
+  /** As many numbers as are needed, from {@code values[offset]} on. */
+  public static HostData of(double[] values, int offset) {
+    return window("values", values, offset);
+  }
+
+  /** As many numbers as are needed, from {@code values[offset]} on. */
+  public static HostData of(float[] values, int offset) {
+    return window("values", values, offset);
+  }
+
+  /** The rows of data with two axes. */
+  public static HostData of(double[][] values) {
+    return nested("values", values);
+  }
+
+  /** The rows of data with two axes. */
+  public static HostData of(float[][] values) {
+    return nested("values", values);
+  }
+
+  /** The planes and rows of data with three axes. */
+  public static HostData of(double[][][] values) {
+    return nested("values", values);
+  }
+
+  /** The planes and rows of data with three axes. */
+  public static HostData of(float[][][] values) {
+    return nested("values", values);
+  }
+
+  /** A buffer from its position to its limit. A direct one must be in native byte order. */
+  public static HostData of(DoubleBuffer values) {
+    return buffer("values", values);
+  }
+
+  /** A buffer from its position to its limit. A direct one must be in native byte order. */
+  public static HostData of(FloatBuffer values) {
+    return buffer("values", values);
+  }
+
+  /** One flat array for each index of the first axis, as in an image stack. */
+  public static HostData slices(double[][] slices) {
+    return sliced("slices", slices);
+  }
+
+  /** One flat array for each index of the first axis, as in an image stack. */
+  public static HostData slices(float[][] slices) {
+    return sliced("slices", slices);
+  }
+
+  /** Complex numbers whose parts lie in two flat arrays. */
+  public static HostData split(double[] re, double[] im) {
+    return split(flat("re", re), flat("im", im));
+  }
+
+  /** Complex numbers whose parts lie in two flat arrays. */
+  public static HostData split(float[] re, float[] im) {
+    return split(flat("re", re), flat("im", im));
+  }
+
+  /** Complex numbers whose parts lie apart, each in any layout. */
+  public static HostData split(HostData re, HostData im) {
+    checkPlain("re", re);
+    checkPlain("im", im);
+    if (re.doubles != im.doubles) {
+      throw new IllegalArgumentException(
+          "im: needed " + re.scalars() + " as in re, given " + im.scalars());
+    }
+    return new HostData(SPLIT, re, im);
+  }
+
+  /** The real parts of complex numbers, in a flat array; see {@link #real(HostData)}. */
+  public static HostData real(double[] re) {
+    return real(flat("re", re));
+  }
+
+  /** The real parts of complex numbers, in a flat array; see {@link #real(HostData)}. */
+  public static HostData real(float[] re) {
+    return real(flat("re", re));
+  }
+
+  /**
+   * The real parts of complex numbers. As an input its imaginary parts are zero; as an output it
+   * drops them.
+   */
+  public static HostData real(HostData re) {
+    checkPlain("re", re);
+    return new HostData(REAL, re, null);
+  }
+
+  static HostData flat(String name, Object array) {
+    return new HostData(FLAT, array, 0, Array.getLength(requireNonNull(array, name)));
+  }
+
+  static HostData window(String name, Object array, int offset) {
+    int length = Array.getLength(requireNonNull(array, name));
+    if (offset < 0 || offset > length) {
+      throw new IllegalArgumentException("offset: needed 0 to " + length + ", given " + offset);
+    }
+    return new HostData(WINDOW, array, offset, length - offset);
+  }
+
+  static HostData nested(String name, Object[] array) {
+    return new HostData(NESTED, new Rows(name, array));
+  }
+
+  static HostData sliced(String name, Object[] array) {
+    return new HostData(SLICES, new Rows(name, array));
+  }
+
+  static HostData buffer(String name, Buffer shared) {
+    // Another thread could move the position between two reads; it cannot move a duplicate's.
+    Buffer buffer = requireNonNull(shared, name).duplicate();
+    if (buffer.hasArray()) {
+      return new HostData(
+          FLAT, buffer.array(), buffer.arrayOffset() + buffer.position(), buffer.remaining());
+    }
+    if (!buffer.isDirect()) {
+      throw new IllegalArgumentException(
+          name + ": needed a direct buffer or one with an accessible array, given " + buffer);
+    }
+    ByteOrder order = buffer instanceof DoubleBuffer d ? d.order() : ((FloatBuffer) buffer).order();
+    if (!order.equals(ByteOrder.nativeOrder())) {
+      throw new IllegalArgumentException(
+          "%s: needed byte order %s, given %s; call order(ByteOrder.nativeOrder()) on the ByteBuffer"
+              .formatted(name, ByteOrder.nativeOrder(), order));
+    }
+    return new HostData(FLAT, buffer, buffer.position(), buffer.remaining());
+  }
+
+  private static void checkPlain(String name, HostData part) {
+    if (requireNonNull(part, name).form != PLAIN) {
+      throw new IllegalArgumentException(name + ": needed real numbers, given complex ones");
+    }
+  }
+
+  private String scalars() {
+    return doubles ? "doubles" : "floats";
+  }
+}

@@ -1,0 +1,45 @@
+package io.github.cufft4j;
+
+/** A live view of a device's memory. Freed memory stays in the pool, idle, for the next request. */
+public final class MemoryPool {
+  private final Device device;
+
+  MemoryPool(Device device) {
+    this.device = device;
+  }
+
+  /** Returns the bytes that open arrays hold. */
+  public long usedBytes() {
+    return Figure.USED_BYTES.of(device);
+  }
+
+  /** Returns the bytes kept for reuse. */
+  public long idleBytes() {
+    return Figure.IDLE_BYTES.of(device);
+  }
+
+  /** Returns how often the pool has had to allocate. In a steady loop this stands still. */
+  public long allocations() {
+    return Figure.ALLOCATIONS.of(device);
+  }
+
+  /** Returns the pinned host memory that carries Java data to and from a GPU: 128 MiB at most. */
+  public long stagingBytes() {
+    return Figure.STAGING_BYTES.of(device);
+  }
+
+  /** Returns the limit on {@link #idleBytes}: a quarter of the device's memory unless set. */
+  public long maxIdleBytes() {
+    return Figure.MAX_IDLE_BYTES.of(device);
+  }
+
+  /** Sets the limit on {@link #idleBytes} and applies it at once. */
+  public void setMaxIdleBytes(long maxIdleBytes) {
+    Native.deviceLimitIdleMemory(device, maxIdleBytes);
+  }
+
+  /** Gives all idle memory back to the system. */
+  public void trim() {
+    Native.deviceTrimMemory(device);
+  }
+}

@@ -1,0 +1,25 @@
+package io.github.cufft4j;
+
+import java.lang.ref.Cleaner;
+import java.util.function.LongConsumer;
+
+/**
+ * Stands for a native struct. {@code close()} frees what the struct holds, under the device's lock;
+ * the struct itself is freed only once this object is unreachable. So a handle never dangles,
+ * whatever threads do.
+ */
+abstract class NativeObject {
+  static final Cleaner CLEANER = Cleaner.create();
+
+  final long handle;
+
+  /** For data that lives in Java and has no struct. */
+  NativeObject() {
+    handle = 0;
+  }
+
+  NativeObject(long handle, LongConsumer release) {
+    this.handle = handle;
+    CLEANER.register(this, () -> release.accept(handle));
+  }
+}

@@ -1,0 +1,13 @@
+package io.github.cufft4j;
+
+/** How a transform of n points is scaled. */
+public enum Norm {
+  /** The inverse by 1/n. This is the default. */
+  BACKWARD,
+  /** Both directions by 1/sqrt(n), which keeps the 2-norm. */
+  ORTHO,
+  /** The forward transform by 1/n. */
+  FORWARD,
+  /** Neither direction, as in cuFFT and FFTW: there and back multiplies by n. */
+  NONE
+}

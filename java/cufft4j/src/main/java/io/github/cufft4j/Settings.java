@@ -1,0 +1,52 @@
+package io.github.cufft4j;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The system properties, read whenever a device opens. */
+final class Settings {
+  /** The order is that of DeviceKind in native/open.h. */
+  enum Kind {
+    CPU,
+    GPU,
+    GPU_WITH_CPU,
+    STAGED_CPU
+  }
+
+  record Choice(Kind kind, int gpu) {}
+
+  private static final String DEVICE = "cufft4j.device";
+  private static final String THREADS = "cufft4j.threads";
+  private static final Pattern GPU = Pattern.compile("gpu(?::([0-9]{1,9}))?");
+  private static final int MAX_THREADS = 1024;
+
+  private Settings() {}
+
+  static Choice device() {
+    String value = System.getProperty(DEVICE, "");
+    if (value.isEmpty()) {
+      return new Choice(Kind.GPU_WITH_CPU, 0);
+    }
+    if (value.equals("cpu")) {
+      return new Choice(Kind.CPU, 0);
+    }
+    Matcher gpu = GPU.matcher(value);
+    if (!gpu.matches()) {
+      throw new IllegalArgumentException(DEVICE + ": needed gpu, gpu:N or cpu, given " + value);
+    }
+    return new Choice(Kind.GPU, gpu.group(1) == null ? 0 : Integer.parseInt(gpu.group(1)));
+  }
+
+  static int threads() {
+    String value = System.getProperty(THREADS, "");
+    if (value.isEmpty()) {
+      return Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+    }
+    int threads = value.matches("[0-9]{1,9}") ? Integer.parseInt(value) : 0;
+    if (threads < 1 || threads > MAX_THREADS) {
+      throw new IllegalArgumentException(
+          THREADS + ": needed 1 to " + MAX_THREADS + ", given " + value);
+    }
+    return threads;
+  }
+}

@@ -1,0 +1,36 @@
+package io.github.cufft4j;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+
+/** Arithmetic on shapes that the core has already checked. */
+final class Shapes {
+  // JVMs refuse the last few lengths below 2^31.
+  private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;
+
+  private Shapes() {}
+
+  static long size(long[] shape) {
+    long size = 1;
+    for (long length : shape) {
+      size *= length;
+    }
+    return size;
+  }
+
+  static long[] widen(String name, int[] values) {
+    return Arrays.stream(requireNonNull(values, name)).asLongStream().toArray();
+  }
+
+  static int javaLength(long length) {
+    if (length > MAX_JAVA_LENGTH) {
+      throw new IllegalArgumentException(
+          "needed a Java array of "
+              + length
+              + " entries, and one holds at most "
+              + MAX_JAVA_LENGTH);
+    }
+    return (int) length;
+  }
+}

@@ -1,0 +1,39 @@
+// Dense arrays in device memory, and views of them. As with a device, closing frees the memory and
+// the struct lasts until it is released.
+#pragma once
+
+#include "core/call.h"
+
+typedef struct Array {
+  Device *device;
+  struct Array *owner;  // of the memory: the array itself unless it is a view
+  Block *block;         // owners only
+  char *data;
+  DType dtype;
+  Shape shape;
+  atomic_bool closed;
+  atomic_int references;
+} Array;
+
+Array *array_zeros(Device *device, DType dtype, const Shape *shape, Error *error);
+// The contents are undefined.
+Array *array_create(Call *call, DType dtype, const Shape *shape);
+// Undoes array_create within the same call.
+void array_discard(Call *call, Array *array);
+
+// Closing an owner ends its views; closing a view ends that view alone.
+void array_close(Array *array);
+void array_release(Array *array);
+
+// Views. The indices are those of the first axis.
+Array *array_at(Array *array, int64_t index, Error *error);
+Array *array_range(Array *array, int64_t from, int64_t to, Error *error);
+Array *array_reshape(Array *array, const Shape *shape, Error *error);
+
+bool array_check_open(const Array *array, const char *name, Error *error);
+// Also checks that the array belongs to the call's device.
+bool array_check_usable(const Call *call, const Array *array, const char *name);
+
+static inline int64_t array_bytes(const Array *array) {
+  return shape_size(&array->shape) * dtype_bytes(array->dtype);
+}

@@ -1,0 +1,58 @@
+// What the core asks of a back end. Work goes onto one in-order queue and may finish later.
+#pragma once
+
+#include "core/error.h"
+#include "core/fft_pass.h"
+#include "core/remap.h"
+
+typedef struct Backend Backend;
+
+// A queue for copies that runs beside the main one. NULL names the main queue.
+typedef struct Stream Stream;
+
+typedef struct {
+  void *handle;
+  int64_t table_bytes;
+  int64_t work_bytes;
+} BackendPlan;
+
+typedef struct {
+  void (*destroy)(Backend *backend);
+  // Readies the calling thread for the calls below.
+  bool (*enter)(Backend *backend, Error *error);
+
+  void *(*allocate)(Backend *backend, int64_t bytes, Error *error);
+  // Waits for queued work that may still use the memory.
+  void (*release)(Backend *backend, void *memory);
+  // Pinned memory outlives its back end, so freeing it takes only the device's ordinal.
+  void *(*allocate_pinned)(Backend *backend, int64_t bytes, Error *error);
+  void (*release_pinned)(int ordinal, void *memory);
+
+  Stream *(*open_stream)(Backend *backend, Error *error);
+  void (*close_stream)(Backend *backend, Stream *stream);
+  // Makes later work on `stream` wait for what is now queued on `leader`.
+  bool (*follow)(Backend *backend, Stream *stream, Stream *leader, Error *error);
+  bool (*wait)(Backend *backend, Stream *stream, Error *error);
+  // Each side is device or pinned memory.
+  bool (*copy)(Backend *backend, Stream *stream, void *to, const void *from, int64_t bytes,
+               Error *error);
+
+  bool (*zero)(Backend *backend, void *memory, int64_t bytes, Error *error);
+  bool (*remap)(Backend *backend, const Remap *remap, const void *from, void *to, Error *error);
+
+  bool (*plan_fft)(Backend *backend, const FftPass *pass, BackendPlan *plan, Error *error);
+  // Any thread may call this, without `enter` and without the queue's lock.
+  void (*destroy_plan)(Backend *backend, void *plan);
+  // COMPLEX_TO_REAL drops the part of its input that is not Hermitian, as NumPy does.
+  bool (*run_fft)(Backend *backend, void *plan, const FftRun *run, Error *error);
+} BackendOps;
+
+struct Backend {
+  const BackendOps *ops;
+  char name[288];
+  int ordinal;
+  int64_t memory_bytes;
+  // A discrete device has memory of its own, and cuFFT's limits: a pass has outer = 1 or
+  // inner = 1, and real data is aligned like complex data.
+  bool discrete;
+};

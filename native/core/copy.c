@@ -1,0 +1,35 @@
+#include "core/copy.h"
+
+static bool copy_on_device(Call *call, const Operand *from, const Operand *to) {
+  Backend *backend = call->backend;
+  const void *source = from->array->data;
+  Overlap overlap = operand_overlap(from, to);
+  if (overlap == OVERLAP_EXACT) return true;
+  if (overlap == OVERLAP_PARTIAL) {
+    void *saved = call_scratch(call, from->bytes);
+    if (!saved || !backend->ops->copy(backend, NULL, saved, source, from->bytes, call->error)) {
+      return false;
+    }
+    source = saved;
+  }
+  return backend->ops->copy(backend, NULL, to->array->data, source, from->bytes, call->error);
+}
+
+bool copy_operand(Operand *from, Operand *to, Error *error) {
+  const Array *model = to->array ? to->array : from->array;
+  Call call;
+  if (!call_begin(&call, model->device, error)) return false;
+  if (operand_check(&call, to, model->dtype, &model->shape) &&
+      operand_check(&call, from, model->dtype, &model->shape) &&
+      operand_check_overlap(NULL, to, false, error)) {
+    Staging *staging = &call.queue->staging;
+    if (from->array && to->array) {
+      copy_on_device(&call, from, to);
+    } else if (to->array) {
+      staging_upload(staging, &from->host, to->array->data, to->bytes, error);
+    } else {
+      staging_download(staging, from->array->data, &to->host, from->bytes, error);
+    }
+  }
+  return call_end(&call);
+}

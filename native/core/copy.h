@@ -1,0 +1,7 @@
+// Copies between a device array and host data or another array of the same type and shape.
+#pragma once
+
+#include "core/operand.h"
+
+// At least one operand is a device array. Device arrays may overlap.
+bool copy_operand(Operand *from, Operand *to, Error *error);

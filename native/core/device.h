@@ -1,0 +1,53 @@
+// A device: one in-order queue and all that is made on it.
+//
+// Closing frees the resources; the struct itself lasts until its last reference is dropped. A
+// handle whose owner is still reachable therefore never dangles, and a call that loses a race with
+// close() finds the closed flag.
+#pragma once
+
+#include "core/plan_cache.h"
+#include "core/pool.h"
+#include "core/staging.h"
+
+#define SIDE_QUEUES 32
+
+typedef struct {
+  pthread_mutex_t lock;
+  Backend *backend;
+  Pool pool;
+  Staging staging;
+} Queue;
+
+typedef struct {
+  atomic_int references;
+  atomic_bool closed;
+  bool discrete;
+  Workers *workers;
+  PlanCache plans;
+  Queue queue;
+  // Small transforms of host data run on these, each on its caller's thread alone.
+  Backend *side_backend;
+  Queue side_queues[SIDE_QUEUES];
+} Device;
+
+// Takes over the workers and both back ends, even on failure. `side_backend` is a single-threaded
+// CPU back end, or NULL to keep all work on the main queue.
+Device *device_open(Workers *workers, Backend *backend, Backend *side_backend, Error *error);
+void device_close(Device *device);
+void device_retain(Device *device);
+void device_release(Device *device);
+
+bool device_check_open(const Device *device, Error *error);
+bool device_synchronize(Device *device, Error *error);
+
+// The order is that of the Java enum.
+typedef struct {
+  PlanCacheFigures plans;
+  int64_t used_bytes, idle_bytes, max_idle_bytes, allocations, staging_bytes;
+} DeviceFigures;
+
+bool device_figures(Device *device, DeviceFigures *figures, Error *error);
+bool device_limit_plans(Device *device, int64_t max_plans, int64_t max_bytes, Error *error);
+bool device_limit_idle_memory(Device *device, int64_t max_bytes, Error *error);
+bool device_clear_plans(Device *device, Error *error);
+bool device_trim_memory(Device *device, Error *error);

@@ -1,0 +1,193 @@
+#include "core/fft_schedule.h"
+
+// A loop of passes beats two transposes if it is short or if each pass fills the GPU.
+#define MAX_SHORT_LOOP 4
+#define MIN_LOOPED_BYTES (4 * MIB)
+
+// Takes up to three neighbouring axes out of `axes`, ending at `last`. Axes of length 1 are no gap.
+static FftPass take_pass(const Shape *shape, unsigned *axes, int last) {
+  int64_t reversed[MAX_PASS_RANK];
+  FftPass pass = {.inner = shape_span(shape, last + 1, shape->rank)};
+  int axis = last;
+  for (; axis >= 0; axis--) {
+    if (shape->dims[axis] == 1) continue;
+    if (!((*axes >> axis) & 1U) || pass.rank == MAX_PASS_RANK) break;
+    reversed[pass.rank++] = shape->dims[axis];
+    *axes &= ~(1U << axis);
+  }
+  pass.outer = shape_span(shape, 0, axis + 1);
+  for (int i = 0; i < pass.rank; i++) pass.lengths[i] = reversed[pass.rank - 1 - i];
+  return pass;
+}
+
+static StepMethod choose_method(const Backend *backend, const FftPass *pass) {
+  if (pass->inner == 1) return STEP_DIRECT;
+  if (pass->kind != COMPLEX_TO_COMPLEX) return STEP_TURNED;
+  if (!backend->discrete || pass->outer == 1) return STEP_DIRECT;
+  int64_t bytes = pass_points(pass) * pass->inner * dtype_bytes(dtype_complex(pass->precision));
+  return pass->outer <= MAX_SHORT_LOOP || bytes >= MIN_LOOPED_BYTES ? STEP_LOOPED : STEP_TURNED;
+}
+
+static void add_step(FftSchedule *schedule, FftPass pass, FftKind kind, DType precision) {
+  pass.kind = kind;
+  pass.precision = precision;
+  StepMethod method = pass.lengths[0] == 1 ? STEP_CONVERT : choose_method(schedule->backend, &pass);
+  schedule->steps[schedule->step_count++] = (FftStep){pass, method, NULL};
+}
+
+static void list_steps(FftSchedule *schedule, const FftSpec *spec, DType precision) {
+  unsigned axes = spec->axes;
+  if (fft_spec_is_real(spec)) {
+    FftPass pass = {.rank = 1, .lengths = {1}, .outer = shape_size(&spec->shape), .inner = 1};
+    if (spec->shape.dims[spec->halved] > 1) pass = take_pass(&spec->shape, &axes, spec->halved);
+    add_step(schedule, pass, schedule->inverse ? COMPLEX_TO_REAL : REAL_TO_COMPLEX, precision);
+  }
+  Shape spectrum = fft_spectrum_shape(spec);
+  for (int axis = spectrum.rank - 1; axis >= 0; axis--) {
+    if (((axes >> axis) & 1U) && spectrum.dims[axis] > 1) {
+      add_step(schedule, take_pass(&spectrum, &axes, axis), COMPLEX_TO_COMPLEX, precision);
+    }
+  }
+}
+
+static bool plan_step(Call *call, FftStep *step) {
+  FftPass pass = step->pass;
+  if (step->method == STEP_LOOPED) pass.outer = 1;
+  if (step->method == STEP_TURNED) {
+    pass.outer *= pass.inner;
+    pass.inner = 1;
+  }
+  step->plan = call_plan(call, &pass);
+  return step->plan != NULL;
+}
+
+bool fft_schedule(Call *call, const FftSpec *spec, FftOptions options, FftSchedule *schedule) {
+  Shape spectrum = fft_spectrum_shape(spec);
+  int64_t complex_bytes = shape_size(&spectrum) * dtype_bytes(dtype_complex(options.precision));
+  int64_t real_bytes = shape_size(&spec->shape) * dtype_bytes(options.precision);
+  schedule->backend = call->backend;
+  schedule->inverse = options.inverse;
+  schedule->scale = options.scale;
+  schedule->complex_bytes = complex_bytes;
+  schedule->step_count = 0;
+  list_steps(schedule, spec, options.precision);
+
+  int64_t work_bytes = 0;
+  bool turns = false;
+  for (int i = 0; i < schedule->step_count; i++) {
+    FftStep *step = &schedule->steps[i];
+    if (step->method == STEP_CONVERT) continue;
+    if (!plan_step(call, step)) return false;
+    work_bytes = max64(work_bytes, step->plan->made.work_bytes);
+    turns |= step->method == STEP_TURNED;
+  }
+  bool real = fft_spec_is_real(spec);
+  bool turns_real = real && schedule->steps[0].method == STEP_TURNED;
+  bool aligns = real && call->backend->discrete && !options.real_is_aligned;
+  bool keeps = real && options.inverse && !options.input_is_spare;
+  schedule->work = work_bytes ? call_scratch(call, work_bytes) : NULL;
+  schedule->spectrum = keeps ? call_scratch(call, complex_bytes) : NULL;
+  schedule->aligned = aligns ? call_scratch(call, real_bytes) : NULL;
+  schedule->turned_real = turns_real ? call_scratch(call, real_bytes) : NULL;
+  schedule->turned_complex = turns ? call_scratch(call, complex_bytes) : NULL;
+  return call->error->status == STATUS_OK;
+}
+
+static DType input_type(const FftPass *pass) {
+  return pass->kind == REAL_TO_COMPLEX ? pass->precision : dtype_complex(pass->precision);
+}
+
+static DType output_type(const FftPass *pass) {
+  return pass->kind == COMPLEX_TO_REAL ? pass->precision : dtype_complex(pass->precision);
+}
+
+static int64_t side_points(const FftPass *pass, DType side) {
+  return dtype_is_complex(side) ? pass_bins(pass) : pass_points(pass);
+}
+
+// [outer][rows][columns] to [outer][columns][rows].
+static bool transpose(Backend *backend, DType dtype, int64_t outer, int64_t rows, int64_t columns,
+                      const void *from, void *to, Error *error) {
+  Remap remap = {.from_type = dtype, .to_type = dtype, .rank = 3};
+  remap.axes[0] = remap_axis(outer, rows * columns, rows * columns);
+  remap.axes[1] = remap_axis(columns, 1, rows);
+  remap.axes[2] = remap_axis(rows, columns, 1);
+  return backend->ops->remap(backend, &remap, from, to, error);
+}
+
+static bool run_turned(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {
+  Backend *backend = schedule->backend;
+  const FftPass *pass = &step->pass;
+  DType from = input_type(pass);
+  DType to = output_type(pass);
+  FftRun turned = run;
+  turned.spare = dtype_is_complex(from) ? schedule->turned_complex : schedule->turned_real;
+  turned.in = turned.spare;
+  turned.out = dtype_is_complex(to) ? schedule->turned_complex : schedule->turned_real;
+  return transpose(backend, from, pass->outer, side_points(pass, from), pass->inner, run.in,
+                   turned.spare, error) &&
+         backend->ops->run_fft(backend, step->plan->made.handle, &turned, error) &&
+         transpose(backend, to, pass->outer, pass->inner, side_points(pass, to), turned.out,
+                   run.out, error);
+}
+
+static bool run_looped(Backend *backend, const FftStep *step, FftRun run, Error *error) {
+  const FftPass *pass = &step->pass;
+  int64_t bytes = pass_points(pass) * pass->inner * dtype_bytes(input_type(pass));
+  for (int64_t i = 0; i < pass->outer; i++) {
+    if (!backend->ops->run_fft(backend, step->plan->made.handle, &run, error)) return false;
+    run.in = (const char *)run.in + bytes;
+    run.out = (char *)run.out + bytes;
+  }
+  return true;
+}
+
+static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {
+  Backend *backend = schedule->backend;
+  const FftPass *pass = &step->pass;
+  void *handle = step->plan->made.handle;
+  const void *real = pass->kind == REAL_TO_COMPLEX ? run.in : run.out;
+  if (pass->kind == COMPLEX_TO_COMPLEX || !schedule->aligned ||
+      (intptr_t)real % dtype_bytes(dtype_complex(pass->precision)) == 0) {
+    return backend->ops->run_fft(backend, handle, &run, error);
+  }
+  int64_t bytes = pass->outer * pass_points(pass) * dtype_bytes(pass->precision);
+  FftRun moved = run;
+  if (pass->kind == REAL_TO_COMPLEX) {
+    moved.in = schedule->aligned;
+    return backend->ops->copy(backend, NULL, schedule->aligned, run.in, bytes, error) &&
+           backend->ops->run_fft(backend, handle, &moved, error);
+  }
+  moved.out = schedule->aligned;
+  return backend->ops->run_fft(backend, handle, &moved, error) &&
+         backend->ops->copy(backend, NULL, run.out, schedule->aligned, bytes, error);
+}
+
+static bool run_step(const FftSchedule *schedule, int index, const void *in, void *out, void *spare,
+                     Error *error) {
+  Backend *backend = schedule->backend;
+  const FftStep *step = &schedule->steps[index];
+  int scaled = schedule->steps[0].method == STEP_CONVERT ? 1 : 0;
+  FftRun run = {
+      in, out, spare, schedule->work, schedule->inverse, index == scaled ? schedule->scale : 1};
+  if (step->method == STEP_DIRECT) return run_direct(schedule, step, run, error);
+  if (step->method == STEP_LOOPED) return run_looped(backend, step, run, error);
+  if (step->method == STEP_TURNED) return run_turned(schedule, step, run, error);
+  Remap convert = {
+      input_type(&step->pass), output_type(&step->pass), 1, {remap_axis(step->pass.outer, 1, 1)}};
+  return backend->ops->remap(backend, &convert, in, out, error);
+}
+
+bool fft_execute(const FftSchedule *schedule, void *in, void *out, Error *error) {
+  Backend *backend = schedule->backend;
+  if (schedule->step_count == 0) {
+    return in == out || backend->ops->copy(backend, NULL, out, in, schedule->complex_bytes, error);
+  }
+  bool real_last = schedule->steps[0].pass.kind == COMPLEX_TO_REAL;
+  void *between = !real_last ? out : schedule->spectrum ? schedule->spectrum : in;
+  for (int i = real_last ? 1 : 0; i < schedule->step_count; i++) {
+    if (!run_step(schedule, i, in, between, NULL, error)) return false;
+    in = between;
+  }
+  return !real_last || run_step(schedule, 0, in, out, between, error);
+}

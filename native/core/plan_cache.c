@@ -1,0 +1,118 @@
+#include "core/plan_cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool same_pass(const FftPass *a, const FftPass *b) {
+  return a->kind == b->kind && a->precision == b->precision && a->rank == b->rank &&
+         a->outer == b->outer && a->inner == b->inner &&
+         memcmp(a->lengths, b->lengths, (size_t)a->rank * sizeof(int64_t)) == 0;
+}
+
+// cuFFT does not report its tables, which grow with the work area, so that counts too.
+static int64_t plan_bytes(const Plan *plan) {
+  return plan->made.table_bytes + plan->made.work_bytes;
+}
+
+static Plan *reuse(PlanCache *cache, const Backend *backend, const FftPass *pass) {
+  Plan *plan = TAILQ_FIRST(&cache->plans);
+  while (plan && !(plan->backend == backend && same_pass(&plan->pass, pass))) {
+    plan = TAILQ_NEXT(plan, link);
+  }
+  if (!plan) return NULL;
+  if (plan != TAILQ_FIRST(&cache->plans)) {
+    TAILQ_REMOVE(&cache->plans, plan, link);
+    TAILQ_INSERT_HEAD(&cache->plans, plan, link);
+  }
+  plan->references++;
+  return plan;
+}
+
+// Destroying a plan may wait for the GPU, so it happens after the lock is dropped.
+static void evict_and_unlock(PlanCache *cache, int64_t max_plans) {
+  PlanCacheFigures *figures = &cache->figures;
+  PlanList evicted = TAILQ_HEAD_INITIALIZER(evicted);
+  while (figures->plans > max_plans || figures->bytes > figures->max_bytes) {
+    Plan *oldest = TAILQ_LAST(&cache->plans, PlanList);
+    TAILQ_REMOVE(&cache->plans, oldest, link);
+    TAILQ_INSERT_HEAD(&evicted, oldest, link);
+    figures->plans--;
+    figures->bytes -= plan_bytes(oldest);
+  }
+  pthread_mutex_unlock(&cache->lock);
+  for (Plan *plan = TAILQ_FIRST(&evicted), *next; plan; plan = next) {
+    next = TAILQ_NEXT(plan, link);
+    plan_release(plan);
+  }
+}
+
+void plan_cache_init(PlanCache *cache, int64_t max_plans, int64_t max_bytes) {
+  pthread_mutexattr_t attributes;
+  pthread_mutexattr_init(&attributes);
+#ifdef __GLIBC__
+  // A look-up takes far less time than sleeping on the lock would.
+  pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ADAPTIVE_NP);
+#endif
+  pthread_mutex_init(&cache->lock, &attributes);
+  pthread_mutexattr_destroy(&attributes);
+  TAILQ_INIT(&cache->plans);
+  cache->figures = (PlanCacheFigures){.max_plans = max_plans, .max_bytes = max_bytes};
+}
+
+void plan_cache_destroy(PlanCache *cache) {
+  pthread_mutex_destroy(&cache->lock);
+}
+
+Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const FftPass *pass, Error *error) {
+  pthread_mutex_lock(&cache->lock);
+  Plan *cached = reuse(cache, backend, pass);
+  pthread_mutex_unlock(&cache->lock);
+  if (cached) return cached;
+
+  Plan *plan = allocate_zeroed(sizeof *plan, error);
+  if (!plan) return NULL;
+  *plan = (Plan){.backend = backend, .pass = *pass, .references = 1};
+  if (!backend->ops->plan_fft(backend, pass, &plan->made, error)) {
+    free(plan);
+    return NULL;
+  }
+
+  pthread_mutex_lock(&cache->lock);
+  cache->figures.plans_made++;
+  cached = reuse(cache, backend, pass);  // another thread may have been quicker
+  if (!cached && plan_bytes(plan) <= cache->figures.max_bytes) {
+    plan->references++;
+    TAILQ_INSERT_HEAD(&cache->plans, plan, link);
+    cache->figures.plans++;
+    cache->figures.bytes += plan_bytes(plan);
+  }
+  evict_and_unlock(cache, cache->figures.max_plans);
+  if (!cached) return plan;
+  plan_release(plan);
+  return cached;
+}
+
+void plan_release(Plan *plan) {
+  if (atomic_fetch_sub(&plan->references, 1) > 1) return;
+  plan->backend->ops->destroy_plan(plan->backend, plan->made.handle);
+  free(plan);
+}
+
+void plan_cache_clear(PlanCache *cache) {
+  pthread_mutex_lock(&cache->lock);
+  evict_and_unlock(cache, 0);
+}
+
+void plan_cache_set_limits(PlanCache *cache, int64_t max_plans, int64_t max_bytes) {
+  pthread_mutex_lock(&cache->lock);
+  cache->figures.max_plans = max_plans;
+  cache->figures.max_bytes = max_bytes;
+  evict_and_unlock(cache, max_plans);
+}
+
+PlanCacheFigures plan_cache_figures(PlanCache *cache) {
+  pthread_mutex_lock(&cache->lock);
+  PlanCacheFigures figures = cache->figures;
+  pthread_mutex_unlock(&cache->lock);
+  return figures;
+}

@@ -1,0 +1,103 @@
+#include "core/pool.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// Bounds the search in pool_take.
+#define MAX_IDLE_BLOCKS 4096
+
+// Near sizes share blocks, at a cost of at most an eighth or 2 MiB.
+static int64_t block_size(int64_t bytes) {
+  int64_t step = 512;
+  while (step < 2 * MIB && step * 16 <= bytes) step *= 2;
+  return round_up(max64(bytes, 1), step);
+}
+
+static void destroy_block(Pool *pool, Block *block) {
+  pool->backend->ops->release(pool->backend, block->memory);
+  free(block);
+}
+
+static void remove_idle(Pool *pool, Block *block) {
+  TAILQ_REMOVE(&pool->idle, block, link);
+  pool->idle_bytes -= block->bytes;
+  pool->idle_blocks--;
+}
+
+static Block *create_block(Pool *pool, int64_t bytes, Error *error) {
+  Backend *backend = pool->backend;
+  // Linux grants more than it has and kills the process later, so count for ourselves.
+  int64_t room = backend->memory_bytes - pool->used_bytes;
+  if (bytes > room) {
+    error_set(error, STATUS_OUT_OF_MEMORY,
+              "out of memory on %s: needed %" PRId64 " bytes, with %" PRId64 " of %" PRId64
+              " in use",
+              backend->name, bytes, pool->used_bytes, backend->memory_bytes);
+    return NULL;
+  }
+  pool_trim(pool, room - bytes);
+  Block *block = allocate_zeroed(sizeof *block, error);
+  if (!block) return NULL;
+  block->bytes = bytes;
+  block->memory = backend->ops->allocate(backend, bytes, error);
+  if (!block->memory) {
+    free(block);
+    return NULL;
+  }
+  pool->allocations++;
+  return block;
+}
+
+void pool_init(Pool *pool, Backend *backend, int64_t max_idle_bytes) {
+  *pool = (Pool){.backend = backend, .max_idle_bytes = max_idle_bytes};
+  TAILQ_INIT(&pool->used);
+  TAILQ_INIT(&pool->idle);
+}
+
+void pool_destroy(Pool *pool) {
+  pool_trim(pool, 0);
+  for (Block *block = TAILQ_FIRST(&pool->used), *next; block; block = next) {
+    next = TAILQ_NEXT(block, link);
+    destroy_block(pool, block);
+  }
+  TAILQ_INIT(&pool->used);
+  pool->used_bytes = 0;
+}
+
+Block *pool_take(Pool *pool, int64_t bytes, Error *error) {
+  bytes = block_size(bytes);
+  Block *block = TAILQ_FIRST(&pool->idle);
+  while (block && block->bytes != bytes) block = TAILQ_NEXT(block, link);
+  if (block) {
+    remove_idle(pool, block);
+  } else {
+    block = create_block(pool, bytes, error);
+    if (!block) return NULL;
+  }
+  TAILQ_INSERT_HEAD(&pool->used, block, link);
+  pool->used_bytes += bytes;
+  return block;
+}
+
+void pool_give(Pool *pool, Block *block) {
+  TAILQ_REMOVE(&pool->used, block, link);
+  pool->used_bytes -= block->bytes;
+  if (block->bytes > pool->max_idle_bytes) {
+    destroy_block(pool, block);
+    return;
+  }
+  TAILQ_INSERT_HEAD(&pool->idle, block, link);
+  pool->idle_bytes += block->bytes;
+  pool->idle_blocks++;
+  pool_trim(pool, pool->max_idle_bytes);
+}
+
+void pool_trim(Pool *pool, int64_t keep_bytes) {
+  Block *oldest = TAILQ_LAST(&pool->idle, BlockList);
+  while (oldest && (pool->idle_bytes > keep_bytes || pool->idle_blocks > MAX_IDLE_BLOCKS)) {
+    Block *newer = TAILQ_PREV(oldest, BlockList, link);
+    remove_idle(pool, oldest);
+    destroy_block(pool, oldest);
+    oldest = newer;
+  }
+}

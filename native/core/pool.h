@@ -1,0 +1,34 @@
+// Keeps freed device memory for reuse. A block may come back while queued work still uses it,
+// because its next user is behind that work on the same queue. The queue's lock guards the pool.
+#pragma once
+
+#include <sys/queue.h>
+
+#include "core/backend.h"
+
+typedef struct Block {
+  char *memory;
+  int64_t bytes;
+  TAILQ_ENTRY(Block) link;
+  struct Block *next_of_owner;  // for the taker's own list
+} Block;
+
+typedef TAILQ_HEAD(BlockList, Block) BlockList;
+
+typedef struct {
+  Backend *backend;
+  BlockList used;
+  BlockList idle;  // most recently returned first
+  int64_t used_bytes, idle_bytes, idle_blocks;
+  int64_t max_idle_bytes;
+  int64_t allocations;
+} Pool;
+
+void pool_init(Pool *pool, Backend *backend, int64_t max_idle_bytes);
+// Frees every block, those in use too.
+void pool_destroy(Pool *pool);
+
+Block *pool_take(Pool *pool, int64_t bytes, Error *error);
+void pool_give(Pool *pool, Block *block);
+// Frees the longest idle blocks until at most `keep_bytes` are idle.
+void pool_trim(Pool *pool, int64_t keep_bytes);

@@ -1,0 +1,118 @@
+#include "core/route.h"
+
+#include <stdlib.h>  //TUNE
+static int64_t tune(const char *name, int64_t fallback) {
+  const char *v = getenv(name);
+  return v ? atoll(v) : fallback;
+}  // TUNE
+// Up to here a kernel that reads and writes pinned memory beats two copy calls.
+#define MAX_MAPPED_BYTES (tune("T_MAP", 64) * KIB)
+// From here on, running the bus both ways repays the extra calls for each chunk.
+#define MIN_OVERLAPPED_BYTES (tune("T_OVER", 8192) * KIB)
+
+// The operand's own memory, if the back end can compute on it.
+static void *own_memory(const Call *call, const Operand *operand) {
+  if (operand->array) return operand->array->data;
+  char *address = host_address(&operand->host);
+  bool aligned = (intptr_t)address % dtype_bytes(operand->host.precision) == 0;
+  return !call->backend->discrete && aligned ? address : NULL;
+}
+
+void *route_place(Call *call, const Operand *operand) {
+  void *own = own_memory(call, operand);
+  return own ? own : call_scratch(call, operand->bytes);
+}
+
+bool route_load(Call *call, const Operand *operand, void *place) {
+  return place == own_memory(call, operand) ||
+         staging_upload(&call->queue->staging, &operand->host, place, operand->bytes, call->error);
+}
+
+bool route_store(Call *call, const Operand *operand, void *place) {
+  return place == own_memory(call, operand) ||
+         staging_download(&call->queue->staging, place, &operand->host, operand->bytes,
+                          call->error);
+}
+
+void *route_input(Call *call, const Operand *operand) {
+  void *place = route_place(call, operand);
+  return place && route_load(call, operand, place) ? place : NULL;
+}
+
+static bool run_whole(Call *call, const Operation *operation, const Operand *in,
+                      const Operand *out) {
+  bool copied = !own_memory(call, in);
+  void *from = route_place(call, in);
+  bool reused = copied && operation->works_in_place && !own_memory(call, out);
+  void *to = reused ? from : route_place(call, out);
+  return from && to &&
+         operation->prepare(operation->self, call, operation->items,
+                            copied || operation->input_is_spare, operation->prepared[0]) &&
+         route_load(call, in, from) &&
+         operation->execute(operation->prepared[0], from, to, call->error) &&
+         route_store(call, out, to);
+}
+
+static bool run_mapped(Call *call, const Operation *operation, const Operand *in,
+                       const Operand *out) {
+  Error *error = call->error;
+  char *from = staging_arena(&call->queue->staging, 2 * MAX_MAPPED_BYTES, error);
+  if (!from) return false;
+  char *to = from + MAX_MAPPED_BYTES;
+  // The input is not offered as scratch: it is on the far side of the bus.
+  if (!operation->prepare(operation->self, call, operation->items, false, operation->prepared[0]) ||
+      !host_read(&in->host, 0, in->bytes, from, error)) {
+    return false;
+  }
+  bool queued = operation->execute(operation->prepared[0], from, to, error);
+  return call->backend->ops->wait(call->backend, NULL, error) && queued &&
+         host_write(&out->host, 0, out->bytes, to, error);
+}
+
+typedef struct {
+  const Operation *operation;
+  int64_t chunk_items;
+} Chunks;
+
+static bool execute_chunk(const void *context, int64_t items, void *in, void *out, Error *error) {
+  const Chunks *chunks = context;
+  return chunks->operation->execute(chunks->operation->prepared[items != chunks->chunk_items], in,
+                                    out, error);
+}
+
+static bool run_overlapped(Call *call, const Operation *operation, const Operand *in,
+                           const Operand *out) {
+  Transfer transfer = {.source = &in->host,
+                       .sink = &out->host,
+                       .items = operation->items,
+                       .in_item_bytes = in->bytes / operation->items,
+                       .out_item_bytes = out->bytes / operation->items,
+                       .task = execute_chunk};
+  staging_divide(&call->queue->staging, &transfer);
+  Chunks chunks = {operation, transfer.chunk_items};
+  transfer.context = &chunks;
+  int64_t resident = transfer.chunk_items * transfer.lanes * SLOTS_PER_LANE;
+  int64_t remainder = transfer.items % transfer.chunk_items;
+  transfer.device_in = call_scratch(call, resident * transfer.in_item_bytes);
+  transfer.device_out = operation->works_in_place
+                            ? transfer.device_in
+                            : call_scratch(call, resident * transfer.out_item_bytes);
+  const void *self = operation->self;
+  return transfer.device_in && transfer.device_out &&
+         operation->prepare(self, call, transfer.chunk_items, true, operation->prepared[0]) &&
+         (!remainder || operation->prepare(self, call, remainder, true, operation->prepared[1])) &&
+         staging_run(&call->queue->staging, &transfer, call->error);
+}
+
+bool route_run(Call *call, const Operation *operation, const Operand *in, const Operand *out) {
+  if (call->backend->discrete && !in->array && !out->array) {
+    int64_t bytes = max64(in->bytes, out->bytes);
+    if (operation->maps_well && bytes <= MAX_MAPPED_BYTES) {
+      return run_mapped(call, operation, in, out);
+    }
+    if (bytes >= MIN_OVERLAPPED_BYTES && bytes / operation->items <= MAX_SLOT_BYTES) {
+      return run_overlapped(call, operation, in, out);
+    }
+  }
+  return run_whole(call, operation, in, out);
+}

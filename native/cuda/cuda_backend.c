@@ -1,0 +1,172 @@
+#include "cuda/cuda_backend.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cuda/cufft_library.h"
+
+static Stream *or_main(Backend *backend, Stream *stream) {
+  return stream ? stream : &((Gpu *)backend)->main;
+}
+
+static bool init_stream(Stream *stream, Error *error) {
+  const char *doing = "creating a stream";
+  return gpu_check(cudaStreamCreateWithFlags(&stream->stream, cudaStreamNonBlocking), doing,
+                   error) &&
+         gpu_check(cudaEventCreateWithFlags(&stream->event, cudaEventDisableTiming), doing, error);
+}
+
+static void clear_stream(Stream *stream) {
+  if (stream->event) cudaEventDestroy(stream->event);
+  if (stream->stream) cudaStreamDestroy(stream->stream);
+}
+
+static void destroy(Backend *backend) {
+  clear_stream(&((Gpu *)backend)->main);
+  free(backend);
+}
+
+// The current device belongs to the thread, and a Java thread may be a new one at every call.
+static bool enter(Backend *backend, Error *error) {
+  return gpu_check_alive(error) &&
+         gpu_check(cudaSetDevice(backend->ordinal), "selecting the GPU", error);
+}
+
+static void *allocate(Backend *backend, int64_t bytes, Error *error) {
+  void *memory = NULL;
+  cudaError_t result = cudaMalloc(&memory, (size_t)bytes);
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  if (result == cudaErrorMemoryAllocation &&
+      cudaMemGetInfo(&free_bytes, &total_bytes) == cudaSuccess) {
+    error_set(error, STATUS_OUT_OF_MEMORY,
+              "out of memory on %s: needed %" PRId64 " bytes, with %zu of %zu free", backend->name,
+              bytes, free_bytes, total_bytes);
+  }
+  return gpu_check(result, "allocating memory", error) ? memory : NULL;
+}
+
+static bool wait_for(Backend *backend, Stream *stream, Error *error) {
+  return gpu_check(cudaStreamSynchronize(or_main(backend, stream)->stream), "running queued work",
+                   error);
+}
+
+static void release(Backend *backend, void *memory) {
+  Error ignored = {0};  // the next call on the queue meets the same failure
+  wait_for(backend, NULL, &ignored);
+  gpu_check(cudaFree(memory), "freeing memory", &ignored);
+}
+
+static void *allocate_pinned(Backend *backend, int64_t bytes, Error *error) {
+  void *memory = NULL;
+  char doing[64];
+  (void)snprintf(doing, sizeof doing, "pinning %" PRId64 " bytes", bytes);
+  unsigned flags = cudaHostAllocPortable | cudaHostAllocMapped;
+  return gpu_check(cudaHostAlloc(&memory, (size_t)bytes, flags), doing, error) ? memory : NULL;
+}
+
+static void release_pinned(int ordinal, void *memory) {
+  Error ignored = {0};
+  gpu_check(cudaSetDevice(ordinal), "selecting the GPU", &ignored);
+  gpu_check(cudaFreeHost(memory), "freeing pinned memory", &ignored);
+}
+
+static void close_stream(Backend *backend, Stream *stream) {
+  clear_stream(stream);
+  free(stream);
+}
+
+static Stream *open_stream(Backend *backend, Error *error) {
+  Stream *stream = allocate_zeroed(sizeof *stream, error);
+  if (!stream || init_stream(stream, error)) return stream;
+  close_stream(backend, stream);
+  return NULL;
+}
+
+static bool follow(Backend *backend, Stream *stream, Stream *leader, Error *error) {
+  const char *doing = "ordering streams";
+  leader = or_main(backend, leader);
+  return gpu_check(cudaEventRecord(leader->event, leader->stream), doing, error) &&
+         gpu_check(cudaStreamWaitEvent(or_main(backend, stream)->stream, leader->event, 0), doing,
+                   error);
+}
+
+static bool copy(Backend *backend, Stream *stream, void *to, const void *from, int64_t bytes,
+                 Error *error) {
+  return gpu_check(
+      cudaMemcpyAsync(to, from, (size_t)bytes, cudaMemcpyDefault, or_main(backend, stream)->stream),
+      "copying", error);
+}
+
+static bool zero(Backend *backend, void *memory, int64_t bytes, Error *error) {
+  return gpu_check(cudaMemsetAsync(memory, 0, (size_t)bytes, gpu_queue(backend)), "zeroing memory",
+                   error);
+}
+
+static const BackendOps OPS = {
+    .destroy = destroy,
+    .enter = enter,
+    .allocate = allocate,
+    .release = release,
+    .allocate_pinned = allocate_pinned,
+    .release_pinned = release_pinned,
+    .open_stream = open_stream,
+    .close_stream = close_stream,
+    .follow = follow,
+    .wait = wait_for,
+    .copy = copy,
+    .zero = zero,
+    .remap = gpu_remap,
+    .plan_fft = gpu_plan_fft,
+    .destroy_plan = gpu_destroy_plan,
+    .run_fft = gpu_run_fft,
+};
+
+static bool check_present(int ordinal, Error *error) {
+  int driver = 0;
+  int count = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) {
+    return FAIL(error, STATUS_DEVICE_FAILED, "no NVIDIA driver is installed (no libcuda.so.1)");
+  }
+  cudaError_t result = cudaGetDeviceCount(&count);
+  if (result == cudaErrorInsufficientDriver) {
+    return FAIL(error, STATUS_DEVICE_FAILED,
+                "the NVIDIA driver supports CUDA %d.%d, and this build needs %d; update the driver",
+                driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+  }
+  if (result != cudaErrorNoDevice && !gpu_check(result, "counting GPUs", error)) return false;
+  return ordinal < count ||
+         FAIL(error, STATUS_DEVICE_FAILED,
+              "there is no GPU %d: the driver shows %d; check nvidia-smi and CUDA_VISIBLE_DEVICES",
+              ordinal, count);
+}
+
+static bool start(Gpu *gpu, Error *error) {
+  struct cudaDeviceProp properties;
+  if (!enter(&gpu->base, error) ||
+      !gpu_check(cudaGetDeviceProperties(&properties, gpu->base.ordinal), "describing the GPU",
+                 error)) {
+    return false;
+  }
+  (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", properties.name);
+  gpu->base.memory_bytes = (int64_t)properties.totalGlobalMem;
+  gpu->multiprocessors = properties.multiProcessorCount;
+  if (properties.major * 10 + properties.minor < 75) {
+    return FAIL(error, STATUS_DEVICE_FAILED, "%s has compute capability %d.%d, and 7.5 is needed",
+                properties.name, properties.major, properties.minor);
+  }
+  return gpu_check(gpu_probe_kernels(), "loading this build's kernels", error) &&
+         init_stream(&gpu->main, error);
+}
+
+Backend *cuda_backend_open(int ordinal, Error *error) {
+  if (!gpu_check_alive(error) || !check_present(ordinal, error) || !cufft_load(error)) return NULL;
+  Gpu *gpu = allocate_zeroed(sizeof *gpu, error);
+  if (!gpu) return NULL;
+  gpu->base = (Backend){.ops = &OPS, .ordinal = ordinal, .discrete = true};
+  if (start(gpu, error)) return &gpu->base;
+  destroy(&gpu->base);
+  return NULL;
+}

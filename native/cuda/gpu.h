@@ -1,0 +1,48 @@
+// What the files of the GPU back end share.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "core/backend.h"
+
+struct Stream {
+  cudaStream_t stream;
+  cudaEvent_t event;
+};
+
+typedef struct {
+  Backend base;
+  Stream main;
+  int multiprocessors;
+} Gpu;
+
+static inline cudaStream_t gpu_queue(const Backend *backend) {
+  return ((const Gpu *)backend)->main.stream;
+}
+
+// `doing` completes "CUDA failed while ...".
+bool gpu_check(cudaError_t result, const char *doing, Error *error);
+// Fails once any call has met an error that lasts until the process ends.
+bool gpu_check_alive(Error *error);
+
+bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error);
+void gpu_destroy_plan(Backend *backend, void *handle);
+bool gpu_run_fft(Backend *backend, void *handle, const FftRun *run, Error *error);
+
+// Kernels
+bool gpu_remap(Backend *backend, const Remap *remap, const void *from, void *to, Error *error);
+bool gpu_scale(Backend *backend, DType precision, void *complex, int64_t count, double scale,
+               Error *error);
+// Scales the half spectra of `pass` and drops the part that is not Hermitian. `from` may be `to`.
+bool gpu_make_hermitian(Backend *backend, const FftPass *pass, const void *from, void *to,
+                        double scale, Error *error);
+// Whether this build holds code that the current GPU can run.
+cudaError_t gpu_probe_kernels(void);
+
+#ifdef __cplusplus
+}
+#endif

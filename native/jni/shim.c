@@ -1,0 +1,77 @@
+#include "jni/shim.h"
+
+#include <pthread.h>
+
+static JavaVM *java_vm;
+static jfieldID handle_field;
+static pthread_key_t attached_key;
+
+static void detach(void *env) {
+  (*java_vm)->DetachCurrentThread(java_vm);
+}
+
+// No class is kept in a global reference: that would pin the class loader.
+bool shim_init(JavaVM *vm, JNIEnv *env) {
+  if (!java_vm && pthread_key_create(&attached_key, detach) != 0) return false;
+  java_vm = vm;
+  jclass owner = (*env)->FindClass(env, PACKAGE "NativeObject");
+  handle_field = owner ? (*env)->GetFieldID(env, owner, "handle", "J") : NULL;
+  return handle_field != NULL;
+}
+
+JNIEnv *shim_env(Error *error) {
+  void *env = NULL;
+  if ((*java_vm)->GetEnv(java_vm, &env, JNI_VERSION_1_8) == JNI_OK) return env;
+  JavaVMAttachArgs arguments = {JNI_VERSION_1_8, "cufft4j-worker", NULL};
+  if ((*java_vm)->AttachCurrentThreadAsDaemon(java_vm, &env, &arguments) != JNI_OK) {
+    error_set(error, STATUS_OUT_OF_MEMORY, "the JVM has no room for a worker thread");
+    return NULL;
+  }
+  pthread_setspecific(attached_key, env);
+  return env;
+}
+
+void shim_throw(JNIEnv *env, const Error *error) {
+  static const char *const classes[] = {
+      [STATUS_BAD_ARGUMENT] = "java/lang/IllegalArgumentException",
+      [STATUS_CLOSED] = "java/lang/IllegalStateException",
+      [STATUS_OUT_OF_MEMORY] = PACKAGE "DeviceOutOfMemoryException",
+      [STATUS_DEVICE_FAILED] = PACKAGE "DeviceException",
+      [STATUS_RESTART_NEEDED] = PACKAGE "DeviceLostException",
+  };
+  if (error->status == STATUS_OK || (*env)->ExceptionCheck(env)) return;
+  // JNI wants modified UTF-8, which a path in a loader's message need not be.
+  Error ascii = *error;
+  for (char *c = ascii.message; *c; c++) {
+    if (*c & 0x80) *c = '?';
+  }
+  jclass type = (*env)->FindClass(env, classes[error->status]);
+  if (type) (*env)->ThrowNew(env, type, ascii.message);
+}
+
+void *shim_handle(JNIEnv *env, jobject object) {
+  return shim_pointer((*env)->GetLongField(env, object, handle_field));
+}
+
+jlong shim_new_handle(JNIEnv *env, void *made, const Error *error) {
+  shim_throw(env, error);
+  return (jlong)(intptr_t)made;
+}
+
+int64_t shim_longs(JNIEnv *env, jlongArray array, int64_t values[MAX_RANK]) {
+  jsize count = (*env)->GetArrayLength(env, array);
+  (*env)->GetLongArrayRegion(env, array, 0, (jsize)min64(count, MAX_RANK), values);
+  return count;
+}
+
+bool shim_shape(JNIEnv *env, jlongArray dims, const char *name, Shape *shape, Error *error) {
+  int64_t values[MAX_RANK];
+  int64_t rank = shim_longs(env, dims, values);
+  return shape_make(shape, name, rank, values, error);
+}
+
+jlongArray shim_new_longs(JNIEnv *env, const int64_t *values, int count) {
+  jlongArray array = (*env)->NewLongArray(env, count);
+  if (array) (*env)->SetLongArrayRegion(env, array, 0, count, values);
+  return array;
+}

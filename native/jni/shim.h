@@ -1,0 +1,33 @@
+// Argument passing between Java and the core.
+//
+// A native method takes the Java object, not its handle. That keeps the object reachable, and so
+// its cleaner at bay, until the method returns.
+#pragma once
+
+#include <jni.h>
+
+#include "core/operand.h"
+
+#define PACKAGE "io/github/cufft4j/"
+
+bool shim_init(JavaVM *vm, JNIEnv *env);
+
+// The calling thread's JNIEnv. A worker is attached as a daemon, until it ends.
+JNIEnv *shim_env(Error *error);
+
+// The one place where a status becomes an exception. Does nothing after a success.
+void shim_throw(JNIEnv *env, const Error *error);
+
+void *shim_handle(JNIEnv *env, jobject object);
+
+static inline void *shim_pointer(jlong handle) {
+  return (void *)(intptr_t)handle;  // NOLINT(performance-no-int-to-ptr)
+}
+
+// Throws if `made` is NULL.
+jlong shim_new_handle(JNIEnv *env, void *made, const Error *error);
+
+// Reads at most MAX_RANK values, and returns how many the Java array has.
+int64_t shim_longs(JNIEnv *env, jlongArray array, int64_t values[MAX_RANK]);
+bool shim_shape(JNIEnv *env, jlongArray dims, const char *name, Shape *shape, Error *error);
+jlongArray shim_new_longs(JNIEnv *env, const int64_t *values, int count);

@@ -1,0 +1,60 @@
+package io.github.cufft4j;
+
+import static io.github.cufft4j.Numbers.DOUBLE_ERROR;
+import static io.github.cufft4j.Numbers.FLOAT_ERROR;
+import static io.github.cufft4j.Numbers.assertClose;
+import static io.github.cufft4j.Numbers.complex;
+import static io.github.cufft4j.Numbers.download;
+import static io.github.cufft4j.Numbers.filled;
+import static io.github.cufft4j.Numbers.floats;
+import static io.github.cufft4j.Numbers.oneTo;
+import static io.github.cufft4j.Numbers.random;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+
+/** Sizes at which a 32-bit count of bytes or elements would wrap. */
+class LargeArraysTest {
+  @OnEveryBackend
+  void impulseOfTwoGibibytes(Device dev) {
+    DeviceArray cube = dev.array(DType.COMPLEX128, 512, 512, 512);
+    cube.reshape(cube.size()).slice(0).copyFrom(new double[] {1, 0});
+    dev.fft(512, 512, 512).forward(cube);
+    double[] ones = complex(filled(512 * 512, 1));
+    double[] plane = new double[ones.length];
+    for (int z = 0; z < 512; z++) {
+      cube.slice(z).copyTo(plane);
+      assertClose(ones, plane, DOUBLE_ERROR, "plane " + z);
+    }
+  }
+
+  @OnEveryBackend
+  void stagingStaysSmall(Device dev) {
+    double[][] rows = new double[640][];
+    Arrays.fill(rows, oneTo(1 << 19));
+    DeviceArray array = dev.array(DType.FLOAT64, 640, 1 << 19).copyFrom(rows); // 2.5 GiB
+    assertArrayEquals(rows[0], array.slice(639).toDoubleArray());
+    assertTrue(dev.memoryPool().stagingBytes() <= 128 << 20);
+  }
+
+  @Test
+  void moreThanTwoToThe31Elements() {
+    int n = 1292;
+    try (Device dev = Backends.gpu()) {
+      DeviceArray cube = dev.array(DType.COMPLEX64, n, n, n);
+      double[][] patterns = {random(2L * n * n, 1), random(2L * n * n, 2), random(2L * n * n, 3)};
+      float[][] slices = new float[n][];
+      for (int z = 0; z < n; z++) {
+        slices[z] = z < 3 ? floats(patterns[z]) : slices[z % 3];
+      }
+      cube.copyFromSlices(slices);
+      dev.fft(n, n, n).forward(cube);
+      dev.fft(n, n, n).inverse(cube);
+      for (int z : new int[] {0, 1, 644, 1286, 1287, n - 1}) {
+        assertClose(patterns[z % 3], download(cube.slice(z)), 2 * FLOAT_ERROR, "plane " + z);
+      }
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package io.github.cufft4j;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.function.Executable;
+
+/** Test data, and assertions on it. */
+final class Numbers {
+  static final double DOUBLE_ERROR = 2e-15;
+  static final double FLOAT_ERROR = 1e-6;
+
+  private Numbers() {}
+
+  /** Exact in float too, so that one reference serves both precisions. */
+  static double[] random(long count, long seed) {
+    return new SplittableRandom(seed).doubles(count, -1, 1).map(x -> (float) x).toArray();
+  }
+
+  static double[] oneTo(int n) {
+    return IntStream.rangeClosed(1, n).asDoubleStream().toArray();
+  }
+
+  static double[] filled(int count, double value) {
+    double[] values = new double[count];
+    Arrays.fill(values, value);
+    return values;
+  }
+
+  static double[] times(double[] values, double factor) {
+    return Arrays.stream(values).map(x -> x * factor).toArray();
+  }
+
+  static float[] floats(double[] values) {
+    float[] narrow = new float[values.length];
+    for (int i = 0; i < values.length; i++) {
+      narrow[i] = (float) values[i];
+    }
+    return narrow;
+  }
+
+  static double[] doubles(float[] values) {
+    return IntStream.range(0, values.length).mapToDouble(i -> values[i]).toArray();
+  }
+
+  static double[] complex(double[] re) {
+    return IntStream.range(0, 2 * re.length).mapToDouble(i -> i % 2 == 0 ? re[i / 2] : 0).toArray();
+  }
+
+  /** The real parts for 0, the imaginary for 1. */
+  static double[] part(double[] complex, int which) {
+    return IntStream.range(0, complex.length / 2)
+        .mapToDouble(i -> complex[2 * i + which])
+        .toArray();
+  }
+
+  static double[][] rows(double[] flat, int count) {
+    int length = flat.length / count;
+    return IntStream.range(0, count)
+        .mapToObj(row -> Arrays.copyOfRange(flat, row * length, (row + 1) * length))
+        .toArray(double[][]::new);
+  }
+
+  static double[][][] planes(double[] flat, int count, int height) {
+    return Arrays.stream(rows(flat, count))
+        .map(plane -> rows(plane, height))
+        .toArray(double[][][]::new);
+  }
+
+  static double[] flatten(double[][] rows) {
+    return Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
+  }
+
+  static double[] flatten(double[][][] planes) {
+    return flatten(Arrays.stream(planes).flatMap(Arrays::stream).toArray(double[][]::new));
+  }
+
+  static DType dtype(boolean doubles, boolean complex) {
+    if (complex) {
+      return doubles ? DType.COMPLEX128 : DType.COMPLEX64;
+    }
+    return doubles ? DType.FLOAT64 : DType.FLOAT32;
+  }
+
+  static DeviceArray upload(Device dev, DType dtype, double[] values, long... shape) {
+    DeviceArray array = dev.array(dtype, shape);
+    return dtype.isDouble() ? array.copyFrom(values) : array.copyFrom(floats(values));
+  }
+
+  static double[] download(DeviceArray array) {
+    return array.dtype().isDouble() ? array.toDoubleArray() : doubles(array.toFloatArray());
+  }
+
+  /** Bounds the relative L2 error. */
+  static void assertClose(double[] expected, double[] actual, double limit, String what) {
+    assertEquals(expected.length, actual.length, what);
+    double missed = 0;
+    double total = 0;
+    for (int i = 0; i < expected.length; i++) {
+      missed += (actual[i] - expected[i]) * (actual[i] - expected[i]);
+      total += expected[i] * expected[i];
+    }
+    assertTrue(missed <= limit * limit * total, what + ": error " + Math.sqrt(missed / total));
+  }
+
+  static void assertMessage(Class<? extends Throwable> type, Executable call, String... parts) {
+    String message = assertThrows(type, call).getMessage();
+    for (String part : parts) {
+      assertTrue(message.contains(part), "'" + part + "' is missing from: " + message);
+    }
+  }
+
+  static void assertRefused(Executable call, String... parts) {
+    assertMessage(IllegalArgumentException.class, call, parts);
+  }
+}

@@ -1,0 +1,10 @@
+add_library(test_support STATIC harness.c reference_fft.c)
+target_link_libraries(test_support PUBLIC engine)
+
+file(GLOB tests CONFIGURE_DEPENDS *_test.c)
+foreach(source IN LISTS tests)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
