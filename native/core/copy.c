@@ -1,5 +1,7 @@
 #include "core/copy.h"
 
+#include "core/host_copy.h"
+
 static bool copy_on_device(Call *call, const Operand *from, const Operand *to) {
   Backend *backend = call->backend;
   const void *source = from->array->data;
@@ -26,9 +28,9 @@ bool copy_operand(Operand *from, Operand *to, Error *error) {
     if (from->array && to->array) {
       copy_on_device(&call, from, to);
     } else if (to->array) {
-      staging_upload(staging, &from->host, to->array->data, to->bytes, error);
+      host_upload(staging, &from->host, to->array->data, to->bytes, error);
     } else {
-      staging_download(staging, from->array->data, &to->host, from->bytes, error);
+      host_download(staging, from->array->data, &to->host, from->bytes, error);
     }
   }
   return call_end(&call);

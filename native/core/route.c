@@ -1,14 +1,16 @@
 #include "core/route.h"
 
+#include "core/host_copy.h"
+
 #include <stdlib.h>  //TUNE
 static int64_t tune(const char *name, int64_t fallback) {
   const char *v = getenv(name);
   return v ? atoll(v) : fallback;
 }  // TUNE
 // Up to here a kernel that reads and writes pinned memory beats two copy calls.
-#define MAX_MAPPED_BYTES (tune("T_MAP", 64) * KIB)
+#define MAX_MAPPED_BYTES (tune("T_MAP", 128) * KIB)
 // From here on, running the bus both ways repays the extra calls for each chunk.
-#define MIN_OVERLAPPED_BYTES (tune("T_OVER", 8192) * KIB)
+#define MIN_OVERLAPPED_BYTES (tune("T_OVER", 2048) * KIB)
 
 // The operand's own memory, if the back end can compute on it.
 static void *own_memory(const Call *call, const Operand *operand) {
@@ -25,13 +27,12 @@ void *route_place(Call *call, const Operand *operand) {
 
 bool route_load(Call *call, const Operand *operand, void *place) {
   return place == own_memory(call, operand) ||
-         staging_upload(&call->queue->staging, &operand->host, place, operand->bytes, call->error);
+         host_upload(&call->queue->staging, &operand->host, place, operand->bytes, call->error);
 }
 
 bool route_store(Call *call, const Operand *operand, void *place) {
   return place == own_memory(call, operand) ||
-         staging_download(&call->queue->staging, place, &operand->host, operand->bytes,
-                          call->error);
+         host_download(&call->queue->staging, place, &operand->host, operand->bytes, call->error);
 }
 
 void *route_input(Call *call, const Operand *operand) {
@@ -82,23 +83,22 @@ static bool execute_chunk(const void *context, int64_t items, void *in, void *ou
 
 static bool run_overlapped(Call *call, const Operation *operation, const Operand *in,
                            const Operand *out) {
-  Transfer transfer = {.source = &in->host,
-                       .sink = &out->host,
-                       .items = operation->items,
-                       .in_item_bytes = in->bytes / operation->items,
-                       .out_item_bytes = out->bytes / operation->items,
-                       .task = execute_chunk};
-  staging_divide(&call->queue->staging, &transfer);
-  Chunks chunks = {operation, transfer.chunk_items};
-  transfer.context = &chunks;
-  int64_t resident = transfer.chunk_items * transfer.lanes * SLOTS_PER_LANE;
-  int64_t remainder = transfer.items % transfer.chunk_items;
-  transfer.device_in = call_scratch(call, resident * transfer.in_item_bytes);
-  transfer.device_out = operation->works_in_place
-                            ? transfer.device_in
-                            : call_scratch(call, resident * transfer.out_item_bytes);
+  int64_t items = operation->items;
+  Chunks chunks = {operation, staging_chunk_items(items, max64(in->bytes, out->bytes) / items)};
+  Transfer transfer = {.up = {&in->host, NULL, in->bytes / items, in->bytes},
+                       .down = {&out->host, NULL, out->bytes / items, out->bytes},
+                       .items = items,
+                       .chunk_items = chunks.chunk_items,
+                       .task = execute_chunk,
+                       .context = &chunks};
+  int64_t resident = min64(items, chunks.chunk_items * STAGING_SLOTS);
+  int64_t remainder = items % chunks.chunk_items;
+  transfer.up.device = call_scratch(call, resident * transfer.up.item_bytes);
+  transfer.down.device = operation->works_in_place
+                             ? transfer.up.device
+                             : call_scratch(call, resident * transfer.down.item_bytes);
   const void *self = operation->self;
-  return transfer.device_in && transfer.device_out &&
+  return transfer.up.device && transfer.down.device &&
          operation->prepare(self, call, transfer.chunk_items, true, operation->prepared[0]) &&
          (!remainder || operation->prepare(self, call, remainder, true, operation->prepared[1])) &&
          staging_run(&call->queue->staging, &transfer, call->error);
@@ -110,7 +110,8 @@ bool route_run(Call *call, const Operation *operation, const Operand *in, const 
     if (operation->maps_well && bytes <= MAX_MAPPED_BYTES) {
       return run_mapped(call, operation, in, out);
     }
-    if (bytes >= MIN_OVERLAPPED_BYTES && bytes / operation->items <= MAX_SLOT_BYTES) {
+    if (bytes >= MIN_OVERLAPPED_BYTES && operation->items > 1 &&
+        bytes / operation->items <= MAX_SLOT_BYTES) {
       return run_overlapped(call, operation, in, out);
     }
   }

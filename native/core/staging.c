@@ -1,7 +1,9 @@
 #include "core/staging.h"
 
+#include <emmintrin.h>  //TUNE
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>  //TUNE
 
 #include "core/pinned.h"
 
@@ -9,30 +11,47 @@ static int64_t tune(const char *name, int64_t fallback) {
   const char *v = getenv(name);
   return v ? atoll(v) : fallback;
 }  // TUNE
-// Each chunk costs a driver call, and the lanes take turns at the driver's lock.
-#define MIN_CHUNK_BYTES (tune("T_MIN", 128) * KIB)
-#define MAX_CHUNK_BYTES (tune("T_MAX", 2048) * KIB)
-// A plain copy is cut on multiples of this, which every element size divides.
-#define COPY_ITEM_BYTES 16
+#define MIN_CHUNK_BYTES (tune("T_MIN", 256) * KIB)
+#define MAX_CHUNK_BYTES (tune("T_MAX", 4096) * KIB)
+// A short transfer is still cut this often, so that copying and the bus overlap.
+#define MIN_CHUNKS tune("T_PER", 8)
+#define MIN_PIECE_BYTES (tune("T_PIECE", 16) * KIB)
+#define MAX_THREADS tune("T_LANES", 14)
+// In chunks after the filling. One thread asks the driver about a chunk well before the team needs
+// it, so that the team never waits for the driver. The slots beyond are slack for a slow thread.
+#define WATCH_LAG 3
+#define DRAIN_LAG 5
 
+// The counters hold 1 + the number of the last chunk to get that far.
+typedef struct {
+  _Alignas(128) _Atomic int64_t launched;
+  _Atomic int64_t arrived, released;
+  _Alignas(128) atomic_int pieces_done;
+} Slot;
+
+typedef struct {
+  const TransferSide *side;
+  char *pinned;  // set if the host's own memory can go on the bus
+  bool copies;
+  int pieces;  // of a chunk
+  int64_t piece_bytes;
+} Direction;
+
+// Threads take tickets in one order: the pieces that fill one chunk, the watch on an earlier one,
+// the pieces that drain a still earlier one, and so on. A ticket waits only for earlier ones, so
+// any number of threads gets through.
 typedef struct {
   Staging *staging;
   const Transfer *transfer;
-  int64_t in_bytes, out_bytes;  // a plain copy may end inside its last item
-  int64_t slot_bytes;
-  char *pinned_source, *pinned_sink;  // set where the host's own memory can go on the bus
-  _Atomic int64_t next_item;
+  Direction up, down;
+  int64_t chunks, slot_bytes;
+  int nt;  // TUNE
   atomic_bool failed;
-  pthread_mutex_t main_queue;  // lanes take turns to queue the task
   Error *error;
+  Slot slots[STAGING_SLOTS];
+  pthread_mutex_t main_queue;
+  _Atomic int64_t next_ticket;
 } Job;
-
-typedef struct {
-  int index;
-  Stream *stream;
-  char *memory;
-  int64_t first, items;  // in flight; items is 0 when the slot is free
-} Slot;
 
 void staging_init(Staging *staging, Backend *backend, Workers *workers) {
   *staging = (Staging){.backend = backend, .workers = workers};
@@ -72,188 +91,188 @@ static bool open_streams(Staging *staging, int count, Error *error) {
   return true;
 }
 
-void staging_divide(const Staging *staging, Transfer *transfer) {
-  int64_t threads = workers_threads(staging->workers);
-  // Lanes spin while they wait for the bus, so leave two cores to the rest of the process.
-  int64_t lanes = clamp64(threads - 2, min64(threads, 2), tune("T_LANES", MAX_LANES));
-  int64_t item_bytes = max64(transfer->in_item_bytes, transfer->out_item_bytes);
-  int64_t even_share =
-      divide_up(transfer->items * item_bytes, lanes * tune("T_PER", SLOTS_PER_LANE));
-  int64_t chunk_bytes = round_up(clamp64(even_share, MIN_CHUNK_BYTES, MAX_CHUNK_BYTES), 4 * KIB);
-  transfer->chunk_items = clamp64(chunk_bytes / item_bytes, 1, transfer->items);
-  transfer->lanes = (int)min64(lanes, divide_up(transfer->items, transfer->chunk_items));
+int64_t staging_chunk_items(int64_t items, int64_t item_bytes) {
+  int64_t share = divide_up(items * item_bytes, MIN_CHUNKS);
+  int64_t chunk_bytes = round_up(clamp64(share, MIN_CHUNK_BYTES, MAX_CHUNK_BYTES), 4 * KIB);
+  return clamp64(chunk_bytes / item_bytes, 1, items);
 }
 
+// One chunk, as one direction sees it.
 typedef struct {
   int64_t first, bytes;
+  char *pinned, *device;
 } Span;
 
-static Span slot_span(const Slot *slot, int64_t item_bytes, int64_t total_bytes) {
-  int64_t first = slot->first * item_bytes;
-  return (Span){first, min64(slot->items * item_bytes, total_bytes - first)};
+static Span span_of(const Job *job, const Direction *direction, int64_t chunk) {
+  const TransferSide *side = direction->side;
+  int64_t step = job->transfer->chunk_items * side->item_bytes;
+  int64_t slot = chunk % STAGING_SLOTS;
+  return (Span){chunk * step, min64(step, side->bytes - chunk * step),
+                direction->pinned ? direction->pinned + chunk * step
+                                  : job->staging->arena + slot * job->slot_bytes,
+                side->device + (job->transfer->task ? slot : chunk) * step};
 }
 
-static bool queue_task(Job *job, const Slot *slot, void *in, void *out, Error *error) {
+static bool queue_task(Job *job, int64_t chunk, Stream *stream, Error *error) {
   Backend *backend = job->staging->backend;
   const Transfer *transfer = job->transfer;
+  int64_t items = min64(transfer->chunk_items, transfer->items - chunk * transfer->chunk_items);
   pthread_mutex_lock(&job->main_queue);
-  bool ok = backend->ops->follow(backend, NULL, slot->stream, error) &&
-            transfer->task(transfer->context, slot->items, in, out, error) &&
-            backend->ops->follow(backend, slot->stream, NULL, error);
+  bool ok = backend->ops->follow(backend, NULL, stream, error) &&
+            transfer->task(transfer->context, items, span_of(job, &job->up, chunk).device,
+                           span_of(job, &job->down, chunk).device, error) &&
+            backend->ops->follow(backend, stream, NULL, error);
   pthread_mutex_unlock(&job->main_queue);
   return ok;
 }
 
-static bool start_chunk(Job *job, const Slot *slot, Error *error) {
+static bool launch_chunk(Job *job, int64_t chunk, Error *error) {
   Backend *backend = job->staging->backend;
-  const Transfer *transfer = job->transfer;
-  int64_t place = transfer->task ? slot->index * transfer->chunk_items : slot->first;
-  char *in = transfer->source ? transfer->device_in + place * transfer->in_item_bytes : NULL;
-  char *out = transfer->sink ? transfer->device_out + place * transfer->out_item_bytes : NULL;
-  if (transfer->source) {
-    Span span = slot_span(slot, transfer->in_item_bytes, job->in_bytes);
-    char *from = job->pinned_source ? job->pinned_source + span.first : slot->memory;
-    if (!job->pinned_source && !host_read(transfer->source, span.first, span.bytes, from, error)) {
+  Stream *stream = job->staging->streams[chunk % STAGING_SLOTS];
+  if (!backend->ops->enter(backend, error)) return false;
+  if (job->transfer->up.host) {
+    Span span = span_of(job, &job->up, chunk);
+    if (!backend->ops->copy(backend, stream, span.device, span.pinned, span.bytes, error))
       return false;
-    }
-    if (!backend->ops->copy(backend, slot->stream, in, from, span.bytes, error)) return false;
   }
-  if (transfer->task && !queue_task(job, slot, in, out, error)) return false;
-  if (!transfer->sink) return true;
-  Span span = slot_span(slot, transfer->out_item_bytes, job->out_bytes);
-  char *to = job->pinned_sink ? job->pinned_sink + span.first : slot->memory;
-  return backend->ops->copy(backend, slot->stream, to, out, span.bytes, error);
+  if (job->transfer->task && !queue_task(job, chunk, stream, error)) return false;
+  if (!job->transfer->down.host) return true;
+  Span span = span_of(job, &job->down, chunk);
+  return backend->ops->copy(backend, stream, span.pinned, span.device, span.bytes, error);
 }
 
-// Waits even after a failure, so that no copy is left in flight.
-static void finish_chunk(Job *job, Slot *slot, Error *error) {
-  if (slot->items == 0) return;
-  Backend *backend = job->staging->backend;
-  const Transfer *transfer = job->transfer;
-  backend->ops->wait(backend, slot->stream, error);
-  if (error->status == STATUS_OK && transfer->sink && !job->pinned_sink) {
-    Span span = slot_span(slot, transfer->out_item_bytes, job->out_bytes);
-    host_write(transfer->sink, span.first, span.bytes, slot->memory, error);
-  }
-  slot->items = 0;
+static bool copy_piece(const Job *job, const Direction *direction, int64_t chunk, int piece,
+                       Error *error) {
+  if (!direction->copies) return true;
+  Span span = span_of(job, direction, chunk);
+  int64_t offset = piece * direction->piece_bytes;
+  int64_t bytes = min64(direction->piece_bytes, span.bytes - offset);
+  if (bytes <= 0) return true;
+  const HostData *host = direction->side->host;
+  if (job->nt && direction == &job->up) {  // TUNE
+    __m128i b[512];                        // TUNE
+    for (int64_t d = 0; d < bytes; d += 8192) {
+      int64_t n = min64(8192, bytes - d);
+      host_read(host, span.first + offset + d, n, b, error);
+      for (int64_t i = 0; i < (n + 15) / 16; i++)
+        _mm_stream_si128((__m128i *)(span.pinned + offset + d) + i, b[i]);
+    }  // TUNE
+    _mm_sfence();
+    return true;
+  }  // TUNE
+  return direction == &job->up
+             ? host_read(host, span.first + offset, bytes, span.pinned + offset, error)
+             : host_write(host, span.first + offset, bytes, span.pinned + offset, error);
 }
 
-static bool claim_chunk(Job *job, Slot *slot) {
-  const Transfer *transfer = job->transfer;
-  slot->first = atomic_fetch_add(&job->next_item, transfer->chunk_items);
-  if (job->failed || slot->first >= transfer->items) return false;
-  slot->items = min64(transfer->chunk_items, transfer->items - slot->first);
+static bool is_last_piece(Slot *slot, const Direction *direction) {
+  if (atomic_fetch_add(&slot->pieces_done, 1) + 1 < direction->pieces) return false;
+  slot->pieces_done = 0;
   return true;
 }
 
-static void run_lane(void *context, int lane) {
-  Job *job = context;
-  Staging *staging = job->staging;
-  Slot slots[SLOTS_PER_LANE];
-  for (int i = 0; i < SLOTS_PER_LANE; i++) {
-    int index = lane * SLOTS_PER_LANE + i;
-    slots[i] = (Slot){.index = index,
-                      .stream = staging->streams[index],
-                      .memory = staging->arena + index * job->slot_bytes};
+// Returns false if another thread has failed.
+static bool await(const Job *job, const _Atomic int64_t *counter, int64_t chunk) {
+  for (unsigned spins = 1; *counter <= chunk; spins++) {
+    if (job->failed) return false;
+    workers_relax(spins);
   }
+  return true;
+}
+
+static bool fill(Job *job, int64_t chunk, int piece, Error *error) {
+  Slot *slot = &job->slots[chunk % STAGING_SLOTS];
+  if (!await(job, &slot->released, chunk - STAGING_SLOTS) ||
+      !copy_piece(job, &job->up, chunk, piece, error))
+    return false;
+  if (!is_last_piece(slot, &job->up)) return true;
+  if (!launch_chunk(job, chunk, error)) return false;
+  slot->launched = chunk + 1;
+  return true;
+}
+
+static bool watch(Job *job, int64_t chunk, Error *error) {
+  Backend *backend = job->staging->backend;
+  Slot *slot = &job->slots[chunk % STAGING_SLOTS];
+  if (!await(job, &slot->launched, chunk) || !backend->ops->enter(backend, error) ||
+      !backend->ops->wait(backend, job->staging->streams[chunk % STAGING_SLOTS], error)) {
+    return false;
+  }
+  slot->arrived = chunk + 1;
+  return true;
+}
+
+static bool drain(Job *job, int64_t chunk, int piece, Error *error) {
+  Slot *slot = &job->slots[chunk % STAGING_SLOTS];
+  if (!await(job, &slot->arrived, chunk) || !copy_piece(job, &job->down, chunk, piece, error))
+    return false;
+  if (is_last_piece(slot, &job->down)) slot->released = chunk + 1;
+  return true;
+}
+
+static void take_tickets(void *context, int thread) {
+  Job *job = context;
+  int watcher = job->up.pieces;
+  int64_t per_step = watcher + 1 + job->down.pieces;
   Error error;
   error_clear(&error);
-  staging->backend->ops->enter(staging->backend, &error);
-  int turn = 0;
-  while (error.status == STATUS_OK && claim_chunk(job, &slots[turn])) {
-    start_chunk(job, &slots[turn], &error);
-    turn = (turn + 1) % SLOTS_PER_LANE;
-    finish_chunk(job, &slots[turn], &error);
-  }
-  for (int i = 0; i < SLOTS_PER_LANE; i++) {
-    finish_chunk(job, &slots[(turn + i) % SLOTS_PER_LANE], &error);
+  for (bool ok = true; ok && !job->failed;) {
+    int64_t ticket = atomic_fetch_add(&job->next_ticket, 1);
+    int64_t step = ticket / per_step;
+    int place = (int)(ticket % per_step);
+    if (step >= job->chunks + DRAIN_LAG) break;
+    int64_t chunk = step - (place < watcher ? 0 : place == watcher ? WATCH_LAG : DRAIN_LAG);
+    if (chunk < 0 || chunk >= job->chunks) continue;
+    ok = place < watcher    ? fill(job, chunk, place, &error)
+         : place == watcher ? watch(job, chunk, &error)
+                            : drain(job, chunk, place - watcher - 1, &error);
   }
   if (error.status != STATUS_OK && !atomic_exchange(&job->failed, true)) *job->error = error;
 }
 
-static char *pinned_address(const Staging *staging, const HostData *host, int64_t bytes) {
-  char *address = host ? host_address(host) : NULL;
-  return pinned_covers(staging->backend, address, bytes) ? address : NULL;
-}
-
-static bool run_job(Staging *staging, const Transfer *transfer, int64_t in_bytes, int64_t out_bytes,
-                    Error *error) {
-  int64_t item_bytes = max64(transfer->in_item_bytes, transfer->out_item_bytes);
-  Job job = {.staging = staging,
-             .transfer = transfer,
-             .in_bytes = in_bytes,
-             .out_bytes = out_bytes,
-             .slot_bytes = round_up(transfer->chunk_items * item_bytes, 256),
-             .pinned_source = pinned_address(staging, transfer->source, in_bytes),
-             .pinned_sink = pinned_address(staging, transfer->sink, out_bytes),
-             .main_queue = PTHREAD_MUTEX_INITIALIZER,
-             .error = error};
-  int slots = transfer->lanes * SLOTS_PER_LANE;
-  bool shared = transfer->lanes > 1;
-  if (!open_streams(staging, slots, error) ||
-      !staging_arena(staging, slots * job.slot_bytes, error) ||
-      (shared && transfer->source && !host_share(transfer->source, error)) ||
-      (shared && transfer->sink && !host_share(transfer->sink, error)) ||
-      !staging->backend->ops->wait(staging->backend, NULL, error)) {
-    return false;
+static Direction direction_of(const Staging *staging, const TransferSide *side, int64_t chunk_items,
+                              int64_t threads) {
+  Direction direction = {.side = side, .pieces = 1};
+  if (!side->host) return direction;
+  if (pinned_covers(staging->backend, host_address(side->host), side->bytes)) {
+    direction.pinned = host_address(side->host);
+    return direction;
   }
-  workers_run(staging->workers, transfer->lanes, run_lane, &job);
-  return !job.failed;
+  int64_t chunk_bytes = chunk_items * side->item_bytes;
+  direction.copies = true;
+  direction.piece_bytes = round_up(max64(chunk_bytes / threads, MIN_PIECE_BYTES), 4 * KIB);
+  direction.pieces = (int)divide_up(chunk_bytes, direction.piece_bytes);
+  return direction;
 }
 
 bool staging_run(Staging *staging, const Transfer *transfer, Error *error) {
-  return run_job(staging, transfer, transfer->items * transfer->in_item_bytes,
-                 transfer->items * transfer->out_item_bytes, error);
-}
-
-// Host memory needs no slots: the threads copy straight to and from it.
-typedef struct {
-  const Transfer *transfer;
-  int64_t bytes;
-  atomic_bool *failed;
-  Error *error;
-} LocalCopy;
-
-static void copy_range(const void *context, int thread, int64_t begin, int64_t end) {
-  const LocalCopy *copy = context;
-  const Transfer *transfer = copy->transfer;
-  Error error;
-  error_clear(&error);
-  bool ok =
-      transfer->source
-          ? host_read(transfer->source, begin, end - begin, transfer->device_in + begin, &error)
-          : host_write(transfer->sink, begin, end - begin, transfer->device_out + begin, &error);
-  if (!ok && !atomic_exchange(copy->failed, true)) *copy->error = error;
-}
-
-static bool run_copy(Staging *staging, Transfer *transfer, int64_t bytes, Error *error) {
   Backend *backend = staging->backend;
-  const HostData *host = transfer->source ? transfer->source : transfer->sink;
-  if (!backend->discrete) {
-    int64_t grain = 256 * KIB;
-    atomic_bool failed = false;
-    LocalCopy copy = {transfer, bytes, &failed, error};
-    if (bytes > grain && !host_share(host, error)) return false;
-    workers_for(staging->workers, bytes, grain, copy_range, &copy);
-    return !failed;
+  int64_t cores = workers_threads(staging->workers);
+  // The threads spin while they wait for the bus, so leave two cores to the rest of the process.
+  int64_t threads = clamp64(cores - tune("T_SPARE", 2), min64(cores, 2), MAX_THREADS);
+  int64_t item_bytes = max64(transfer->up.item_bytes, transfer->down.item_bytes);
+  Job job = {.staging = staging,
+             .transfer = transfer,
+             .up = direction_of(staging, &transfer->up, transfer->chunk_items, threads),
+             .down = direction_of(staging, &transfer->down, transfer->chunk_items, threads),
+             .chunks = divide_up(transfer->items, transfer->chunk_items),
+             .slot_bytes = round_up(transfer->chunk_items * item_bytes, 256),
+             .nt = (int)tune("T_NT", 0),  // TUNE
+             .main_queue = PTHREAD_MUTEX_INITIALIZER,
+             .error = error};
+  int slots = (int)min64(STAGING_SLOTS, job.chunks);
+  bool copies = job.up.copies || job.down.copies;
+  threads = copies ? clamp64(transfer->items * item_bytes / (2 * MIN_PIECE_BYTES), 1, threads) : 1;
+  if (!open_streams(staging, slots, error) ||
+      (copies && !staging_arena(staging, slots * job.slot_bytes, error)) ||
+      (threads > 1 && job.up.copies && !host_share(transfer->up.host, error)) ||
+      (threads > 1 && job.down.copies && !host_share(transfer->down.host, error)) ||
+      !backend->ops->wait(backend, NULL, error)) {
+    return false;
   }
-  char *pinned = pinned_address(staging, host, bytes);
-  if (pinned) {
-    return backend->ops->copy(backend, NULL, transfer->source ? transfer->device_in : pinned,
-                              transfer->source ? pinned : transfer->device_out, bytes, error) &&
-           backend->ops->wait(backend, NULL, error);
-  }
-  transfer->items = divide_up(bytes, COPY_ITEM_BYTES);
-  transfer->in_item_bytes = transfer->out_item_bytes = COPY_ITEM_BYTES;
-  staging_divide(staging, transfer);
-  return run_job(staging, transfer, bytes, bytes, error);
-}
-
-bool staging_upload(Staging *staging, const HostData *from, void *to, int64_t bytes, Error *error) {
-  return run_copy(staging, &(Transfer){.source = from, .device_in = to}, bytes, error);
-}
-
-bool staging_download(Staging *staging, void *from, const HostData *to, int64_t bytes,
-                      Error *error) {
-  return run_copy(staging, &(Transfer){.sink = to, .device_out = from}, bytes, error);
+  workers_run(staging->workers, (int)threads, take_tickets, &job);
+  // A failure may leave copies in flight, which must not outlast the call.
+  for (int i = 0; job.failed && i < slots; i++)
+    backend->ops->wait(backend, staging->streams[i], error);
+  return !job.failed;
 }

@@ -39,7 +39,7 @@ static int64_t nanoseconds(void) {
   return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static void relax(unsigned spins) {
+void workers_relax(unsigned spins) {
   if (spins % 128 == 0) sched_yield();  // the thread we wait for may need this core
 #ifdef __x86_64__
   __builtin_ia32_pause();
@@ -53,7 +53,7 @@ static bool is_wanted(Helper *helper) {
 static void await_offer(Helper *helper) {
   int64_t deadline = nanoseconds() + SPIN_NANOSECONDS;
   for (unsigned spins = 1; !is_wanted(helper); spins++) {
-    relax(spins);
+    workers_relax(spins);
     if (spins % 32 != 0 || nanoseconds() < deadline) continue;
     helper->asleep = true;
     // Whoever clears the flag owes a post; take it even if the offer has been seen.
@@ -137,7 +137,7 @@ void workers_run(Workers *workers, int threads, WorkerTask task, void *context) 
     atomic_compare_exchange_strong(&workers->helpers[i].state, &offered, IDLE);
   }
   for (int i = 0; i < helpers; i++) {
-    for (unsigned spins = 1; workers->helpers[i].state != IDLE; spins++) relax(spins);
+    for (unsigned spins = 1; workers->helpers[i].state != IDLE; spins++) workers_relax(spins);
   }
 }
 
