@@ -18,23 +18,18 @@ Array *array_create(Call *call, DType dtype, const Shape *shape) {
   return array;
 }
 
-void array_discard(Call *call, Array *array) {
-  if (!array) return;
-  pool_give(&call->queue->pool, array->block);
-  device_release(call->device);
-  free(array);
+Array *call_end_with_array(Call *call, Array *array) {
+  if (call_end(call) || !array) return array;
+  array_release(array);
+  return NULL;
 }
 
 Array *array_zeros(Device *device, DType dtype, const Shape *shape, Error *error) {
   Call call;
   if (!call_begin(&call, device, error)) return NULL;
   Array *array = array_create(&call, dtype, shape);
-  if (array && !call.backend->ops->zero(call.backend, array->data, array_bytes(array), error)) {
-    array_discard(&call, array);
-    array = NULL;
-  }
-  call_end(&call);
-  return array;
+  if (array) backend_fill(call.backend, array->data, 0, array_bytes(array), error);
+  return call_end_with_array(&call, array);
 }
 
 void array_close(Array *array) {

@@ -18,8 +18,8 @@ typedef struct Array {
 Array *array_zeros(Device *device, DType dtype, const Shape *shape, Error *error);
 // The contents are undefined.
 Array *array_create(Call *call, DType dtype, const Shape *shape);
-// Undoes array_create within the same call.
-void array_discard(Call *call, Array *array);
+// Ends a call that made `array`, and returns it; after a failure, frees it and returns NULL.
+Array *call_end_with_array(Call *call, Array *array);
 
 // Closing an owner ends its views; closing a view ends that view alone.
 void array_close(Array *array);
@@ -36,4 +36,9 @@ bool array_check_usable(const Call *call, const Array *array, const char *name);
 
 static inline int64_t array_bytes(const Array *array) {
   return shape_size(&array->shape) * dtype_bytes(array->dtype);
+}
+
+static inline bool arrays_overlap(const Array *a, const Array *b) {
+  return a->owner == b->owner && a->data < b->data + array_bytes(b) &&
+         b->data < a->data + array_bytes(a);
 }

@@ -1,9 +1,8 @@
 // What the core asks of a back end. Work goes onto one in-order queue and may finish later.
 #pragma once
 
+#include "core/command.h"
 #include "core/error.h"
-#include "core/fft_pass.h"
-#include "core/remap.h"
 
 typedef struct Backend Backend;
 
@@ -33,18 +32,15 @@ typedef struct {
   // Makes later work on `stream` wait for what is now queued on `leader`.
   bool (*follow)(Backend *backend, Stream *stream, Stream *leader, Error *error);
   bool (*wait)(Backend *backend, Stream *stream, Error *error);
-  // Each side is device or pinned memory.
+  // Between device and pinned memory.
   bool (*copy)(Backend *backend, Stream *stream, void *to, const void *from, int64_t bytes,
                Error *error);
 
-  bool (*zero)(Backend *backend, void *memory, int64_t bytes, Error *error);
-  bool (*remap)(Backend *backend, const Remap *remap, const void *from, void *to, Error *error);
+  bool (*run)(Backend *backend, const Command *command, Error *error);
 
   bool (*plan_fft)(Backend *backend, const FftPass *pass, BackendPlan *plan, Error *error);
   // Any thread may call this, without `enter` and without the queue's lock.
   void (*destroy_plan)(Backend *backend, void *plan);
-  // COMPLEX_TO_REAL drops the part of its input that is not Hermitian, as NumPy does.
-  bool (*run_fft)(Backend *backend, void *plan, const FftRun *run, Error *error);
 } BackendOps;
 
 struct Backend {
@@ -56,3 +52,14 @@ struct Backend {
   // inner = 1, and real data is aligned like complex data.
   bool discrete;
 };
+
+#ifndef __cplusplus
+static inline bool backend_run(Backend *backend, const Command *command, Error *error) {
+  return backend->ops->run(backend, command, error);
+}
+
+// Shorthands for commands on device memory.
+bool backend_copy(Backend *backend, void *to, const void *from, int64_t bytes, Error *error);
+bool backend_fill(Backend *backend, void *to, int byte, int64_t bytes, Error *error);
+bool backend_remap(Backend *backend, const Remap *remap, Error *error);
+#endif

@@ -9,12 +9,12 @@ static bool copy_on_device(Call *call, const Operand *from, const Operand *to) {
   if (overlap == OVERLAP_EXACT) return true;
   if (overlap == OVERLAP_PARTIAL) {
     void *saved = call_scratch(call, from->bytes);
-    if (!saved || !backend->ops->copy(backend, NULL, saved, source, from->bytes, call->error)) {
+    if (!saved || !backend_copy(backend, saved, source, from->bytes, call->error)) {
       return false;
     }
     source = saved;
   }
-  return backend->ops->copy(backend, NULL, to->array->data, source, from->bytes, call->error);
+  return backend_copy(backend, to->array->data, source, from->bytes, call->error);
 }
 
 bool copy_operand(Operand *from, Operand *to, Error *error) {
@@ -29,7 +29,7 @@ bool copy_operand(Operand *from, Operand *to, Error *error) {
       copy_on_device(&call, from, to);
     } else if (to->array) {
       host_upload(staging, &from->host, to->array->data, to->bytes, error);
-    } else {
+    } else if (from->array) {
       host_download(staging, from->array->data, &to->host, from->bytes, error);
     }
   }

@@ -50,3 +50,8 @@ SHARED void element_store(void *data, DType dtype, int64_t index, Element value)
     ((Complex128 *)data)[index] = pair;
   }
 }
+
+SHARED Element element_times(Element a, Element b) {
+  Element product = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  return product;
+}

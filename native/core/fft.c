@@ -32,10 +32,9 @@ static Remap padding_remap(const FftSpec *spec, FftOptions options) {
   int64_t compact = shape->dims[spec->halved] * inner;
   int64_t padded = (shape->dims[spec->halved] / 2 + 1) * 2 * inner;
   int64_t outer = shape_span(shape, 0, spec->halved);
-  Remap remap = {.from_type = options.precision, .to_type = options.precision, .rank = 2};
-  remap.axes[0] =
-      options.inverse ? remap_axis(outer, compact, padded) : remap_axis(outer, padded, compact);
-  remap.axes[1] = remap_axis(compact, 1, 1);
+  Remap remap = remap_make(options.precision, NULL, options.precision, NULL);
+  remap_add(&remap, outer, options.inverse ? compact : padded, options.inverse ? padded : compact);
+  remap_add(&remap, compact, 1, 1);
   return remap;
 }
 
@@ -61,12 +60,13 @@ static bool execute(const void *state, void *in, void *out, Error *error) {
   const FftSchedule *schedule = &prepared->schedule;
   Backend *backend = schedule->backend;
   if (!prepared->compact) return fft_execute(schedule, in, out, error);
-  if (schedule->inverse) {
-    return fft_execute(schedule, in, prepared->compact, error) &&
-           backend->ops->remap(backend, &prepared->padding, prepared->compact, out, error);
-  }
-  return backend->ops->remap(backend, &prepared->padding, in, prepared->compact, error) &&
-         fft_execute(schedule, prepared->compact, out, error);
+  Remap padding = prepared->padding;
+  padding.from = schedule->inverse ? prepared->compact : in;
+  padding.to = schedule->inverse ? out : prepared->compact;
+  return schedule->inverse ? fft_execute(schedule, in, prepared->compact, error) &&
+                                 backend_remap(backend, &padding, error)
+                           : backend_remap(backend, &padding, error) &&
+                                 fft_execute(schedule, prepared->compact, out, error);
 }
 
 static bool is_small(const FftSpec *spec) {
@@ -97,14 +97,13 @@ static bool check_and_run(Call *call, const FftSpec *spec, unsigned flags, Opera
     return REFUSE(call->error, "%s: needed interleaved data, given the parts of complex numbers",
                   in->name);
   }
-  const Array *real = inverse ? out->array : in->array;
-  Request request = {
-      .spec = spec,
-      .options = {.precision = precision,
-                  .inverse = inverse,
-                  .scale = fft_scale(spec, inverse),
-                  .real_is_aligned = !real || (intptr_t)real->data % dtype_bytes(complex) == 0},
-      .padded = padded};
+
+  Request request = {.spec = spec,
+                     .options = {.precision = precision,
+                                 .inverse = inverse,
+                                 .scale = fft_scale(spec, inverse),
+                                 .real_is_aligned = operand_is_aligned(inverse ? out : in)},
+                     .padded = padded};
   Prepared prepared[2];
   Operation operation = {.items = fft_leading_items(spec),
                          .works_in_place = in_place,

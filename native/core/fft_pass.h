@@ -17,7 +17,9 @@ typedef struct {
   int64_t outer, inner;
 } FftPass;
 
+// COMPLEX_TO_REAL drops the part of its input that is not Hermitian, as NumPy does.
 typedef struct {
+  void *plan;
   const void *in;
   void *out;    // may equal `in` in a complex pass
   void *spare;  // COMPLEX_TO_REAL: memory of the input's size to overwrite; may equal `in`

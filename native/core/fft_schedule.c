@@ -105,14 +105,18 @@ static int64_t side_points(const FftPass *pass, DType side) {
   return dtype_is_complex(side) ? pass_bins(pass) : pass_points(pass);
 }
 
+static bool run_pass(Backend *backend, FftRun run, Error *error) {
+  return backend_run(backend, &(Command){COMMAND_FFT, .fft = run}, error);
+}
+
 // [outer][rows][columns] to [outer][columns][rows].
 static bool transpose(Backend *backend, DType dtype, int64_t outer, int64_t rows, int64_t columns,
                       const void *from, void *to, Error *error) {
-  Remap remap = {.from_type = dtype, .to_type = dtype, .rank = 3};
-  remap.axes[0] = remap_axis(outer, rows * columns, rows * columns);
-  remap.axes[1] = remap_axis(columns, 1, rows);
-  remap.axes[2] = remap_axis(rows, columns, 1);
-  return backend->ops->remap(backend, &remap, from, to, error);
+  Remap remap = remap_make(dtype, from, dtype, to);
+  remap_add(&remap, outer, rows * columns, rows * columns);
+  remap_add(&remap, columns, 1, rows);
+  remap_add(&remap, rows, columns, 1);
+  return backend_remap(backend, &remap, error);
 }
 
 static bool run_turned(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {
@@ -126,7 +130,7 @@ static bool run_turned(const FftSchedule *schedule, const FftStep *step, FftRun 
   turned.out = dtype_is_complex(to) ? schedule->turned_complex : schedule->turned_real;
   return transpose(backend, from, pass->outer, side_points(pass, from), pass->inner, run.in,
                    turned.spare, error) &&
-         backend->ops->run_fft(backend, step->plan->made.handle, &turned, error) &&
+         run_pass(backend, turned, error) &&
          transpose(backend, to, pass->outer, pass->inner, side_points(pass, to), turned.out,
                    run.out, error);
 }
@@ -135,7 +139,7 @@ static bool run_looped(Backend *backend, const FftStep *step, FftRun run, Error 
   const FftPass *pass = &step->pass;
   int64_t bytes = pass_points(pass) * pass->inner * dtype_bytes(input_type(pass));
   for (int64_t i = 0; i < pass->outer; i++) {
-    if (!backend->ops->run_fft(backend, step->plan->made.handle, &run, error)) return false;
+    if (!run_pass(backend, run, error)) return false;
     run.in = (const char *)run.in + bytes;
     run.out = (char *)run.out + bytes;
   }
@@ -145,43 +149,49 @@ static bool run_looped(Backend *backend, const FftStep *step, FftRun run, Error 
 static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {
   Backend *backend = schedule->backend;
   const FftPass *pass = &step->pass;
-  void *handle = step->plan->made.handle;
+
   const void *real = pass->kind == REAL_TO_COMPLEX ? run.in : run.out;
   if (pass->kind == COMPLEX_TO_COMPLEX || !schedule->aligned ||
       (intptr_t)real % dtype_bytes(dtype_complex(pass->precision)) == 0) {
-    return backend->ops->run_fft(backend, handle, &run, error);
+    return run_pass(backend, run, error);
   }
   int64_t bytes = pass->outer * pass_points(pass) * dtype_bytes(pass->precision);
   FftRun moved = run;
   if (pass->kind == REAL_TO_COMPLEX) {
     moved.in = schedule->aligned;
-    return backend->ops->copy(backend, NULL, schedule->aligned, run.in, bytes, error) &&
-           backend->ops->run_fft(backend, handle, &moved, error);
+    return backend_copy(backend, schedule->aligned, run.in, bytes, error) &&
+           run_pass(backend, moved, error);
   }
   moved.out = schedule->aligned;
-  return backend->ops->run_fft(backend, handle, &moved, error) &&
-         backend->ops->copy(backend, NULL, run.out, schedule->aligned, bytes, error);
+  return run_pass(backend, moved, error) &&
+         backend_copy(backend, run.out, schedule->aligned, bytes, error);
 }
 
 static bool run_step(const FftSchedule *schedule, int index, const void *in, void *out, void *spare,
                      Error *error) {
   Backend *backend = schedule->backend;
   const FftStep *step = &schedule->steps[index];
+  if (step->method == STEP_CONVERT) {
+    Remap convert = remap_make(input_type(&step->pass), in, output_type(&step->pass), out);
+    remap_add(&convert, step->pass.outer, 1, 1);
+    return backend_remap(backend, &convert, error);
+  }
   int scaled = schedule->steps[0].method == STEP_CONVERT ? 1 : 0;
-  FftRun run = {
-      in, out, spare, schedule->work, schedule->inverse, index == scaled ? schedule->scale : 1};
-  if (step->method == STEP_DIRECT) return run_direct(schedule, step, run, error);
+  FftRun run = {step->plan->made.handle,
+                in,
+                out,
+                spare,
+                schedule->work,
+                schedule->inverse,
+                index == scaled ? schedule->scale : 1};
   if (step->method == STEP_LOOPED) return run_looped(backend, step, run, error);
-  if (step->method == STEP_TURNED) return run_turned(schedule, step, run, error);
-  Remap convert = {
-      input_type(&step->pass), output_type(&step->pass), 1, {remap_axis(step->pass.outer, 1, 1)}};
-  return backend->ops->remap(backend, &convert, in, out, error);
+  return (step->method == STEP_DIRECT ? run_direct : run_turned)(schedule, step, run, error);
 }
 
 bool fft_execute(const FftSchedule *schedule, void *in, void *out, Error *error) {
   Backend *backend = schedule->backend;
   if (schedule->step_count == 0) {
-    return in == out || backend->ops->copy(backend, NULL, out, in, schedule->complex_bytes, error);
+    return in == out || backend_copy(backend, out, in, schedule->complex_bytes, error);
   }
   bool real_last = schedule->steps[0].pass.kind == COMPLEX_TO_REAL;
   void *between = !real_last ? out : schedule->spectrum ? schedule->spectrum : in;

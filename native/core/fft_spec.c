@@ -1,6 +1,5 @@
 #include "core/fft_spec.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 bool fft_spec_make(FftSpec *spec, const Shape *shape, bool real, Error *error) {
@@ -11,20 +10,9 @@ bool fft_spec_make(FftSpec *spec, const Shape *shape, bool real, Error *error) {
 }
 
 bool fft_spec_set_axes(FftSpec *spec, int64_t count, const int64_t *axes, Error *error) {
-  if (count < 1 || count > spec->shape.rank) {
-    return REFUSE(error, "axes: needed 1 to %d axes for shape %s, given %" PRId64, spec->shape.rank,
-                  shape_text(&spec->shape).text, count);
-  }
-  spec->axes = 0;
-  for (int i = 0; i < count; i++) {
-    int axis;
-    if (!shape_axis(&spec->shape, "axes", axes[i], &axis, error)) return false;
-    if (fft_spec_transforms(spec, axis)) {
-      return REFUSE(error, "axes: needed each axis once, given axis %d twice", axis);
-    }
-    spec->axes |= 1U << axis;
-    if (fft_spec_is_real(spec)) spec->halved = axis;
-  }
+  int last = 0;
+  if (!shape_axes(&spec->shape, count, axes, &spec->axes, &last, error)) return false;
+  if (fft_spec_is_real(spec)) spec->halved = last;
   return true;
 }
 

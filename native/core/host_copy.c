@@ -1,5 +1,8 @@
 #include "core/host_copy.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "core/pinned.h"
 
 // A copy is cut on multiples of this, which every element size divides.
@@ -51,4 +54,37 @@ bool host_upload(Staging *staging, const HostData *from, void *to, int64_t bytes
 
 bool host_download(Staging *staging, void *from, const HostData *to, int64_t bytes, Error *error) {
   return run_copy(staging, (TransferSide){to, from, ITEM_BYTES, bytes}, false, error);
+}
+
+bool host_fetch(Call *call, const void *from, void *to, int64_t bytes) {
+  HostData memory = {FLOAT32, FORM_PLAIN, {&(HostPart){.address = to}}};
+  return host_download(&call->queue->staging, (void *)from, &memory, bytes, call->error);
+}
+
+double *host_fetch_doubles(Call *call, const Operand *operand) {
+  DType precision = operand_precision(operand);
+  int64_t count = operand->bytes / dtype_bytes(precision);
+  double *values = allocate_zeroed((size_t)count * sizeof(double), call->error);
+  if (!values) return NULL;
+  if (operand->array ? !host_fetch(call, operand->array->data, values, operand->bytes)
+                     : !host_read(&operand->host, 0, operand->bytes, values, call->error)) {
+    free(values);
+    return NULL;
+  }
+  for (int64_t i = count - 1; precision == FLOAT32 && i >= 0; i--) {
+    float narrow;
+    memcpy(&narrow, (char *)values + 4 * i, sizeof narrow);
+    values[i] = narrow;
+  }
+  return values;
+}
+
+bool host_send_doubles(Call *call, double *values, int64_t count, DType precision, void *to) {
+  for (int64_t i = 0; precision == FLOAT32 && i < count; i++) {
+    float narrow = (float)values[i];
+    memcpy((char *)values + 4 * i, &narrow, sizeof narrow);
+  }
+  HostData memory = {precision, FORM_PLAIN, {&(HostPart){.address = (char *)values}}};
+  return host_upload(&call->queue->staging, &memory, to, count * dtype_bytes(precision),
+                     call->error);
 }

@@ -6,9 +6,17 @@
 
 #ifdef __CUDACC__
 #define SHARED static inline __host__ __device__
+#ifdef __CUDA_ARCH__
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL
+#endif
 #else
 #define SHARED static inline
+#define UNROLL _Pragma("GCC unroll 16")
 #endif
+// For functions whose arguments become constants in their callers.
+#define SHARED_HOT SHARED __attribute__((always_inline))
 
 #define KIB ((int64_t)1024)
 #define MIB (1024 * KIB)
@@ -60,4 +68,24 @@ SHARED int64_t divide_up(int64_t value, int64_t divisor) {
 
 SHARED int64_t round_up(int64_t value, int64_t multiple) {
   return divide_up(value, multiple) * multiple;
+}
+
+// For operands that are not negative. 32-bit division is several times as fast, and nearly always
+// enough.
+SHARED int64_t quotient(int64_t a, int64_t b) {
+  return (a | b) >> 32 ? a / b : (uint32_t)a / (uint32_t)b;
+}
+
+// Takes the fastest-moving digit, of base `length`, off a flat index.
+SHARED int64_t take_digit(int64_t *index, int64_t length) {
+  int64_t whole = *index;
+  *index = quotient(whole, length);
+  return whole - *index * length;
+}
+
+// In 0..period-1, whatever the sign.
+SHARED int64_t modulo(int64_t value, int64_t period) {
+  if (value >= 0) return take_digit(&value, period);
+  int64_t mirrored = -(value + 1);
+  return period - 1 - take_digit(&mirrored, period);
 }

@@ -75,6 +75,12 @@ static bool check_host(const Operand *operand, DType dtype, const Shape *shape, 
   return true;
 }
 
+Shape operand_own_shape(const Operand *operand) {
+  if (operand->array) return operand->array->shape;
+  const HostPart *part = operand->host.parts[0];
+  return (Shape){part->depth, {part->extents[0], part->extents[1], part->extents[2]}};
+}
+
 bool operand_check(const Call *call, Operand *operand, DType dtype, const Shape *shape) {
   operand->bytes = shape_size(shape) * dtype_bytes(dtype);
   return operand->array ? check_array(call, operand, dtype, shape)

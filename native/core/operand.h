@@ -6,7 +6,7 @@
 
 typedef struct {
   const char *name;
-  Array *array;  // NULL for host data
+  const Array *array;  // NULL for host data
   HostData host;
   int64_t bytes;  // of the dense form; set by operand_check
 } Operand;
@@ -14,6 +14,15 @@ typedef struct {
 static inline DType operand_precision(const Operand *operand) {
   return operand->array ? dtype_real(operand->array->dtype) : operand->host.precision;
 }
+
+// Whether real data will start on a complex element's boundary when it is on a discrete device.
+static inline bool operand_is_aligned(const Operand *operand) {
+  return !operand->array ||
+         (intptr_t)operand->array->data % dtype_bytes(dtype_complex(operand->array->dtype)) == 0;
+}
+
+// The shape that real data has by its own layout. A length may be 0.
+Shape operand_own_shape(const Operand *operand);
 
 // Checks that the operand can stand for a dense array of this type and shape.
 bool operand_check(const Call *call, Operand *operand, DType dtype, const Shape *shape);

@@ -24,13 +24,36 @@ bool shape_make(Shape *shape, const char *name, int64_t rank, const int64_t *dim
   return true;
 }
 
-bool shape_axis(const Shape *shape, const char *name, int64_t given, int *axis, Error *error) {
-  if (given < -shape->rank || given >= shape->rank) {
-    return REFUSE(error, "%s: needed an axis from %d to %d for shape %s, given %" PRId64, name,
-                  -shape->rank, shape->rank - 1, shape_text(shape).text, given);
+bool shape_axes(const Shape *shape, int64_t count, const int64_t *given, unsigned *axes, int *last,
+                Error *error) {
+  if (count < 1 || count > shape->rank) {
+    return REFUSE(error, "axes: needed 1 to %d axes for shape %s, given %" PRId64, shape->rank,
+                  shape_text(shape).text, count);
   }
-  *axis = (int)(given < 0 ? given + shape->rank : given);
+  *axes = 0;
+  for (int i = 0; i < count; i++) {
+    if (given[i] < -shape->rank || given[i] >= shape->rank) {
+      return REFUSE(error, "axes: needed an axis from %d to %d for shape %s, given %" PRId64,
+                    -shape->rank, shape->rank - 1, shape_text(shape).text, given[i]);
+    }
+    *last = (int)(given[i] < 0 ? given[i] + shape->rank : given[i]);
+    if ((*axes >> *last) & 1U)
+      return REFUSE(error, "axes: needed each axis once, given axis %d twice", *last);
+    *axes |= 1U << *last;
+  }
   return true;
+}
+
+bool shape_broadcast_steps(const Shape *shape, const Shape *target, int64_t steps[MAX_RANK]) {
+  bool fits = shape->rank <= target->rank;
+  int64_t step = 1;
+  for (int axis = target->rank - 1, own = shape->rank - 1; axis >= 0; axis--, own--) {
+    int64_t length = own < 0 ? 1 : shape->dims[own];
+    fits &= length == 1 || length == target->dims[axis];
+    steps[axis] = length == 1 ? 0 : step;
+    step *= length;
+  }
+  return fits;
 }
 
 int64_t shape_span(const Shape *shape, int from, int to) {

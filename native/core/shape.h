@@ -20,8 +20,12 @@ typedef struct {
 // Checks a user's shape. `dims` is read only if `rank` is within MAX_RANK.
 bool shape_make(Shape *shape, const char *name, int64_t rank, const int64_t *dims, Error *error);
 
-// Turns a user's axis, which may count from the end, into an index.
-bool shape_axis(const Shape *shape, const char *name, int64_t given, int *axis, Error *error);
+// Checks a user's list of axes, which may count from the end. Gives a bit for each, and the last.
+bool shape_axes(const Shape *shape, int64_t count, const int64_t *given, unsigned *axes, int *last,
+                Error *error);
+
+// The step through `shape` for each axis of `target`, by NumPy's rules. False if it does not fit.
+bool shape_broadcast_steps(const Shape *shape, const Shape *target, int64_t steps[MAX_RANK]);
 
 // The product of the lengths of axes from..to-1.
 int64_t shape_span(const Shape *shape, int from, int to);

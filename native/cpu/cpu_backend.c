@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cpu/cpu_commands.h"
 #include "cpu/tables.h"
 
 #define COPY_GRAIN_BYTES (256 * KIB)
@@ -44,29 +45,55 @@ static bool wait_for(Backend *backend, Stream *stream, Error *error) {
   return true;
 }
 
-typedef struct {
-  char *to;
-  const char *from;  // NULL for zeros
-} Fill;
+static bool copy(Backend *backend, Stream *stream, void *to, const void *from, int64_t bytes,
+                 Error *error) {
+  memcpy(to, from, (size_t)bytes);
+  return true;
+}
 
 static void fill_range(const void *context, int thread, int64_t begin, int64_t end) {
   const Fill *fill = context;
   if (fill->from) {
-    memcpy(fill->to + begin, fill->from + begin, (size_t)(end - begin));
+    memcpy((char *)fill->to + begin, (const char *)fill->from + begin, (size_t)(end - begin));
   } else {
-    memset(fill->to + begin, 0, (size_t)(end - begin));
+    memset((char *)fill->to + begin, fill->byte, (size_t)(end - begin));
   }
 }
 
-static bool copy(Backend *backend, Stream *stream, void *to, const void *from, int64_t bytes,
-                 Error *error) {
-  workers_for(stream ? NULL : cpu_workers(backend), bytes, COPY_GRAIN_BYTES, fill_range,
-              &(Fill){to, from});
+static bool run(Backend *backend, const Command *command, Error *error) {
+  Workers *workers = cpu_workers(backend);
+  switch (command->kind) {
+    case COMMAND_FFT:
+      return cpu_run_fft(backend, &command->fft, error);
+    case COMMAND_FILL:
+      workers_for(workers, command->fill.bytes, COPY_GRAIN_BYTES, fill_range, &command->fill);
+      break;
+    case COMMAND_REMAP:
+      cpu_remap(workers, &command->remap);
+      break;
+    case COMMAND_TAKE:
+      cpu_take(workers, &command->take);
+      break;
+    case COMMAND_STENCIL:
+      cpu_stencil(workers, &command->stencil);
+      break;
+    case COMMAND_FOLD:
+      cpu_fold(workers, &command->fold);
+      break;
+    case COMMAND_LOOKUP:
+      cpu_lookup(workers, &command->lookup);
+      break;
+    case COMMAND_RANGE_CHECK:
+      cpu_range_check(&command->range_check);
+      break;
+    case COMMAND_PRODUCT:
+      cpu_product(workers, &command->product);
+      break;
+    case COMMAND_POWER_STEP:
+      cpu_power_step(&command->power_step);
+      break;
+  }
   return true;
-}
-
-static bool zero(Backend *backend, void *memory, int64_t bytes, Error *error) {
-  return copy(backend, NULL, memory, NULL, bytes, error);
 }
 
 static const BackendOps OPS = {
@@ -81,11 +108,9 @@ static const BackendOps OPS = {
     .follow = follow,
     .wait = wait_for,
     .copy = copy,
-    .zero = zero,
-    .remap = cpu_remap,
+    .run = run,
     .plan_fft = cpu_plan_fft,
     .destroy_plan = cpu_destroy_plan,
-    .run_fft = cpu_run_fft,
 };
 
 Backend *cpu_backend_open(Workers *workers, bool discrete, Error *error) {

@@ -16,9 +16,3 @@ Backend *cpu_backend_open(Workers *workers, bool discrete, Error *error);
 static inline Workers *cpu_workers(Backend *backend) {
   return ((CpuBackend *)backend)->workers;
 }
-
-bool cpu_remap(Backend *backend, const Remap *remap, const void *from, void *to, Error *error);
-
-bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error);
-void cpu_destroy_plan(Backend *backend, void *handle);
-bool cpu_run_fft(Backend *backend, void *handle, const FftRun *run, Error *error);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cpu/cpu_backend.h"
+#include "cpu/cpu_commands.h"
 #include "cpu/real_fft.h"
 
 // Smaller passes finish before a second thread could help.
@@ -53,7 +54,7 @@ bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Erro
   CpuPlan *plan = allocate_zeroed(sizeof *plan, error);
   if (!plan) return false;
   plan->tables = (Tables){
-      .precision = pass->precision, .kernels = fft_kernels(pass->precision), .error = error};
+      .precision = pass->precision, .kernels = cpu_kernels(pass->precision), .error = error};
   plan->kind = pass->kind;
   plan->threaded = pass->outer * pass_points(pass) * pass->inner >= MIN_THREADED_POINTS;
   if (!make_axes(plan, pass)) {
@@ -72,8 +73,8 @@ void cpu_destroy_plan(Backend *backend, void *handle) {
   free(plan);
 }
 
-bool cpu_run_fft(Backend *backend, void *handle, const FftRun *run, Error *error) {
-  const CpuPlan *plan = handle;
+bool cpu_run_fft(Backend *backend, const FftRun *run, Error *error) {
+  const CpuPlan *plan = run->plan;
   Team team = {.kernels = plan->tables.kernels,
                .point_bytes = dtype_bytes(dtype_complex(plan->tables.precision)),
                .workers = plan->threaded ? cpu_workers(backend) : NULL};

@@ -1,55 +1,79 @@
 #include <string.h>
 
-#include "core/element.h"
-#include "cpu/cpu_backend.h"
+#include "cpu/cpu_commands.h"
 
-#define GRAIN 16384
-
-typedef struct {
-  const Remap *remap;
-  const char *from;
-  char *to;
-} RemapJob;
-
-static inline __attribute__((always_inline)) void move_run(RemapAxis along, DType from_type,
-                                                           const char *from, DType to_type,
-                                                           char *to, int64_t count) {
-  for (int64_t i = 0; i < count; i++) {
-    element_store(to, to_type, i * along.to_step,
-                  element_load(from, from_type, i * along.from_step));
+SHARED_HOT void put_run(const Remap *shared, RemapEffect effect, DType from_type, DType to_type,
+                        RemapRun run) {
+  const Remap remap = {.to = shared->to, .scale = shared->scale, .conjugates = shared->conjugates};
+  const void *from = shared->from;
+  for (int64_t i = 0; i < run.count; i++) {
+    remap_put(&remap, effect, from_type, to_type,
+              element_load(from, from_type, run.from + i * run.from_step),
+              run.to + i * run.to_step);
   }
 }
 
-static void copy_run(const Remap *remap, const char *from, char *to, int64_t count) {
-  RemapAxis along = remap->axes[remap->rank - 1];
-  DType dtype = remap->from_type;
-  if (dtype != remap->to_type) {
-    move_run(along, dtype, from, remap->to_type, to, count);
-  } else if (along.from_step == 1 && along.to_step == 1) {
-    memcpy(to, from, (size_t)(count * dtype_bytes(dtype)));
-  } else if (dtype == COMPLEX128) {
-    move_run(along, COMPLEX128, from, COMPLEX128, to, count);
+SHARED_HOT void move_run(const Remap *remap, int64_t size, RemapRun run) {
+  char *to = (char *)remap->to + run.to * size;
+  const char *from = (const char *)remap->from + run.from * size;
+  if (run.from_step == 1 && run.to_step == 1) {
+    memcpy(to, from, (size_t)(run.count * size));
+    return;
+  }
+  for (int64_t i = 0; i < run.count; i++)
+    memcpy(to + i * run.to_step * size, from + i * run.from_step * size, (size_t)size);
+}
+
+static void move_elements(const Remap *remap, RemapRun run) {
+  int64_t size = dtype_bytes(remap->to_type);
+  if (size == 16) {
+    move_run(remap, 16, run);
+  } else if (size == 8) {
+    move_run(remap, 8, run);
   } else {
-    move_run(along, dtype, from, dtype, to, count);
+    move_run(remap, 4, run);
+  }
+}
+
+// The product of spectra is the one case that is worth its own loops.
+static void put_elements(const Remap *remap, RemapRun run) {
+  bool spectra = remap->effect == REMAP_MULTIPLY && remap->from_type == remap->to_type;
+  if (spectra && remap->to_type == COMPLEX128) {
+    put_run(remap, REMAP_MULTIPLY, COMPLEX128, COMPLEX128, run);
+  } else if (spectra && remap->to_type == COMPLEX64) {
+    put_run(remap, REMAP_MULTIPLY, COMPLEX64, COMPLEX64, run);
+  } else {
+    put_run(remap, remap->effect, remap->from_type, remap->to_type, run);
   }
 }
 
 static void remap_range(const void *context, int thread, int64_t begin, int64_t end) {
-  const RemapJob *job = context;
-  const Remap *remap = job->remap;
-  RemapAxis along = remap->axes[remap->rank - 1];
-  for (int64_t row = begin / along.length; row * along.length < end; row++) {
-    int64_t first = max64(begin - row * along.length, 0);
-    RemapOffsets start = remap_row(remap, row);
-    copy_run(remap,
-             job->from + (start.from + first * along.from_step) * dtype_bytes(remap->from_type),
-             job->to + (start.to + first * along.to_step) * dtype_bytes(remap->to_type),
-             min64(end - row * along.length, along.length) - first);
+  const Remap *remap = context;
+  int64_t length = remap->axes[remap->rank - 1].length;
+  for (int64_t number = begin / length; number * length < end; number++) {
+    RemapRow row = remap_row(remap, number);
+    int64_t stop = min64(end - number * length, length);
+    for (int64_t column = max64(begin - number * length, 0); column < stop;) {
+      RemapRun run = remap_run(remap, row, column, stop);
+      if (run.count == 0) {
+        remap_element(remap, row, column++);
+        continue;
+      }
+      (remap_only_moves(remap) ? move_elements : put_elements)(remap, run);
+      column += run.count;
+    }
   }
 }
 
-bool cpu_remap(Backend *backend, const Remap *remap, const void *from, void *to, Error *error) {
-  workers_for(cpu_workers(backend), remap_size(remap), GRAIN, remap_range,
-              &(RemapJob){remap, from, to});
-  return true;
+void cpu_remap(Workers *workers, const Remap *remap) {
+  workers_for(workers, remap_rows(remap) * remap->axes[remap->rank - 1].length, GRAIN, remap_range,
+              remap);
+}
+
+static void take_range(const void *context, int thread, int64_t begin, int64_t end) {
+  for (int64_t i = begin; i < end; i++) take_element(context, i);
+}
+
+void cpu_take(Workers *workers, const Take *take) {
+  workers_for(workers, take->count, GRAIN, take_range, take);
 }

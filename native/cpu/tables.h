@@ -8,7 +8,7 @@
 // Owns every part of one plan, so that the parts need no destructors.
 typedef struct {
   DType precision;
-  const FftKernels *kernels;
+  const Kernels *kernels;
   int64_t bytes;
   void *last;  // each allocation starts with a pointer to the one before
   Error *error;

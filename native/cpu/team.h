@@ -13,7 +13,7 @@ typedef struct {
 } ScratchSize;
 
 typedef struct {
-  const FftKernels *kernels;
+  const Kernels *kernels;
   int64_t point_bytes;
   Workers *workers;  // NULL: the caller alone
   char *shared;

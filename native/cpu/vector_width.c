@@ -3,26 +3,26 @@
 
 #include "cpu/kernels/kernels.h"
 
-extern const FftKernels fft_kernels_32_16, fft_kernels_64_16;
+extern const Kernels cpu_kernels_32_16, cpu_kernels_64_16;
 #ifdef __x86_64__
-extern const FftKernels fft_kernels_32_32, fft_kernels_64_32, fft_kernels_32_64, fft_kernels_64_64;
+extern const Kernels cpu_kernels_32_32, cpu_kernels_64_32, cpu_kernels_32_64, cpu_kernels_64_64;
 #endif
 
 static atomic_int widest = 64;
 
-void fft_kernels_limit_width(int bytes) {
+void cpu_kernels_limit_width(int bytes) {
   widest = bytes;
 }
 
-const FftKernels *fft_kernels(DType precision) {
+const Kernels *cpu_kernels(DType precision) {
   bool doubles = precision == FLOAT64;
 #ifdef __x86_64__
   if (widest >= 64 && __builtin_cpu_supports("avx512f")) {
-    return doubles ? &fft_kernels_64_64 : &fft_kernels_32_64;
+    return doubles ? &cpu_kernels_64_64 : &cpu_kernels_32_64;
   }
   if (widest >= 32 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return doubles ? &fft_kernels_64_32 : &fft_kernels_32_32;
+    return doubles ? &cpu_kernels_64_32 : &cpu_kernels_32_32;
   }
 #endif
-  return doubles ? &fft_kernels_64_16 : &fft_kernels_32_16;
+  return doubles ? &cpu_kernels_64_16 : &cpu_kernels_32_16;
 }

@@ -99,9 +99,36 @@ static bool copy(Backend *backend, Stream *stream, void *to, const void *from, i
       "copying", error);
 }
 
-static bool zero(Backend *backend, void *memory, int64_t bytes, Error *error) {
-  return gpu_check(cudaMemsetAsync(memory, 0, (size_t)bytes, gpu_queue(backend)), "zeroing memory",
-                   error);
+static bool fill(Backend *backend, const Fill *job, Error *error) {
+  if (job->from) return copy(backend, NULL, job->to, job->from, job->bytes, error);
+  return gpu_check(cudaMemsetAsync(job->to, job->byte, (size_t)job->bytes, gpu_queue(backend)),
+                   "filling memory", error);
+}
+
+static bool run(Backend *backend, const Command *command, Error *error) {
+  switch (command->kind) {
+    case COMMAND_FILL:
+      return fill(backend, &command->fill, error);
+    case COMMAND_FFT:
+      return gpu_run_fft(backend, &command->fft, error);
+    case COMMAND_REMAP:
+      return gpu_remap(backend, &command->remap, error);
+    case COMMAND_TAKE:
+      return gpu_take(backend, &command->take, error);
+    case COMMAND_STENCIL:
+      return gpu_stencil(backend, &command->stencil, error);
+    case COMMAND_FOLD:
+      return gpu_fold(backend, &command->fold, error);
+    case COMMAND_LOOKUP:
+      return gpu_lookup(backend, &command->lookup, error);
+    case COMMAND_RANGE_CHECK:
+      return gpu_range_check(backend, &command->range_check, error);
+    case COMMAND_PRODUCT:
+      return gpu_product(backend, &command->product, error);
+    case COMMAND_POWER_STEP:
+      return gpu_power_step(backend, &command->power_step, error);
+  }
+  return false;
 }
 
 static const BackendOps OPS = {
@@ -116,11 +143,9 @@ static const BackendOps OPS = {
     .follow = follow,
     .wait = wait_for,
     .copy = copy,
-    .zero = zero,
-    .remap = gpu_remap,
+    .run = run,
     .plan_fft = gpu_plan_fft,
     .destroy_plan = gpu_destroy_plan,
-    .run_fft = gpu_run_fft,
 };
 
 static bool check_present(int ordinal, Error *error) {

@@ -31,10 +31,17 @@ bool gpu_check_alive(Error *error);
 
 bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error);
 void gpu_destroy_plan(Backend *backend, void *handle);
-bool gpu_run_fft(Backend *backend, void *handle, const FftRun *run, Error *error);
+bool gpu_run_fft(Backend *backend, const FftRun *run, Error *error);
 
 // Kernels
-bool gpu_remap(Backend *backend, const Remap *remap, const void *from, void *to, Error *error);
+bool gpu_remap(Backend *backend, const Remap *remap, Error *error);
+bool gpu_take(Backend *backend, const Take *take, Error *error);
+bool gpu_stencil(Backend *backend, const Stencil *stencil, Error *error);
+bool gpu_fold(Backend *backend, const Fold *fold, Error *error);
+bool gpu_lookup(Backend *backend, const Lookup *lookup, Error *error);
+bool gpu_range_check(Backend *backend, const RangeCheck *check, Error *error);
+bool gpu_product(Backend *backend, const Product *product, Error *error);
+bool gpu_power_step(Backend *backend, const PowerStep *step, Error *error);
 bool gpu_scale(Backend *backend, DType precision, void *complex, int64_t count, double scale,
                Error *error);
 // Scales the half spectra of `pass` and drops the part that is not Hermitian. `from` may be `to`.

@@ -56,8 +56,8 @@ void gpu_destroy_plan(Backend *backend, void *handle) {
   free(plan);
 }
 
-bool gpu_run_fft(Backend *backend, void *handle, const FftRun *run, Error *error) {
-  GpuPlan *plan = handle;
+bool gpu_run_fft(Backend *backend, const FftRun *run, Error *error) {
+  GpuPlan *plan = run->plan;
   const FftPass *pass = &plan->pass;
   const char *doing = "transforming";
   if (plan->needs_work && plan->work != run->work) {

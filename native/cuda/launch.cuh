@@ -1,6 +1,7 @@
 // How kernels are launched and how they walk their elements.
 #pragma once
 
+#include "cuda/arithmetic.cuh"
 #include "cuda/gpu.h"
 
 constexpr int BLOCK_THREADS = 256;
@@ -32,7 +33,40 @@ bool launch(Backend *backend, int64_t count, Error *error, void (*kernel)(Parame
   for (int64_t i = (int64_t)blockIdx.x * blockDim.x + threadIdx.x; i < (count); \
        i += (int64_t)gridDim.x * blockDim.x)
 
-// 32-bit division is several times as fast, and nearly always enough.
-__device__ inline int64_t quotient(int64_t a, int64_t b) {
-  return (a | b) >> 32 ? a / b : (uint32_t)a / (uint32_t)b;
+// The least power of two from `value` on, but at most `limit`.
+inline int power_of_two_from(int64_t value, int limit) {
+  int power = 1;
+  while (power < value && power < limit) power *= 2;
+  return power;
+}
+
+// Rows cut into segments, each the work of up to a warp, whose threads take its columns in turn.
+struct RowSplit {
+  int64_t rows, length, segments;
+  int lanes, width;
+
+  __host__ __device__ int64_t threads() const {
+    return rows * segments * lanes;
+  }
+};
+
+inline RowSplit split_rows(int64_t rows, int64_t length, int per_thread) {
+  int lanes = power_of_two_from(divide_up(length, 2), WARP);
+  int width = lanes * per_thread;
+  return {rows, length, divide_up(length, width), lanes, width};
+}
+
+struct Segment {
+  int64_t row, first, end;
+  int lane;
+};
+
+template <typename Body>
+__device__ void for_each_segment(const RowSplit &split, Body body) {
+  FOR_EACH_ELEMENT(thread, split.threads()) {
+    int64_t row = thread >> (__ffs(split.lanes) - 1);
+    int64_t first = take_digit(&row, split.segments) * split.width;
+    body(Segment{row, first, min64(first + split.width, split.length),
+                 (int)thread & (split.lanes - 1)});
+  }
 }

@@ -4,13 +4,8 @@
 namespace {
 
 template <typename Complex>
-__device__ Complex scaled(Complex value, decltype(Complex::x) scale) {
-  return {value.x * scale, value.y * scale};
-}
-
-template <typename Complex>
 __global__ void scale_elements(Complex *data, int64_t count, decltype(Complex::x) scale) {
-  FOR_EACH_ELEMENT(i, count) data[i] = scaled(data[i], scale);
+  FOR_EACH_ELEMENT(i, count) data[i] = times(data[i], scale);
 }
 
 struct HalfSpectra {
@@ -39,15 +34,15 @@ __global__ void make_hermitian(HalfSpectra shape, bool edges_only, const Complex
     int64_t bin = (i - row * width) * (edges_only ? shape.nyquist : 1);
     int64_t here = row * shape.bins + bin;
     if (bin != 0 && bin != shape.nyquist) {
-      to[here] = scaled(from[here], scale);
+      to[here] = times(from[here], scale);
       continue;
     }
     int64_t there = mirror_row(shape, row) * shape.bins + bin;
     if (here == there) {
       to[here] = {from[here].x * scale, 0};
     } else if (here < there) {
-      Complex a = scaled(from[here], scale / 2);
-      Complex b = scaled(from[there], scale / 2);
+      Complex a = times(from[here], scale / 2);
+      Complex b = times(from[there], scale / 2);
       to[here] = {a.x + b.x, a.y - b.y};
       to[there] = {a.x + b.x, b.y - a.y};
     }

@@ -1,14 +1,15 @@
-// Java keeps an FftSpec as opaque bytes, so that a description needs no closing.
 #include <inttypes.h>
 
 #include "core/fast_size.h"
 #include "core/fft.h"
+#include "core/filter.h"
+#include "core/resample.h"
 #include "jni/java_data.h"
 #include "jni/natives.h"
 
 static FftSpec read_spec(JNIEnv *env, jbyteArray bytes) {
   FftSpec spec;
-  (*env)->GetByteArrayRegion(env, bytes, 0, sizeof spec, (jbyte *)&spec);
+  shim_unpack(env, bytes, &spec, sizeof spec);
   return spec;
 }
 
@@ -17,18 +18,16 @@ jbyteArray native_fftSpec(JNIEnv *env, jclass type, jobject device, jlongArray d
   NEW_ERROR(error);
   Shape shape;
   FftSpec spec;
-  int64_t listed[MAX_RANK];
+  PerAxis listed = axes ? shim_per_axis(env, axes) : (PerAxis){0};
   if (!device_check_open(shim_handle(env, device), &error) ||
       !shim_shape(env, dims, "shape", &shape, &error) ||
       !fft_spec_make(&spec, &shape, real, &error) ||
-      (axes && !fft_spec_set_axes(&spec, shim_longs(env, axes, listed), listed, &error))) {
+      (axes && !fft_spec_set_axes(&spec, listed.count, listed.values, &error))) {
     shim_throw(env, &error);
     return NULL;
   }
   spec.norm = (Norm)norm;
-  jbyteArray bytes = (*env)->NewByteArray(env, sizeof spec);
-  if (bytes) (*env)->SetByteArrayRegion(env, bytes, 0, sizeof spec, (const jbyte *)&spec);
-  return bytes;
+  return shim_pack(env, &spec, sizeof spec);
 }
 
 jlongArray native_fftSpectrumShape(JNIEnv *env, jclass type, jbyteArray bytes) {
@@ -38,17 +37,55 @@ jlongArray native_fftSpectrumShape(JNIEnv *env, jclass type, jbyteArray bytes) {
 }
 
 void native_fftRun(JNIEnv *env, jclass type, jobject device, jbyteArray bytes, jint flags,
-                   jobject input, jobject output) {
+                   jobject in, jobject out) {
   NEW_ERROR(error);
   FftSpec spec = read_spec(env, bytes);
-  JavaData in;
-  JavaData out;
-  // A call with one argument passes no output.
-  Operand *from = java_data_open(env, input, output ? "in" : "data", &in);
-  Operand *to = output ? java_data_open(env, output, "out", &out) : from;
-  fft_run(shim_handle(env, device), &spec, (unsigned)flags, from, to, &error);
-  java_data_close(env, &in);
-  if (output) java_data_close(env, &out);
+  JavaPair pair;
+  java_pair_open(env, in, out, &pair);
+  fft_run(shim_handle(env, device), &spec, (unsigned)flags, pair.in, pair.out, &error);
+  java_pair_close(env, &pair);
+  shim_throw(env, &error);
+}
+
+void native_filterRun(JNIEnv *env, jclass type, jobject device, jbyteArray bytes,
+                      jobject multiplier, jobject in, jobject out) {
+  NEW_ERROR(error);
+  FftSpec spec = read_spec(env, bytes);
+  JavaPair pair;
+  java_pair_open(env, in, out, &pair);
+  filter_run(shim_handle(env, device), &spec, shim_handle(env, multiplier), pair.in, pair.out,
+             &error);
+  java_pair_close(env, &pair);
+  shim_throw(env, &error);
+}
+
+static bool read_shapes(JNIEnv *env, jlongArray from, jlongArray to, Shape shapes[2],
+                        Error *error) {
+  return shim_shape(env, from, "from", &shapes[0], error) &&
+         shim_shape(env, to, "to", &shapes[1], error) &&
+         resample_check_shapes(&shapes[0], &shapes[1], error);
+}
+
+void native_resampleCheck(JNIEnv *env, jclass type, jobject device, jlongArray from,
+                          jlongArray to) {
+  NEW_ERROR(error);
+  Shape shapes[2];
+  if (device_check_open(shim_handle(env, device), &error))
+    read_shapes(env, from, to, shapes, &error);
+  shim_throw(env, &error);
+}
+
+void native_resampleRun(JNIEnv *env, jclass type, jobject device, jlongArray from, jlongArray to,
+                        jint dtype, jobject in, jobject out) {
+  NEW_ERROR(error);
+  Shape shapes[2];
+  JavaPair pair;
+  java_pair_open(env, in, out, &pair);
+  if (read_shapes(env, from, to, shapes, &error)) {
+    resample_run(shim_handle(env, device), &shapes[0], &shapes[1], (DType)dtype, pair.in, pair.out,
+                 &error);
+  }
+  java_pair_close(env, &pair);
   shim_throw(env, &error);
 }
 

@@ -32,8 +32,35 @@
   X(void, copy, "(" OBJECT OBJECT ")V", jobject, jobject)                                          \
   X(jbyteArray, fftSpec, "(" OBJECT "[JZ[JI)[B", jobject, jlongArray, jboolean, jlongArray, jint)  \
   X(jlongArray, fftSpectrumShape, "([B)[J", jbyteArray)                                            \
-  X(void, fftRun, "(" OBJECT "[BI" OBJECT OBJECT ")V", jobject, jbyteArray, jint, jobject, jobject) \
-  X(jlong, nextFastSize, "(JZ)J", jlong, jboolean)
+  X(void, fftRun, "(" OBJECT "[BI" OBJECT OBJECT ")V",                                             \
+    jobject, jbyteArray, jint, jobject, jobject)                                                   \
+  X(jlong, nextFastSize, "(JZ)J", jlong, jboolean)                                                 \
+  X(void, arrayPad, "(" OBJECT OBJECT "[JI)V", jobject, jobject, jlongArray, jint)                 \
+  X(void, arrayCopyBlock, "(" OBJECT "[J" OBJECT "[J[J)V",                                         \
+    jobject, jlongArray, jobject, jlongArray, jlongArray)                                          \
+  X(void, arrayRoll, "(" OBJECT OBJECT "[J)V", jobject, jobject, jlongArray)                       \
+  X(void, arrayFftshift, "(" OBJECT OBJECT "[JZ)V", jobject, jobject, jlongArray, jboolean)        \
+  X(void, arrayConvert, "(" OBJECT OBJECT ")V", jobject, jobject)                                  \
+  X(void, arrayTake, "(" OBJECT OBJECT "JJ" OBJECT ")V", jobject, jobject, jlong, jlong, jobject)  \
+  X(void, filterRun, "(" OBJECT "[B" OBJECT OBJECT OBJECT ")V",                                    \
+    jobject, jbyteArray, jobject, jobject, jobject)                                                \
+  X(void, resampleCheck, "(" OBJECT "[J[J)V", jobject, jlongArray, jlongArray)                     \
+  X(void, resampleRun, "(" OBJECT "[J[JI" OBJECT OBJECT ")V",                                      \
+    jobject, jlongArray, jlongArray, jint, jobject, jobject)                                       \
+  X(jbyteArray, convolutionPlan, "(" OBJECT "[JIII[JII)[B",                                        \
+    jobject, jlongArray, jint, jint, jint, jlongArray, jint, jint)                                 \
+  X(jlongArray, convolutionOutShape, "([B)[J", jbyteArray)                                         \
+  X(jlong, convolutionWeights, "([B" OBJECT ")J", jbyteArray, jobject)                             \
+  X(void, convolutionRun, "([B" OBJECT OBJECT OBJECT OBJECT ")V",                                  \
+    jbyteArray, jobject, jobject, jobject, jobject)                                                \
+  X(jlong, tableMake, "(" OBJECT "I[[DI[J" OBJECT "[[B)J",                                         \
+    jobject, jint, jobjectArray, jint, jlongArray, jobject, jobjectArray)                          \
+  X(void, interpolate, "([B" OBJECT "IDZ[" OBJECT OBJECT ")V",                                     \
+    jbyteArray, jobject, jint, jdouble, jboolean, jobjectArray, jobject)                           \
+  X(void, matrixMultiply, "(" OBJECT "ZD" OBJECT "D" OBJECT ")V",                                  \
+    jobject, jboolean, jdouble, jobject, jdouble, jobject)                                         \
+  X(jdoubleArray, matrixEigenpair, "(" OBJECT OBJECT "DI" OBJECT ")[D",                            \
+    jobject, jobject, jdouble, jint, jobject)
 // clang-format on
 
 #define DECLARE_NATIVE(result, name, signature, ...) \

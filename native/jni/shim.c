@@ -58,20 +58,29 @@ jlong shim_new_handle(JNIEnv *env, void *made, const Error *error) {
   return (jlong)(intptr_t)made;
 }
 
-int64_t shim_longs(JNIEnv *env, jlongArray array, int64_t values[MAX_RANK]) {
-  jsize count = (*env)->GetArrayLength(env, array);
-  (*env)->GetLongArrayRegion(env, array, 0, (jsize)min64(count, MAX_RANK), values);
-  return count;
+PerAxis shim_per_axis(JNIEnv *env, jlongArray array) {
+  PerAxis given = {.count = (*env)->GetArrayLength(env, array)};
+  (*env)->GetLongArrayRegion(env, array, 0, (jsize)min64(given.count, MAX_RANK), given.values);
+  return given;
 }
 
 bool shim_shape(JNIEnv *env, jlongArray dims, const char *name, Shape *shape, Error *error) {
-  int64_t values[MAX_RANK];
-  int64_t rank = shim_longs(env, dims, values);
-  return shape_make(shape, name, rank, values, error);
+  PerAxis given = shim_per_axis(env, dims);
+  return shape_make(shape, name, given.count, given.values, error);
 }
 
 jlongArray shim_new_longs(JNIEnv *env, const int64_t *values, int count) {
   jlongArray array = (*env)->NewLongArray(env, count);
   if (array) (*env)->SetLongArrayRegion(env, array, 0, count, values);
   return array;
+}
+
+jbyteArray shim_pack(JNIEnv *env, const void *value, size_t size) {
+  jbyteArray bytes = (*env)->NewByteArray(env, (jsize)size);
+  if (bytes) (*env)->SetByteArrayRegion(env, bytes, 0, (jsize)size, value);
+  return bytes;
+}
+
+void shim_unpack(JNIEnv *env, jbyteArray bytes, void *value, size_t size) {
+  (*env)->GetByteArrayRegion(env, bytes, 0, (jsize)size, value);
 }

@@ -7,6 +7,7 @@
 #include <jni.h>
 
 #include "core/operand.h"
+#include "core/rearrange.h"
 
 #define PACKAGE "io/github/cufft4j/"
 
@@ -27,7 +28,11 @@ static inline void *shim_pointer(jlong handle) {
 // Throws if `made` is NULL.
 jlong shim_new_handle(JNIEnv *env, void *made, const Error *error);
 
-// Reads at most MAX_RANK values, and returns how many the Java array has.
-int64_t shim_longs(JNIEnv *env, jlongArray array, int64_t values[MAX_RANK]);
+// Reads at most MAX_RANK values, but gives the Java array's true count.
+PerAxis shim_per_axis(JNIEnv *env, jlongArray array);
 bool shim_shape(JNIEnv *env, jlongArray dims, const char *name, Shape *shape, Error *error);
 jlongArray shim_new_longs(JNIEnv *env, const int64_t *values, int count);
+
+// Java keeps small structs as opaque bytes, so that a description needs no closing.
+jbyteArray shim_pack(JNIEnv *env, const void *value, size_t size);
+void shim_unpack(JNIEnv *env, jbyteArray bytes, void *value, size_t size);

@@ -101,7 +101,7 @@ static void check_shape(Subject *subjects, int count, Shape shape) {
     Side signal = {problem.signal, problem.size, real};
     Side spectrum = {real ? half : problem.spectrum, shape_size(&bins), false};
     for (Subject *subject = subjects; subject < subjects + count; subject++) {
-      fft_kernels_limit_width(subject->vector_bytes);
+      cpu_kernels_limit_width(subject->vector_bytes);
       for (DType precision = FLOAT32; precision <= FLOAT64; precision++) {
         check_transform(subject, &spec, precision, false, signal, spectrum);
         check_transform(subject, &spec, precision, true, spectrum, signal);

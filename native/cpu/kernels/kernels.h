@@ -1,8 +1,8 @@
-// The CPU FFT's inner loops. The files beside this one are compiled once for each precision and
-// vector width, and the widest set that the processor runs is chosen at run time.
+// The CPU back end's inner loops. The files beside this one are compiled once for each precision
+// and vector width, and the widest set that the processor runs is chosen at run time.
 //
-// All vector arithmetic is vertical: each lane holds a different line of the data, so one plain
-// algorithm serves every length and width.
+// The FFT's vector arithmetic is vertical: each lane holds a different line of the data, so one
+// plain algorithm serves every length and width.
 #pragma once
 
 #include "core/numbers.h"
@@ -59,11 +59,15 @@ typedef struct {
   // half - k with k in first..end-1, where end <= half/2 + 1. `factors` holds -i w^k.
   void (*untangle)(void *to, const void *from, const void *factors, int64_t half, int64_t first,
                    int64_t end, bool inverse, double scale);
-} FftKernels;
+  // out[i] += sum over j of taps[j] * in[i - j].
+  void (*add_taps)(void *out, const void *in, const void *taps, int64_t tap_count, int64_t count,
+                   bool complex);
+  double (*dot)(const void *a, const void *b, int64_t count);
+} Kernels;
 
-const FftKernels *fft_kernels(DType precision);
+const Kernels *cpu_kernels(DType precision);
 // Forbids vectors wider than `bytes`, so that tests reach every set.
-void fft_kernels_limit_width(int bytes);
+void cpu_kernels_limit_width(int bytes);
 
 // The line of its group that a lane holds: the order in which one shuffle splits re from im.
 static inline int lane_line(int lane, int lanes) {

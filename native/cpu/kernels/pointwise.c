@@ -1,33 +1,6 @@
 // Elementwise steps on interleaved complex numbers, and this variant's table of kernels.
 #include "cpu/kernels/vector.h"
 
-#define FLIP_BITS(i, bits) ((i) ^ (bits))
-#define PART_OF_PAIR(i, part) (((i) & ~1) + (part))
-#define BY_PARITY(i, values) (values)[(i) % 2]
-
-INLINE Vector pairs_of(Real re, Real im) {
-  const Real values[] = {re, im};
-  return (Vector){EACH_LANE(BY_PARITY, values)};
-}
-
-INLINE Vector times_pairs(Vector a, Vector b) {
-  return a * SHUFFLE(b, b, PART_OF_PAIR, 0) +
-         SHUFFLE(a, a, FLIP_BITS, 1) * (SHUFFLE(b, b, PART_OF_PAIR, 1) * pairs_of(-1, 1));
-}
-
-INLINE Vector reverse_pairs(Vector a) {
-  return SHUFFLE(a, a, FLIP_BITS, LANES - 2);
-}
-
-INLINE Vector load_pair(const Real *from) {
-  return pairs_of(from[0], from[1]);
-}
-
-INLINE void store_pair(Real *to, Vector vector) {
-  to[0] = vector[0];
-  to[1] = vector[1];
-}
-
 static void multiply(void *to, const void *from, const void *factors, int64_t count,
                      Finish finish) {
   Real *out = to;
@@ -86,4 +59,5 @@ static void untangle(void *to, const void *from, const void *factors, int64_t ha
   }
 }
 
-const FftKernels VARIANT(fft_kernels) = {LANES, VARIANT(sweep), multiply, untangle};
+const Kernels VARIANT(cpu_kernels) = {LANES,    VARIANT(sweep),    multiply,
+                                      untangle, VARIANT(add_taps), VARIANT(dot)};

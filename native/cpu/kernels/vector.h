@@ -16,7 +16,6 @@ typedef int32_t LaneIndex;
 #define LANES (VECTOR_BYTES * 8 / REAL_BITS)
 #define PAIRS (LANES / 2)
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("GCC unroll 16")
 
 #define JOIN_VARIANT(name, bits, bytes) name##_##bits##_##bytes
 #define NAME_VARIANT(name, bits, bytes) JOIN_VARIANT(name, bits, bytes)
@@ -89,6 +88,37 @@ INLINE Point times_scalar(Point a, const Real *factor) {
   return (Point){a.re * factor[0] - a.im * factor[1], a.re * factor[1] + a.im * factor[0]};
 }
 
+// For vectors of interleaved complex numbers.
+#define FLIP_BITS(i, bits) ((i) ^ (bits))
+#define PART_OF_PAIR(i, part) (((i) & ~1) + (part))
+#define BY_PARITY(i, values) (values)[(i) % 2]
+
+INLINE Vector pairs_of(Real re, Real im) {
+  const Real values[] = {re, im};
+  return (Vector){EACH_LANE(BY_PARITY, values)};
+}
+
+INLINE Vector times_pairs(Vector a, Vector b) {
+  return a * SHUFFLE(b, b, PART_OF_PAIR, 0) +
+         SHUFFLE(a, a, FLIP_BITS, 1) * (SHUFFLE(b, b, PART_OF_PAIR, 1) * pairs_of(-1, 1));
+}
+
+INLINE Vector reverse_pairs(Vector a) {
+  return SHUFFLE(a, a, FLIP_BITS, LANES - 2);
+}
+
+INLINE Vector load_pair(const Real *from) {
+  return pairs_of(from[0], from[1]);
+}
+
+INLINE void store_pair(Real *to, Vector vector) {
+  to[0] = vector[0];
+  to[1] = vector[1];
+}
+
+void VARIANT(add_taps)(void *out, const void *in, const void *taps, int64_t tap_count,
+                       int64_t count, bool complex);
+double VARIANT(dot)(const void *a, const void *b, int64_t count);
 void VARIANT(transform_points)(const Radices *radices, Point *points);
 void VARIANT(sweep)(const Sweep *sweep, const void *from, void *to, int64_t first, int64_t end,
                     void *scratch);

@@ -1,13 +1,22 @@
 package io.github.cufft4j;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.cufft4j.examples.Demo;
+import io.github.cufft4j.examples.DominantEigenvalue;
+import io.github.cufft4j.examples.SimpleConvolution;
+import io.github.cufft4j.examples.WindField;
+import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExamplesTest {
   private static void assertPrints(Executable example, String... parts) throws Throwable {
@@ -23,6 +32,26 @@ class ExamplesTest {
     for (String part : parts) {
       assertTrue(printed.contains(part), printed);
     }
+  }
+
+  @Test
+  void simpleConvolution() throws Throwable {
+    assertPrints(() -> SimpleConvolution.main(new String[0]), "Agrees with the direct sum");
+  }
+
+  @Test
+  void windField(@TempDir Path folder) throws Throwable {
+    Path png = folder.resolve("wind.png");
+    assertPrints(() -> WindField.main(new String[] {png.toString()}), "10.157507131");
+    BufferedImage image = ImageIO.read(png.toFile());
+    assertEquals(360, image.getWidth());
+    assertEquals(200, image.getHeight());
+    assertNotEquals(image.getRGB(240, 0), image.getRGB(30, 199));
+  }
+
+  @Test
+  void dominantEigenvalue() throws Throwable {
+    assertPrints(() -> DominantEigenvalue.main(new String[0]), "1279595.926004, converged");
   }
 
   @Test

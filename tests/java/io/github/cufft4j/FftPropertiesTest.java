@@ -57,7 +57,7 @@ class FftPropertiesTest {
     }
 
     DType type(boolean complex) {
-      return Numbers.dtype(doubles, complex);
+      return DType.of(doubles, complex);
     }
 
     void check(double[] expected, double[] actual, String how) {

@@ -79,13 +79,6 @@ final class Numbers {
     return flatten(Arrays.stream(planes).flatMap(Arrays::stream).toArray(double[][]::new));
   }
 
-  static DType dtype(boolean doubles, boolean complex) {
-    if (complex) {
-      return doubles ? DType.COMPLEX128 : DType.COMPLEX64;
-    }
-    return doubles ? DType.FLOAT64 : DType.FLOAT32;
-  }
-
   static DeviceArray upload(Device dev, DType dtype, double[] values, long... shape) {
     DeviceArray array = dev.array(dtype, shape);
     return dtype.isDouble() ? array.copyFrom(values) : array.copyFrom(floats(values));

@@ -21,6 +21,13 @@ public enum DType {
     return (isDouble() ? Double.BYTES : Float.BYTES) * parts();
   }
 
+  static DType of(boolean doubles, boolean complex) {
+    if (complex) {
+      return doubles ? COMPLEX128 : COMPLEX64;
+    }
+    return doubles ? FLOAT64 : FLOAT32;
+  }
+
   boolean isDouble() {
     return this == FLOAT64 || this == COMPLEX128;
   }

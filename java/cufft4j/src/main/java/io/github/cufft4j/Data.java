@@ -12,4 +12,10 @@ public abstract sealed class Data extends NativeObject permits DeviceArray, Host
   Data(long handle, LongConsumer release) {
     super(handle, release);
   }
+
+  /** The type, where interleaved host data counts as complex only if the caller says so. */
+  abstract DType typeGiven(boolean interleaved);
+
+  /** The shape that the data has by its own layout, taken as real. */
+  abstract long[] ownShape();
 }

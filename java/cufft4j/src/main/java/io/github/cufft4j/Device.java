@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -102,6 +103,13 @@ public final class Device extends NativeObject implements AutoCloseable {
         this, dtype, Native.arrayZeros(this, code, requireNonNull(shape, "shape")));
   }
 
+  /**
+   * Returns a new array with the shape and contents of host data: real, unless split into parts.
+   */
+  public DeviceArray arrayOf(HostData values) {
+    return copyOf("values", values);
+  }
+
   /** Describes a complex transform over every axis of this shape. */
   public Fft fft(long... shape) {
     return new Fft(this, requireNonNull(shape, "shape").clone(), null, Norm.BACKWARD);
@@ -110,6 +118,136 @@ public final class Device extends NativeObject implements AutoCloseable {
   /** Describes a transform over every axis of real data of this shape. */
   public RealFft realFft(long... shape) {
     return new RealFft(this, requireNonNull(shape, "shape").clone(), null, Norm.BACKWARD);
+  }
+
+  /**
+   * Describes the Fourier resampling of periodic fields from one shape to another with as many
+   * axes.
+   */
+  public Resampler resampler(long[] from, long[] to) {
+    return new Resampler(
+        this, requireNonNull(from, "from").clone(), requireNonNull(to, "to").clone(), false);
+  }
+
+  /**
+   * Returns a convolution with a copy of this kernel, which has 1 to 3 axes. They meet the last
+   * axes of the signal, whose other axes are the batch. It keeps the size, with zeros outside.
+   */
+  public Convolution convolution(Data kernel, long... signalShape) {
+    return Convolution.of(copyOf("kernel", kernel), signalShape);
+  }
+
+  /** As {@link #convolution(Data, long...)}, for a real kernel with one axis. */
+  public Convolution convolution(double[] kernel, long... signalShape) {
+    return convolution(HostData.any("kernel", kernel), signalShape);
+  }
+
+  /** As {@link #convolution(Data, long...)}, for a real kernel with one axis. */
+  public Convolution convolution(float[] kernel, long... signalShape) {
+    return convolution(HostData.any("kernel", kernel), signalShape);
+  }
+
+  /** As {@link #convolution(Data, long...)}, for a real kernel with two axes. */
+  public Convolution convolution(double[][] kernel, long... signalShape) {
+    return convolution(HostData.any("kernel", kernel), signalShape);
+  }
+
+  /** As {@link #convolution(Data, long...)}, for a real kernel with two axes. */
+  public Convolution convolution(float[][] kernel, long... signalShape) {
+    return convolution(HostData.any("kernel", kernel), signalShape);
+  }
+
+  /** As {@link #convolution(Data, long...)}, for a real kernel with three axes. */
+  public Convolution convolution(double[][][] kernel, long... signalShape) {
+    return convolution(HostData.any("kernel", kernel), signalShape);
+  }
+
+  /** As {@link #convolution(Data, long...)}, for a real kernel with three axes. */
+  public Convolution convolution(float[][][] kernel, long... signalShape) {
+    return convolution(HostData.any("kernel", kernel), signalShape);
+  }
+
+  /**
+   * Returns an interpolator over a copy of a table with 1 to 3 axes. With one axis more in front,
+   * {@code values} is a stack of tables. Flat host data is one real table.
+   */
+  public Interpolator interpolator(Interpolation method, Data values, Axis... axes) {
+    return Interpolator.of(this, method, values, axes);
+  }
+
+  /** As {@link #interpolator(Interpolation, Data, Axis...)}, for one real table in a flat array. */
+  public Interpolator interpolator(Interpolation method, double[] values, Axis... axes) {
+    return interpolator(method, HostData.any("values", values), axes);
+  }
+
+  /** As {@link #interpolator(Interpolation, Data, Axis...)}, for one real table in a flat array. */
+  public Interpolator interpolator(Interpolation method, float[] values, Axis... axes) {
+    return interpolator(method, HostData.any("values", values), axes);
+  }
+
+  /**
+   * As {@link #interpolator(Interpolation, Data, Axis...)}, for a real table with two axes, or a
+   * stack of tables with one.
+   */
+  public Interpolator interpolator(Interpolation method, double[][] values, Axis... axes) {
+    return interpolator(method, HostData.any("values", values), axes);
+  }
+
+  /**
+   * As {@link #interpolator(Interpolation, Data, Axis...)}, for a real table with two axes, or a
+   * stack of tables with one.
+   */
+  public Interpolator interpolator(Interpolation method, float[][] values, Axis... axes) {
+    return interpolator(method, HostData.any("values", values), axes);
+  }
+
+  /**
+   * As {@link #interpolator(Interpolation, Data, Axis...)}, for a real table with three axes, or a
+   * stack of tables with two.
+   */
+  public Interpolator interpolator(Interpolation method, double[][][] values, Axis... axes) {
+    return interpolator(method, HostData.any("values", values), axes);
+  }
+
+  /**
+   * As {@link #interpolator(Interpolation, Data, Axis...)}, for a real table with three axes, or a
+   * stack of tables with two.
+   */
+  public Interpolator interpolator(Interpolation method, float[][][] values, Axis... axes) {
+    return interpolator(method, HostData.any("values", values), axes);
+  }
+
+  /** Returns a matrix with a copy of real data that has two axes. */
+  public Matrix matrix(Data rows) {
+    Matrix.check(requireNonNull(rows, "rows"));
+    return new Matrix(copyOf("rows", rows));
+  }
+
+  /** Returns a matrix with a copy of these rows. */
+  public Matrix matrix(double[][] rows) {
+    return matrix(HostData.nested("rows", rows));
+  }
+
+  /** Returns a matrix with a copy of these rows. */
+  public Matrix matrix(float[][] rows) {
+    return matrix(HostData.nested("rows", rows));
+  }
+
+  /** Returns a matrix with a copy of these entries, which lie row after row. */
+  public Matrix matrix(double[] entries, long rows, long columns) {
+    return new Matrix(
+        copyOf("entries", HostData.flat("entries", entries), new long[] {rows, columns}));
+  }
+
+  /** Returns a matrix with a copy of these entries, which lie row after row. */
+  public Matrix matrix(float[] entries, long rows, long columns) {
+    return new Matrix(
+        copyOf("entries", HostData.flat("entries", entries), new long[] {rows, columns}));
+  }
+
+  /** Uploads flat indices for {@link DeviceArray#takeInto}. Negative ones count from the end. */
+  public Indices indices(long... indices) {
+    return new Indices(this, requireNonNull(indices, "indices").clone());
   }
 
   /**
@@ -149,6 +287,18 @@ public final class Device extends NativeObject implements AutoCloseable {
   @Override
   public String toString() {
     return name;
+  }
+
+  private DeviceArray copyOf(String name, Data data) {
+    return copyOf(name, data, requireNonNull(data, name).ownShape());
+  }
+
+  private DeviceArray copyOf(String name, Data data, long[] shape) {
+    if (Arrays.stream(shape).anyMatch(length -> length < 1)) {
+      throw new IllegalArgumentException(
+          name + " is empty: needed lengths of at least 1, given " + Arrays.toString(shape));
+    }
+    return array(data.typeGiven(false), shape).filledBy(copy -> copy.copyFrom(data));
   }
 
   private ByteBuffer pinned(long count, int size) {

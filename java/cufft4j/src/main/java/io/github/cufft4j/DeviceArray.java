@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
  * A dense, row-major array in a device's memory, or a view of part of one.
@@ -22,6 +23,11 @@ public final class DeviceArray extends Data implements AutoCloseable {
     this.device = device;
     this.dtype = dtype;
     this.shape = Native.arrayShape(this);
+  }
+
+  /** Owns an array that only the core reads. */
+  static DeviceArray opaque(Device device, long handle) {
+    return new DeviceArray(device, null, handle);
   }
 
   /** Returns the device that holds this array. */
@@ -244,6 +250,91 @@ public final class DeviceArray extends Data implements AutoCloseable {
     float[] values = new float[Shapes.javaLength(size() * dtype.parts())];
     copyTo(values);
     return values;
+  }
+
+  /**
+   * Writes this array into a larger one, {@code before} entries in along each axis, and fills the
+   * rest as {@code numpy.pad} does. Like each method that ends in "Into", it returns the target,
+   * which may overlap this array.
+   */
+  public DeviceArray padInto(DeviceArray target, Boundary boundary, long... before) {
+    int code = Native.code(requireNonNull(boundary, "boundary"));
+    Native.arrayPad(this, requireNonNull(target, "target"), requireNonNull(before, "before"), code);
+    return target;
+  }
+
+  /** Fills a smaller array with the block that begins at {@code start}. */
+  public DeviceArray cropInto(DeviceArray target, long... start) {
+    long[] lengths = requireNonNull(target, "target").shape;
+    return copyBlockInto(target, new long[lengths.length], start, lengths);
+  }
+
+  /** Copies the block of these lengths from {@code start} here to {@code targetStart} there. */
+  public DeviceArray copyBlockInto(
+      DeviceArray target, long[] targetStart, long[] start, long[] lengths) {
+    Native.arrayCopyBlock(
+        this,
+        requireNonNull(start, "start"),
+        requireNonNull(target, "target"),
+        requireNonNull(targetStart, "targetStart"),
+        requireNonNull(lengths, "lengths"));
+    return target;
+  }
+
+  /** Shifts cyclically by one amount for each axis, as {@code numpy.roll} does. */
+  public DeviceArray rollInto(DeviceArray target, long... shifts) {
+    Native.arrayRoll(this, requireNonNull(target, "target"), requireNonNull(shifts, "shifts"));
+    return target;
+  }
+
+  /** Moves frequency zero to the centre of these axes, or of all if none is given. */
+  public DeviceArray fftshiftInto(DeviceArray target, int... axes) {
+    Native.arrayFftshift(this, requireNonNull(target, "target"), Shapes.widen("axes", axes), false);
+    return target;
+  }
+
+  /** Undoes {@link #fftshiftInto}. */
+  public DeviceArray ifftshiftInto(DeviceArray target, int... axes) {
+    Native.arrayFftshift(this, requireNonNull(target, "target"), Shapes.widen("axes", axes), true);
+    return target;
+  }
+
+  /** Converts to the target's type. Complex to real keeps the real part. */
+  public DeviceArray convertInto(DeviceArray target) {
+    Native.arrayConvert(this, requireNonNull(target, "target"));
+    return target;
+  }
+
+  /** Picks elements by their flat indices, into an array with one axis. */
+  public DeviceArray takeInto(DeviceArray target, Indices indices) {
+    requireNonNull(indices, "indices").take(this, requireNonNull(target, "target"));
+    return target;
+  }
+
+  /** Returns a new array with these contents, converted as by {@link #convertInto}. */
+  public DeviceArray convert(DType dtype) {
+    return device.array(dtype, shape).filledBy(this::convertInto);
+  }
+
+  /** Fills a new array, and does not leave it allocated if that fails. */
+  DeviceArray filledBy(Consumer<DeviceArray> fill) {
+    try {
+      fill.accept(this);
+      return this;
+    } catch (RuntimeException failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  @Override
+  DType typeGiven(boolean interleaved) {
+    return dtype;
+  }
+
+  @Override
+  long[] ownShape() {
+    return shape();
   }
 
   /**

@@ -7,6 +7,7 @@ import java.nio.Buffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
+import java.util.Arrays;
 
 /**
  * Says how numbers lie in Java arrays or buffers, so that any operation can read or write them
@@ -226,6 +227,21 @@ public final class HostData extends Data {
               .formatted(name, ByteOrder.nativeOrder(), order));
     }
     return new HostData(FLAT, buffer, buffer.position(), buffer.remaining());
+  }
+
+  @Override
+  DType typeGiven(boolean interleaved) {
+    return DType.of(doubles, interleaved || form != PLAIN);
+  }
+
+  @Override
+  long[] ownShape() {
+    return Arrays.copyOf(new long[] {extent0, extent1, extent2}, depth);
+  }
+
+  /** A flat array, or one nested as deep as it has axes. */
+  static HostData any(String name, Object array) {
+    return array instanceof Object[] rows ? nested(name, rows) : flat(name, array);
   }
 
   private static void checkPlain(String name, HostData part) {

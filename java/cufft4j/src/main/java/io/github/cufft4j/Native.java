@@ -65,4 +65,82 @@ final class Native {
       NativeObject device, byte[] spec, int flags, NativeObject in, NativeObject out);
 
   static native long nextFastSize(long n, boolean real);
+
+  static native void arrayPad(
+      NativeObject source, NativeObject target, long[] before, int boundary);
+
+  static native void arrayCopyBlock(
+      NativeObject source, long[] start, NativeObject target, long[] targetStart, long[] lengths);
+
+  static native void arrayRoll(NativeObject source, NativeObject target, long[] shifts);
+
+  static native void arrayFftshift(
+      NativeObject source, NativeObject target, long[] axes, boolean inverse);
+
+  static native void arrayConvert(NativeObject source, NativeObject target);
+
+  static native void arrayTake(
+      NativeObject source, NativeObject indices, long least, long greatest, NativeObject target);
+
+  /** Null {@code out} means in place. */
+  static native void filterRun(
+      NativeObject device, byte[] spec, NativeObject multiplier, NativeObject in, NativeObject out);
+
+  static native void resampleCheck(NativeObject device, long[] from, long[] to);
+
+  static native void resampleRun(
+      NativeObject device, long[] from, long[] to, int dtype, NativeObject in, NativeObject out);
+
+  /** Null {@code origin} means SciPy's. */
+  static native byte[] convolutionPlan(
+      NativeObject kernel,
+      long[] signal,
+      int mode,
+      int boundary,
+      int algorithm,
+      long[] origin,
+      int dtype,
+      int direction);
+
+  static native long[] convolutionOutShape(byte[] plan);
+
+  static native long convolutionWeights(byte[] plan, NativeObject kernel);
+
+  static native void convolutionRun(
+      byte[] plan, NativeObject kernel, NativeObject weights, NativeObject in, NativeObject out);
+
+  /** Returns the table's array, and leaves its description in {@code spec[0]}. */
+  static native long tableMake(
+      NativeObject device,
+      int method,
+      double[][] axes,
+      int dtype,
+      long[] shape,
+      NativeObject values,
+      byte[][] spec);
+
+  static native void interpolate(
+      byte[] spec,
+      NativeObject table,
+      int outside,
+      double fill,
+      boolean onGrid,
+      NativeObject[] coordinates,
+      NativeObject out);
+
+  static native void matrixMultiply(
+      NativeObject matrix,
+      boolean transposed,
+      double alpha,
+      NativeObject x,
+      double beta,
+      NativeObject y);
+
+  /** Null {@code start} means the default. */
+  static native double[] matrixEigenpair(
+      NativeObject matrix,
+      NativeObject start,
+      double tolerance,
+      int maxIterations,
+      NativeObject vector);
 }

@@ -23,6 +23,15 @@ final class Shapes {
     return Arrays.stream(requireNonNull(values, name)).asLongStream().toArray();
   }
 
+  /** Zero after a wrong input, so that the operation refuses it before a huge array is made. */
+  static int outputLength(int given, long inputLength, long outputLength) {
+    return given == inputLength ? javaLength(outputLength) : 0;
+  }
+
+  static int outputLength(int given, long[] in, long[] out, int parts) {
+    return outputLength(given, size(in) * parts, size(out) * parts);
+  }
+
   static int javaLength(long length) {
     if (length > MAX_JAVA_LENGTH) {
       throw new IllegalArgumentException(

@@ -158,6 +158,73 @@ abstract class Transform {
     return out;
   }
 
+  /**
+   * Transforms, multiplies by {@code multiplier}, and transforms back, in one trip over the bus.
+   * The multiplier is real or complex, broadcasts to the spectrum's shape as in NumPy, and is read
+   * at each call. The two transforms are scaled as they would be alone. {@code in} may be {@code
+   * out}.
+   */
+  public void filter(Data in, DeviceArray multiplier, Data out) {
+    Aliasing.check("in", in, "out", out);
+    Native.filterRun(device, spec, requireNonNull(multiplier, "multiplier"), in, out);
+  }
+
+  /** As {@link #filter(Data, DeviceArray, Data)}, in place. */
+  public void filter(Data data, DeviceArray multiplier) {
+    Aliasing.checkOutput("data", data);
+    Native.filterRun(device, spec, requireNonNull(multiplier, "multiplier"), data, null);
+  }
+
+  /** As {@link #filter(Data, DeviceArray)}, on a flat array. */
+  public void filter(double[] data, DeviceArray multiplier) {
+    filter(HostData.flat("data", data), multiplier);
+  }
+
+  /** As {@link #filter(Data, DeviceArray)}, on a flat array. */
+  public void filter(float[] data, DeviceArray multiplier) {
+    filter(HostData.flat("data", data), multiplier);
+  }
+
+  /** As {@link #filter(Data, DeviceArray)}, on a jagged array with two axes. */
+  public void filter(double[][] data, DeviceArray multiplier) {
+    filter(HostData.nested("data", data), multiplier);
+  }
+
+  /** As {@link #filter(Data, DeviceArray)}, on a jagged array with two axes. */
+  public void filter(float[][] data, DeviceArray multiplier) {
+    filter(HostData.nested("data", data), multiplier);
+  }
+
+  /** As {@link #filter(Data, DeviceArray)}, on a jagged array with three axes. */
+  public void filter(double[][][] data, DeviceArray multiplier) {
+    filter(HostData.nested("data", data), multiplier);
+  }
+
+  /** As {@link #filter(Data, DeviceArray)}, on a jagged array with three axes. */
+  public void filter(float[][][] data, DeviceArray multiplier) {
+    filter(HostData.nested("data", data), multiplier);
+  }
+
+  /** As {@link #filter(Data, DeviceArray)}, on a buffer. */
+  public void filter(DoubleBuffer data, DeviceArray multiplier) {
+    filter(HostData.buffer("data", data), multiplier);
+  }
+
+  /** As {@link #filter(Data, DeviceArray)}, on a buffer. */
+  public void filter(FloatBuffer data, DeviceArray multiplier) {
+    filter(HostData.buffer("data", data), multiplier);
+  }
+
+  /** As {@link #filter(Data, DeviceArray, Data)}, on flat arrays. */
+  public void filter(double[] in, DeviceArray multiplier, double[] out) {
+    filter(HostData.flat("in", in), multiplier, HostData.flat("out", out));
+  }
+
+  /** As {@link #filter(Data, DeviceArray, Data)}, on flat arrays. */
+  public void filter(float[] in, DeviceArray multiplier, float[] out) {
+    filter(HostData.flat("in", in), multiplier, HostData.flat("out", out));
+  }
+
   @Override
   public String toString() {
     String along = axes == null ? "" : " along " + Arrays.toString(axes);
@@ -180,13 +247,11 @@ abstract class Transform {
     Native.fftRun(device, spec, flags, data, null);
   }
 
-  /** Zero after a wrong input, so that the transform refuses it before a huge array is made. */
   private int outputLength(int flags, int inputLength) {
     long signal = Shapes.size(shape) * (real ? 1 : 2);
     long spectrum = real ? 2 * Shapes.size(Native.fftSpectrumShape(spec)) : signal;
-    if (inputLength != (flags == INVERSE ? spectrum : signal)) {
-      return 0;
-    }
-    return Shapes.javaLength(flags == INVERSE ? signal : spectrum);
+    return flags == INVERSE
+        ? Shapes.outputLength(inputLength, spectrum, signal)
+        : Shapes.outputLength(inputLength, signal, spectrum);
   }
 }

@@ -1,0 +1,123 @@
+package io.github.cufft4j;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+
+/**
+ * A dense real matrix A on a device, from {@link Device#matrix}. Vectors have one axis and the
+ * matrix's precision, and x and y must not overlap.
+ */
+public final class Matrix implements AutoCloseable {
+  private final DeviceArray entries;
+
+  Matrix(DeviceArray entries) {
+    this.entries = entries;
+  }
+
+  static void check(Data rows) {
+    if (rows.ownShape().length != 2 || rows.typeGiven(false).isComplex()) {
+      throw new IllegalArgumentException(
+          "rows: needed real data with 2 axes, given "
+              + rows.typeGiven(false)
+              + " "
+              + Arrays.toString(rows.ownShape()));
+    }
+  }
+
+  /** Returns the number of rows. */
+  public long rows() {
+    return entries.shape()[0];
+  }
+
+  /** Returns the number of columns. */
+  public long columns() {
+    return entries.shape()[1];
+  }
+
+  /** Returns A x in a new array. */
+  public double[] multiply(double[] x) {
+    double[] y = new double[Shapes.javaLength(rows())];
+    multiply(HostData.flat("x", x), HostData.of(y));
+    return y;
+  }
+
+  /** Returns A x in a new array. */
+  public float[] multiply(float[] x) {
+    float[] y = new float[Shapes.javaLength(rows())];
+    multiply(HostData.flat("x", x), HostData.of(y));
+    return y;
+  }
+
+  /** Sets y = A x. */
+  public void multiply(Data x, Data y) {
+    multiply(1, x, 0, y);
+  }
+
+  /** Sets y = alpha A x + beta y. With beta = 0 the old y is not read. */
+  public void multiply(double alpha, Data x, double beta, Data y) {
+    Aliasing.check("x", x, "y", y);
+    Native.matrixMultiply(entries, false, alpha, x, beta, y);
+  }
+
+  /** Returns A<sup>T</sup> x in a new array. */
+  public double[] multiplyTransposed(double[] x) {
+    double[] y = new double[Shapes.javaLength(columns())];
+    multiplyTransposed(HostData.flat("x", x), HostData.of(y));
+    return y;
+  }
+
+  /** Returns A<sup>T</sup> x in a new array. */
+  public float[] multiplyTransposed(float[] x) {
+    float[] y = new float[Shapes.javaLength(columns())];
+    multiplyTransposed(HostData.flat("x", x), HostData.of(y));
+    return y;
+  }
+
+  /** Sets y = A<sup>T</sup> x. */
+  public void multiplyTransposed(Data x, Data y) {
+    multiplyTransposed(1, x, 0, y);
+  }
+
+  /** Sets y = alpha A<sup>T</sup> x + beta y. With beta = 0 the old y is not read. */
+  public void multiplyTransposed(double alpha, Data x, double beta, Data y) {
+    Aliasing.check("x", x, "y", y);
+    Native.matrixMultiply(entries, true, alpha, x, beta, y);
+  }
+
+  /**
+   * Finds the eigenvalue of largest magnitude of a square matrix, and its vector, by power
+   * iteration from a fixed pseudo-random start. It stops when the relative residual is at most
+   * {@code tolerance}, or after {@code maxIterations} products: check {@link Eigenpair#converged}.
+   */
+  public Eigenpair dominantEigenpair(double tolerance, int maxIterations) {
+    return iterate(null, tolerance, maxIterations);
+  }
+
+  /** As {@link #dominantEigenpair(double, int)}, from this vector, of either precision. */
+  public Eigenpair dominantEigenpair(double tolerance, int maxIterations, Data start) {
+    if (requireNonNull(start, "start").typeGiven(false).isComplex()) {
+      throw new IllegalArgumentException(
+          "start: needed real data, given " + start.typeGiven(false));
+    }
+    return iterate(start, tolerance, maxIterations);
+  }
+
+  /** As {@link #dominantEigenpair(double, int)}, from this vector. */
+  public Eigenpair dominantEigenpair(double tolerance, int maxIterations, double[] start) {
+    return iterate(HostData.flat("start", start), tolerance, maxIterations);
+  }
+
+  /** Frees the matrix. */
+  @Override
+  public void close() {
+    entries.close();
+  }
+
+  private Eigenpair iterate(Data start, double tolerance, int maxIterations) {
+    double[] vector = new double[Shapes.javaLength(Math.min(rows(), columns()))];
+    double[] figures =
+        Native.matrixEigenpair(entries, start, tolerance, maxIterations, HostData.of(vector));
+    return new Eigenpair(figures[0], vector, figures[1], (int) figures[2], figures[3] != 0);
+  }
+}

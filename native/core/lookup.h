@@ -1,0 +1,226 @@
+// Table look-up. Both back ends compile this header.
+//
+// Every method is a weighted sum of 1, 2 or 4 neighbouring coefficients on each axis. Periodic axes
+// are stored unrolled and falling ones are negated, so no index wraps or runs backwards.
+#pragma once
+
+#include <math.h>
+
+#include "core/element.h"
+
+#define MAX_TABLE_RANK 3
+
+// The order is that of the Java enum.
+typedef enum { METHOD_NEAREST, METHOD_LINEAR, METHOD_CUBIC, METHOD_MONOTONE } Method;
+
+// Two knots are added beyond each end of an axis of nodes, for the B-spline basis.
+#define EXTRA_KNOTS 2
+
+typedef struct {
+  double sign;  // -1 for a falling axis; all else here is about sign * x
+  double first, last, span, spacing;
+  bool periodic, uniform;
+  int64_t intervals;
+  int64_t first_knot;  // unless uniform: where the first node is among the knots
+  int64_t step;        // between coefficients, in scalars
+} TableAxis;
+
+typedef struct {
+  Method method;
+  DType dtype;
+  int rank;
+  int64_t count;          // tables in the stack
+  int64_t table_scalars;  // of each
+  TableAxis axes[MAX_TABLE_RANK];
+} Table;
+
+typedef struct {
+  Table table;
+  const double *knots;
+  const void *coefficients;
+  DType precision;  // of coordinates and results
+  const void *coordinates[MAX_TABLE_RANK];
+  bool on_grid;
+  int64_t grid_lengths[MAX_TABLE_RANK];
+  int64_t points;
+  bool clamps;
+  double fill;
+  void *out;
+} Lookup;
+
+// Finds the first coordinate that is outside its axis. `first` holds all ones beforehand.
+typedef struct {
+  TableAxis axis;
+  DType precision;
+  const void *coordinates;
+  int64_t count;
+  uint64_t *first;
+} RangeCheck;
+
+SHARED int method_taps(Method method) {
+  return method == METHOD_NEAREST ? 1 : method == METHOD_LINEAR ? 2 : 4;
+}
+
+// NaN is not outside. A float is inside if it is what an end rounds to.
+SHARED bool axis_excludes(const TableAxis *axis, DType precision, double x) {
+  if (axis->periodic) return fabs(x) == INFINITY;
+  if (x < axis->first) return precision == FLOAT64 || x != (float)axis->first;
+  return x > axis->last && (precision == FLOAT64 || x != (float)axis->last);
+}
+
+SHARED bool range_check_fails(const RangeCheck *check, int64_t index) {
+  double x = element_load(check->coordinates, check->precision, index).re;
+  return axis_excludes(&check->axis, check->precision, x * check->axis.sign);
+}
+
+typedef struct {
+  int64_t interval;
+  double fraction;
+  double width;  // of the interval, on an axis of nodes
+} Place;
+
+// x is not NaN, and is finite if the axis is periodic.
+SHARED_HOT Place axis_place(const TableAxis *axis, const double *knots, double x) {
+  Place place = {0, 0, axis->spacing};
+  if (axis->periodic && (x < axis->first || x > axis->last)) {
+    double period = axis->span;
+    double phase = fmod(x, period) - fmod(axis->first, period);
+    x = axis->first + (phase - period * floor(phase / period));
+  }
+  x = x < axis->first ? axis->first : x > axis->last ? axis->last : x;
+  if (axis->uniform) {
+    double position = (x - axis->first) / axis->spacing;
+    place.interval = clamp64((int64_t)position, 0, axis->intervals - 1);
+    place.fraction = x == axis->last ? 1 : position - (double)place.interval;
+    return place;
+  }
+  const double *nodes = knots + axis->first_knot;
+  for (int64_t span = axis->intervals; span > 1; span -= span / 2) {
+    if (nodes[place.interval + span / 2] <= x) place.interval += span / 2;
+  }
+  place.width = nodes[place.interval + 1] - nodes[place.interval];
+  place.fraction = (x - nodes[place.interval]) / place.width;
+  return place;
+}
+
+// The four cubic B-splines that are not zero between t[0] and t[1], by the Cox-de Boor recurrence.
+SHARED void spline_weights(const double *t, double along, double weights[4]) {
+  double left[3] = {along, along + (t[0] - t[-1]), along + (t[0] - t[-2])};
+  double right[3] = {(t[1] - t[0]) - along, (t[2] - t[0]) - along, (t[3] - t[0]) - along};
+  weights[0] = 1;
+  UNROLL for (int degree = 1; degree <= 3; degree++) {
+    double carried = 0;
+    UNROLL for (int i = 0; i < degree; i++) {
+      double share = weights[i] / (right[i] + left[degree - 1 - i]);
+      weights[i] = carried + right[i] * share;
+      carried = left[degree - 1 - i] * share;
+    }
+    weights[degree] = carried;
+  }
+}
+
+// Returns the index of the first coefficient.
+SHARED_HOT int64_t axis_weights(const Lookup *lookup, const TableAxis *axis, int taps, double x,
+                                double weights[4]) {
+  Place place = axis_place(axis, lookup->knots, x);
+  double t = place.fraction;
+  double s = 1 - t;
+  if (taps == 1) {
+    weights[0] = 1;  // a tie goes to the lower coordinate, as in SciPy
+    return place.interval + (t > 0.5 || (t == 0.5 && axis->sign < 0));
+  }
+  if (taps == 2) {
+    weights[0] = s;
+    weights[1] = t;
+  } else if (lookup->table.method == METHOD_MONOTONE) {
+    // Hermite's basis, over values and slopes in turn. Slopes are per mean spacing.
+    double width = place.width / axis->spacing;
+    weights[0] = s * s * (1 + 2 * t);
+    weights[1] = s * s * t * width;
+    weights[2] = t * t * (1 + 2 * s);
+    weights[3] = -t * t * s * width;
+    return 2 * place.interval;
+  } else if (axis->uniform) {
+    weights[0] = s * s * s * (1.0 / 6);
+    weights[1] = 2.0 / 3 - t * t * (1 - 0.5 * t);
+    weights[2] = 2.0 / 3 - s * s * (1 - 0.5 * s);
+    weights[3] = t * t * t * (1.0 / 6);
+  } else {
+    spline_weights(lookup->knots + axis->first_knot + place.interval, t * place.width, weights);
+  }
+  return place.interval;
+}
+
+SHARED_HOT double weigh_row(const Lookup *lookup, DType real, int taps, int64_t at, int64_t step,
+                            const double weights[4]) {
+#ifdef __CUDA_ARCH__
+  // Scattered look-ups are bound by the number of loads, so fetch aligned pairs.
+  if (real == FLOAT64 && taps > 1 && step == 1) {
+    const double *values = (const double *)lookup->coefficients;
+    bool odd = at & 1;
+    double2 a = __ldg((const double2 *)(values + (at - odd)));
+    double2 b = taps == 4 ? __ldg((const double2 *)(values + (at - odd) + 2)) : a;
+    double last = odd ? __ldg(values + at + taps - 1) : b.y;
+    double sum = weights[0] * (odd ? a.y : a.x) + weights[taps - 1] * last;
+    return taps == 2 ? sum : sum + weights[1] * (odd ? b.x : a.y) + weights[2] * (odd ? b.y : b.x);
+  }
+#endif
+  double sum = 0;
+  UNROLL for (int i = 0; i < taps; i++) {
+    sum += weights[i] * element_load(lookup->coefficients, real, at + i * step).re;
+  }
+  return sum;
+}
+
+SHARED_HOT double weigh(const Lookup *lookup, DType real, int rank, int taps, int64_t at,
+                        double weights[MAX_TABLE_RANK][4]) {
+  const TableAxis *last = &lookup->table.axes[rank - 1];
+  const int planes = rank > 2 ? taps : 1;
+  const int rows = rank > 1 ? taps : 1;
+  double sum = 0;
+  UNROLL for (int z = 0; z < planes; z++) {
+    double plane = 0;
+    UNROLL for (int y = 0; y < rows; y++) {
+      int64_t row = at + (rank > 2 ? z * last[-2].step : 0) + (rank > 1 ? y * last[-1].step : 0);
+      plane += (rank > 1 ? weights[rank > 1 ? rank - 2 : 0][y] : 1) *
+               weigh_row(lookup, real, taps, row, last->step, weights[rank - 1]);
+    }
+    sum += (rank > 2 ? weights[0][z] : 1) * plane;
+  }
+  return sum;
+}
+
+// Callers pass the table's precision, rank and taps as constants, so that the loops unroll.
+SHARED_HOT void lookup_point(const Lookup *lookup, DType real, int rank, int taps, int64_t point) {
+  const Table *table = &lookup->table;
+  double weights[MAX_TABLE_RANK][4];
+  double coordinates[MAX_TABLE_RANK];
+  int64_t rest = point;
+  UNROLL for (int a = rank - 1; a >= 0; a--) {
+    int64_t index = lookup->on_grid ? take_digit(&rest, lookup->grid_lengths[a]) : point;
+    coordinates[a] = element_load(lookup->coordinates[a], dtype_real(lookup->precision), index).re;
+  }
+  int64_t first = 0;
+  bool undefined = false;
+  bool outside = false;
+  UNROLL for (int a = 0; a < rank; a++) {
+    const TableAxis *axis = &table->axes[a];
+    double x = coordinates[a] * axis->sign;
+    bool excluded = axis_excludes(axis, lookup->precision, x);
+    bool unplaced = x != x || (excluded && axis->periodic);
+    undefined |= x != x || (unplaced && lookup->clamps);
+    outside |= excluded && !lookup->clamps;
+    first += axis->step * axis_weights(lookup, axis, taps, unplaced ? axis->first : x, weights[a]);
+  }
+  int parts = dtype_parts(table->dtype);
+  for (int64_t k = 0; k < table->count; k++) {
+    for (int part = 0; part < parts; part++) {
+      Element value = {
+          weigh(lookup, real, rank, taps, k * table->table_scalars + first + part, weights), 0};
+      if (outside) value.re = part == 0 || lookup->fill != lookup->fill ? lookup->fill : 0;
+      if (undefined) value.re = NAN;
+      element_store(lookup->out, dtype_real(lookup->precision),
+                    (k * lookup->points + point) * parts + part, value);
+    }
+  }
+}

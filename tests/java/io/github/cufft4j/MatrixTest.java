@@ -1,0 +1,176 @@
+package io.github.cufft4j;
+
+import static io.github.cufft4j.Numbers.DOUBLE_ERROR;
+import static io.github.cufft4j.Numbers.FLOAT_ERROR;
+import static io.github.cufft4j.Numbers.assertClose;
+import static io.github.cufft4j.Numbers.assertRefused;
+import static io.github.cufft4j.Numbers.doubles;
+import static io.github.cufft4j.Numbers.filled;
+import static io.github.cufft4j.Numbers.flatten;
+import static io.github.cufft4j.Numbers.floats;
+import static io.github.cufft4j.Numbers.oneTo;
+import static io.github.cufft4j.Numbers.random;
+import static io.github.cufft4j.Numbers.rows;
+import static io.github.cufft4j.Numbers.times;
+import static io.github.cufft4j.Numbers.upload;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+class MatrixTest {
+  private static double[] product(
+      double[] entries, int rows, int columns, double[] x, boolean transposed) {
+    return IntStream.range(0, transposed ? columns : rows)
+        .mapToDouble(
+            i ->
+                IntStream.range(0, x.length)
+                    .mapToDouble(
+                        j -> x[j] * entries[transposed ? j * columns + i : i * columns + j])
+                    .sum())
+        .toArray();
+  }
+
+  private static Eigenpair eigenpair(Device dev, double[]... rows) {
+    return dev.matrix(rows).dominantEigenpair(1e-12, 1000);
+  }
+
+  @OnEveryBackend
+  void productsOfEveryProportion(Device dev) {
+    int[][] shapes = {
+      {1, 1},
+      {3, 2},
+      {7, 5},
+      {33, 65},
+      {130, 200},
+      {513, 1025},
+      {3, 200_001},
+      {200_001, 3},
+      {9001, 70},
+      {1, 5000},
+      {5000, 1}
+    };
+    for (int[] shape : shapes) {
+      // Positive entries, so that the relative error of a single sum is meaningful.
+      double[] entries =
+          Arrays.stream(random((long) shape[0] * shape[1], 1)).map(Math::abs).toArray();
+      for (boolean transposed : new boolean[] {false, true}) {
+        double[] x = Arrays.stream(random(shape[transposed ? 0 : 1], 2)).map(Math::abs).toArray();
+        double[] expected = product(entries, shape[0], shape[1], x, transposed);
+        String what = Arrays.toString(shape) + (transposed ? " transposed" : "");
+        try (Matrix wide = dev.matrix(entries, shape[0], shape[1]);
+            Matrix narrow = dev.matrix(floats(entries), shape[0], shape[1])) {
+          assertClose(
+              expected,
+              transposed ? wide.multiplyTransposed(x) : wide.multiply(x),
+              DOUBLE_ERROR,
+              what);
+          assertClose(
+              expected,
+              doubles(
+                  transposed ? narrow.multiplyTransposed(floats(x)) : narrow.multiply(floats(x))),
+              FLOAT_ERROR,
+              what);
+          DeviceArray y = upload(dev, DType.FLOAT64, expected, expected.length);
+          if (transposed) {
+            wide.multiplyTransposed(2, HostData.of(x), 3, y);
+          } else {
+            wide.multiply(2, HostData.of(x), 3, y);
+          }
+          assertClose(times(expected, 5), y.toDoubleArray(), DOUBLE_ERROR, what);
+        }
+      }
+    }
+  }
+
+  @OnEveryBackend
+  void zeroBetaIgnoresTheOldVector(Device dev) {
+    DeviceArray y = upload(dev, DType.FLOAT64, filled(2, Double.NaN), 2);
+    dev.matrix(new double[][] {{1, 2}, {3, 4}})
+        .multiply(upload(dev, DType.FLOAT64, oneTo(2), 2), y);
+    assertArrayEquals(new double[] {5, 11}, y.toDoubleArray());
+  }
+
+  @OnEveryBackend
+  void spectralNorm(Device dev) {
+    double[][] b = new double[100][100];
+    for (int i = 0; i < 100; i++) {
+      int row = i;
+      Arrays.setAll(
+          b[i], j -> IntStream.range(0, 100).mapToDouble(k -> entry(k, row) * entry(k, j)).sum());
+    }
+    Eigenpair pair = eigenpair(dev, b);
+    assertEquals(1.274219991, Math.sqrt(pair.value()), 1e-9);
+    assertClose(
+        times(pair.vector(), pair.value()),
+        product(flatten(b), 100, 100, pair.vector(), false),
+        2e-12,
+        "A v");
+    assertArrayEquals(pair.vector(), eigenpair(dev, b).vector());
+  }
+
+  private static double entry(int i, int j) {
+    return 1 / ((i + j) * (i + j + 1) / 2.0 + i + 1);
+  }
+
+  @OnEveryBackend
+  void signsSurviveAtAnyScale(Device dev) {
+    for (double scale : new double[] {1, 1e200, 1e-200}) {
+      Eigenpair negative =
+          eigenpair(dev, rows(times(new double[] {-3, 0, 0, 0, 2, 0, 0, 0, 1}, scale), 3));
+      assertTrue(negative.converged() && negative.residual() <= 1e-12);
+      assertEquals(-3, negative.value() / scale, 1e-12);
+      assertArrayEquals(new double[] {1, 0, 0}, negative.vector(), 1e-11);
+      Eigenpair tied = eigenpair(dev, rows(times(new double[] {2, -1, -1, 2}, scale), 2));
+      assertEquals(3, tied.value() / scale, 1e-12);
+      assertArrayEquals(new double[] {Math.sqrt(0.5), -Math.sqrt(0.5)}, tied.vector(), 1e-11);
+    }
+  }
+
+  @OnEveryBackend
+  void startVectorIsUsed(Device dev) {
+    Eigenpair pair =
+        dev.matrix(new float[][] {{2, -1}, {-1, 2}})
+            .dominantEigenpair(1e-6, 100, new double[] {-1e300, -1e300});
+    assertEquals(1, pair.value(), 1e-6);
+    assertEquals(1, pair.iterations());
+    assertArrayEquals(filled(2, Math.sqrt(0.5)), pair.vector(), 1e-7);
+  }
+
+  @OnEveryBackend
+  void failureToConvergeIsReported(Device dev) {
+    Eigenpair flipping = eigenpair(dev, new double[] {1, 0}, new double[] {0, -1});
+    assertFalse(flipping.converged());
+    assertEquals(1000, flipping.iterations());
+    assertFalse(eigenpair(dev, new double[] {0, -1}, new double[] {1, 0}).converged());
+    assertFalse(eigenpair(dev, new double[] {0, 0}, new double[] {0, Double.NaN}).converged());
+    assertFalse(
+        eigenpair(dev, new double[] {1, 0}, new double[] {0, Double.POSITIVE_INFINITY})
+            .converged());
+    Eigenpair zero = eigenpair(dev, new double[1500][1500]);
+    assertTrue(zero.converged());
+    assertEquals(0, zero.value(), 0);
+    assertEquals(1, Arrays.stream(zero.vector()).map(x -> x * x).sum(), 1e-14);
+  }
+
+  @OnEveryBackend
+  void badInput(Device dev) {
+    assertRefused(() -> dev.matrix(new double[][] {{1, 2}, {3}}), "rows[1]", "ragged");
+    assertRefused(() -> dev.matrix(new double[0][]), "rows is empty");
+    assertRefused(() -> dev.matrix(dev.array(DType.COMPLEX64, 2, 2)), "real", "COMPLEX64");
+    Matrix wide = dev.matrix(new double[2][3]);
+    assertRefused(() -> wide.multiply(new double[2]), "x", "needed 3", "given 2");
+    assertRefused(() -> wide.multiply(new float[3]), "x", "doubles");
+    assertRefused(() -> wide.dominantEigenpair(1e-9, 10), "square", "[2, 3]");
+    Matrix square = dev.matrix(new double[2][2]);
+    DeviceArray x = dev.array(DType.FLOAT64, 2);
+    assertRefused(() -> square.multiply(x, x), "y", "overlaps");
+    assertRefused(() -> square.dominantEigenpair(Double.NaN, 10), "tolerance");
+    assertRefused(() -> square.dominantEigenpair(1e-9, 0), "maxIterations");
+    assertRefused(() -> square.dominantEigenpair(1e-9, 10, x), "start", "not all zero");
+    assertRefused(() -> square.dominantEigenpair(1e-9, 10, new double[3]), "start", "needed 2");
+  }
+}
