@@ -33,7 +33,7 @@ if(CUFFT4J_SANITIZE)
   add_link_options(-fsanitize=${CUFFT4J_SANITIZE})
 endif()
 
-file(GLOB engine_sources CONFIGURE_DEPENDS native/*.c native/core/*.c native/cpu/*.c)
+file(GLOB engine_sources CONFIGURE_DEPENDS native/*.c native/core/*.c native/core/formula/*.c native/cpu/*.c)
 add_library(engine STATIC ${engine_sources})
 target_link_libraries(engine PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 include(cmake/CpuKernels.cmake)

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/recording.h"
+
 Array *array_create(Call *call, DType dtype, const Shape *shape) {
   Array *array = allocate_zeroed(sizeof *array, call->error);
   if (!array) return NULL;
@@ -26,7 +28,7 @@ Array *call_end_with_array(Call *call, Array *array) {
 
 Array *array_zeros(Device *device, DType dtype, const Shape *shape, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return NULL;
+  if (!call_begin(&call, device, NEEDS_HOST, error)) return NULL;
   Array *array = array_create(&call, dtype, shape);
   if (array) backend_fill(call.backend, array->data, 0, array_bytes(array), error);
   return call_end_with_array(&call, array);
@@ -36,24 +38,33 @@ void array_close(Array *array) {
   if (atomic_exchange(&array->closed, true) || array->owner != array) return;
   Call call;
   Error ignored = {0};  // a closed device has freed the block, and a failed one will on closing
-  if (!call_begin(&call, array->device, &ignored)) return;
+  if (!call_begin(&call, array->device, UNRECORDED, &ignored)) return;
   pool_give(&call.queue->pool, array->block);
   call_end(&call);
 }
 
-void array_release(Array *array) {
-  Array *owner = array->owner;
-  if (owner != array) free(array);
-  if (atomic_fetch_sub(&owner->references, 1) > 1) return;
-  array_close(owner);
-  device_release(owner->device);
-  free(owner);
+const Array *array_retain(const Array *array) {
+  if (array) ((Array *)array)->references++;
+  return array;
+}
+
+void array_release(const Array *held) {
+  Array *array = (Array *)held;
+  if (!array || atomic_fetch_sub(&array->references, 1) > 1) return;
+  if (array->owner == array) {
+    array_close(array);
+    device_release(array->device);
+  } else {
+    array_release(array->owner);
+  }
+  free(array);
 }
 
 bool array_check_open(const Array *array, const char *name, Error *error) {
-  if (array->device->closed) return FAIL(error, STATUS_CLOSED, "%s: its device is closed", name);
-  if (array->closed) return FAIL(error, STATUS_CLOSED, "%s is closed", name);
-  return !array->owner->closed || FAIL(error, STATUS_CLOSED, "%s views a closed array", name);
+  if (array->device->closed)
+    return FAIL(error, STATUS_WRONG_STATE, "%s: its device is closed", name);
+  if (array->closed) return FAIL(error, STATUS_WRONG_STATE, "%s is closed", name);
+  return !array->owner->closed || FAIL(error, STATUS_WRONG_STATE, "%s views a closed array", name);
 }
 
 bool array_check_usable(const Call *call, const Array *array, const char *name) {
@@ -61,7 +72,8 @@ bool array_check_usable(const Call *call, const Array *array, const char *name) 
     return REFUSE(call->error, "%s: needed an array of this device, given one of another device",
                   name);
   }
-  return array_check_open(array, name, call->error);
+  return array_check_open(array, name, call->error) &&
+         (!call->recording || recording_keep_array(call->recording, array, call->error));
 }
 
 static Array *make_view(Array *array, int64_t first, const Shape *shape, Error *error) {
@@ -72,8 +84,9 @@ static Array *make_view(Array *array, int64_t first, const Shape *shape, Error *
                   .owner = array->owner,
                   .data = array->data + first * dtype_bytes(array->dtype),
                   .dtype = array->dtype,
-                  .shape = *shape};
-  array->owner->references++;
+                  .shape = *shape,
+                  .references = 1};
+  array_retain(array->owner);
   return view;
 }
 

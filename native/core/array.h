@@ -23,7 +23,9 @@ Array *call_end_with_array(Call *call, Array *array);
 
 // Closing an owner ends its views; closing a view ends that view alone.
 void array_close(Array *array);
-void array_release(Array *array);
+// Both pass over NULL. The last release closes the array, so it must not hold the device's lock.
+const Array *array_retain(const Array *array);
+void array_release(const Array *array);
 
 // Views. The indices are those of the first axis.
 Array *array_at(Array *array, int64_t index, Error *error);
@@ -31,7 +33,7 @@ Array *array_range(Array *array, int64_t from, int64_t to, Error *error);
 Array *array_reshape(Array *array, const Shape *shape, Error *error);
 
 bool array_check_open(const Array *array, const char *name, Error *error);
-// Also checks that the array belongs to the call's device.
+// Also checks that the array belongs to the call's device, and lets a recording keep it.
 bool array_check_usable(const Call *call, const Array *array, const char *name);
 
 static inline int64_t array_bytes(const Array *array) {

@@ -5,6 +5,7 @@
 #include "core/error.h"
 
 typedef struct Backend Backend;
+typedef struct Program Program;
 
 // A queue for copies that runs beside the main one. NULL names the main queue.
 typedef struct Stream Stream;
@@ -13,6 +14,8 @@ typedef struct {
   void *handle;
   int64_t table_bytes;
   int64_t work_bytes;
+  // Any thread may call this, without `enter` and without the queue's lock.
+  void (*destroy)(Backend *backend, void *handle);
 } BackendPlan;
 
 typedef struct {
@@ -39,8 +42,13 @@ typedef struct {
   bool (*run)(Backend *backend, const Command *command, Error *error);
 
   bool (*plan_fft)(Backend *backend, const FftPass *pass, BackendPlan *plan, Error *error);
-  // Any thread may call this, without `enter` and without the queue's lock.
-  void (*destroy_plan)(Backend *backend, void *plan);
+  // The program outlives its plan.
+  bool (*plan_formula)(Backend *backend, const Program *program, BackendPlan *plan, Error *error);
+
+  // Optional: commands bundled so that they can be queued at once.
+  void *(*capture)(Backend *backend, const Command *commands, int64_t count, Error *error);
+  bool (*replay)(Backend *backend, void *graph, Error *error);
+  void (*destroy_graph)(Backend *backend, void *graph);
 } BackendOps;
 
 struct Backend {

@@ -1,9 +1,12 @@
 #include "core/call.h"
 
+#include "core/recording.h"
+
 static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error) {
   call->device = device;
   call->queue = queue;
   call->backend = queue->backend;
+  call->recording = NULL;
   call->error = error;
   call->scratch = NULL;
   call->plan_count = 0;
@@ -14,9 +17,27 @@ static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error)
   return false;
 }
 
-bool call_begin(Call *call, Device *device, Error *error) {
+bool call_begin(Call *call, Device *device, CallKind kind, Error *error) {
+  bool may_record = kind != UNRECORDED && device->listing > 0;
+  int64_t thread = may_record ? device->thread_id(error) : 0;
+  if (error->status != STATUS_OK) return false;
+  // A thread that has just left must queue behind one that waits, or a busy loop would starve it.
+  pthread_mutex_lock(&device->turnstile);
   pthread_mutex_lock(&device->queue.lock);
-  return begin_locked(call, device, &device->queue, error);
+  pthread_mutex_unlock(&device->turnstile);
+  if (!begin_locked(call, device, &device->queue, error)) return false;
+  call->recording = may_record ? recording_of_thread(device, thread) : NULL;
+  if (call->recording) call->backend = recording_start_call(call->recording);
+  return kind == RECORDED ||
+         call_check_live(call,
+                         "making arrays or objects, waiting, iterating, or using a recording") ||
+         call_end(call);
+}
+
+bool call_check_live(const Call *call, const char *what) {
+  return !call->recording ||
+         FAIL(call->error, STATUS_WRONG_STATE,
+              "%s needs the host, and cannot be recorded; do it outside record", what);
 }
 
 bool call_begin_aside(Call *call, Device *device, Error *error) {
@@ -32,11 +53,9 @@ bool call_begin_aside(Call *call, Device *device, Error *error) {
 }
 
 bool call_end(Call *call) {
+  if (call->recording) recording_end_call(call->recording, call);
   for (int i = 0; i < call->plan_count; i++) plan_release(call->plans[i]);
-  for (Block *block = call->scratch, *next; block; block = next) {
-    next = block->next_of_owner;
-    pool_give(&call->queue->pool, block);
-  }
+  pool_give_all(&call->queue->pool, call->scratch);
   pthread_mutex_unlock(&call->queue->lock);
   return call->error->status == STATUS_OK;
 }
@@ -58,18 +77,20 @@ Block *call_allocate(Call *call, int64_t bytes) {
 }
 
 void *call_scratch(Call *call, int64_t bytes) {
-  Block *block = call_allocate(call, bytes);
+  Block *block = call->recording ? recording_spare_block(call->recording, bytes) : NULL;
+  if (!block) block = call_allocate(call, bytes);
   if (!block) return NULL;
   block->next_of_owner = call->scratch;
   call->scratch = block;
   return block->memory;
 }
 
-const Plan *call_plan(Call *call, const FftPass *pass) {
+const Plan *call_plan(Call *call, const PlanKey *key) {
   if (call->error->status != STATUS_OK) return NULL;
   PlanCache *cache = &call->device->plans;
-  Plan *plan = plan_cache_acquire(cache, call->backend, pass, call->error);
-  if (!plan && make_room(call)) plan = plan_cache_acquire(cache, call->backend, pass, call->error);
+  Plan *plan = plan_cache_acquire(cache, call->queue->backend, key, call->error);
+  if (!plan && make_room(call))
+    plan = plan_cache_acquire(cache, call->queue->backend, key, call->error);
   if (plan) call->plans[call->plan_count++] = plan;
   return plan;
 }

@@ -7,10 +7,18 @@
 // Two directions of eight axes, for whole chunks and for a remainder.
 #define MAX_CALL_PLANS (4 * MAX_RANK)
 
+// What becomes of a call that its thread makes while it is recording.
+typedef enum {
+  RECORDED,
+  UNRECORDED,  // takes effect at once
+  NEEDS_HOST,  // is refused
+} CallKind;
+
 typedef struct {
   Device *device;
   Queue *queue;
-  Backend *backend;
+  Backend *backend;  // takes only commands if there is a recording
+  Recording *recording;
   Error *error;
   Block *scratch;
   int plan_count;
@@ -18,12 +26,15 @@ typedef struct {
 } Call;
 
 // After either succeeds, call_end must follow.
-bool call_begin(Call *call, Device *device, Error *error);
+bool call_begin(Call *call, Device *device, CallKind kind, Error *error);
 bool call_begin_aside(Call *call, Device *device, Error *error);
 // Returns whether the whole call succeeded.
 bool call_end(Call *call);
 
+// Fails within a recording. `what` completes "... cannot be recorded".
+bool call_check_live(const Call *call, const char *what);
+
 // Memory that outlasts the call, for pool_give.
 Block *call_allocate(Call *call, int64_t bytes);
 void *call_scratch(Call *call, int64_t bytes);
-const Plan *call_plan(Call *call, const FftPass *pass);
+const Plan *call_plan(Call *call, const PlanKey *key);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/fft_pass.h"
+#include "core/formula/operations.h"
 #include "core/lookup.h"
 #include "core/product.h"
 #include "core/remap.h"
@@ -30,6 +31,11 @@ SHARED void take_element(const Take *take, int64_t i) {
                 element_load(take->in, take->dtype, index < 0 ? index + take->size : index));
 }
 
+typedef struct {
+  void *plan, *work;
+  FormulaArguments arguments;
+} FormulaRun;
+
 typedef enum {
   COMMAND_FILL,
   COMMAND_REMAP,
@@ -41,6 +47,7 @@ typedef enum {
   COMMAND_RANGE_CHECK,
   COMMAND_PRODUCT,
   COMMAND_POWER_STEP,
+  COMMAND_FORMULA,
 } CommandKind;
 
 typedef struct {
@@ -56,5 +63,6 @@ typedef struct {
     RangeCheck range_check;
     Product product;
     PowerStep power_step;
+    FormulaRun formula;
   };
 } Command;

@@ -64,7 +64,7 @@ static Array *make_spectrum(Call *call, const ConvolutionPlan *plan, const Array
 
 Array *convolution_weights(const ConvolutionPlan *plan, const Array *kernel, Error *error) {
   Call call;
-  if (!call_begin(&call, kernel->device, error)) return NULL;
+  if (!call_begin(&call, kernel->device, UNRECORDED, error)) return NULL;
   Array *weights = NULL;
   if (array_check_usable(&call, kernel, NAME))
     weights = (plan->uses_fft ? make_spectrum : make_taps)(&call, plan, kernel);
@@ -176,7 +176,7 @@ static bool execute(const void *state, void *in, void *out, Error *error) {
 bool convolution_run(const ConvolutionPlan *plan, const Array *kernel, const Array *weights,
                      Operand *in, Operand *out, Error *error) {
   Call call;
-  if (!call_begin(&call, kernel->device, error)) return false;
+  if (!call_begin(&call, kernel->device, RECORDED, error)) return false;
   DType dtype = plan->stencil.dtype;
   if (array_check_usable(&call, kernel, NAME) && array_check_usable(&call, weights, NAME) &&
       operand_check(&call, in, dtype, &plan->in_shape) &&

@@ -4,15 +4,14 @@
 
 #include "core/fast_size.h"
 
-#include <stdlib.h>  //TUNE
 // Costs are in multiply-adds of the direct sum. A tile's point costs this much, plus one for each
 // doubling of the tile.
 #define FFT_POINT_COST 28
 // What the FFT route's further kernel launches are worth on a GPU.
 #define GPU_FFT_LAUNCH_COST 4e7
 // A longer transform no longer runs within one multiprocessor, or one core's cache.
-#define LONG_ROW 8192
-#define LONG_COLUMN 1024
+#define LONG_ROW 4096
+#define LONG_COLUMN 512
 
 static bool check_spec(const ConvolutionSpec *spec, Error *error) {
   int rank = spec->kernel.rank;
@@ -103,7 +102,7 @@ static double tiling_cost(Tiling tiling, bool last_axis) {
       (double)(tiling.tiles * tiling.block) * (FFT_POINT_COST + log2((double)tiling.block));
   if (tiling.block > (last_axis ? LONG_ROW : LONG_COLUMN)) cost *= 1.3;
   if (last_axis && tiling.block < 128) cost *= 1.5;  // rows too short to copy well
-  return is_smooth(tiling.block, 2) ? cost : cost * 1.1;
+  return is_smooth(tiling.block, 2) ? cost : cost * 1.2;
 }
 
 static Tiling one_tile(const Stencil *stencil, int axis) {
@@ -126,12 +125,6 @@ static Tiling choose_tiling(const Stencil *stencil, int axis) {
   int64_t reach = stencil->tap_lengths[axis] - 1;
   Tiling best = one_tile(stencil, axis);
   int64_t whole = best.block;
-  if (getenv("T_BLOCK") && reach) {
-    int64_t b = atoll(getenv("T_BLOCK"));
-    return b ? (Tiling){b, divide_up(stencil->out_lengths[axis], b - reach), b - reach,
-                        stencil->centres[axis] - reach}
-             : best;
-  }  // TUNE
   for (int64_t odd = 1; odd <= 9; odd += 2) {
     for (int64_t block = 32 * odd; block < whole; block *= 2) {
       if (block <= reach) continue;

@@ -20,7 +20,7 @@ static bool copy_on_device(Call *call, const Operand *from, const Operand *to) {
 bool copy_operand(Operand *from, Operand *to, Error *error) {
   const Array *model = to->array ? to->array : from->array;
   Call call;
-  if (!call_begin(&call, model->device, error)) return false;
+  if (!call_begin(&call, model->device, RECORDED, error)) return false;
   if (operand_check(&call, to, model->dtype, &model->shape) &&
       operand_check(&call, from, model->dtype, &model->shape) &&
       operand_check_overlap(NULL, to, false, error)) {

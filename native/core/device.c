@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/call.h"
+#include "core/recording.h"
 
 #define DEFAULT_MAX_PLANS 128
 // The plan cache and the idle pool may each take this fraction of the device's memory.
@@ -34,6 +34,7 @@ Device *device_open(Workers *workers, Backend *backend, Backend *side_backend, E
   device->discrete = backend->discrete;
   device->workers = workers;
   device->side_backend = side_backend;
+  pthread_mutex_init(&device->turnstile, NULL);
   plan_cache_init(&device->plans, DEFAULT_MAX_PLANS, share);
   open_queue(&device->queue, backend, workers, share);
   for (int i = 0; i < SIDE_QUEUES; i++) {
@@ -54,6 +55,7 @@ void device_close(Device *device) {
     }
     Error ignored = {0};  // a failed device must still give back what it can
     if (backend->ops->enter(backend, &ignored)) backend->ops->wait(backend, NULL, &ignored);
+    recordings_close_all(device);
     plan_cache_clear(&device->plans);
     staging_destroy(&device->queue.staging);
     pool_destroy(&device->queue.pool);
@@ -74,24 +76,25 @@ void device_release(Device *device) {
   device_close(device);
   for (int i = 0; i < SIDE_QUEUES; i++) pthread_mutex_destroy(&device->side_queues[i].lock);
   pthread_mutex_destroy(&device->queue.lock);
+  pthread_mutex_destroy(&device->turnstile);
   plan_cache_destroy(&device->plans);
   free(device);
 }
 
 bool device_check_open(const Device *device, Error *error) {
-  return !device->closed || FAIL(error, STATUS_CLOSED, "the device is closed");
+  return !device->closed || FAIL(error, STATUS_WRONG_STATE, "the device is closed");
 }
 
 bool device_synchronize(Device *device, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return false;
+  if (!call_begin(&call, device, NEEDS_HOST, error)) return false;
   call.backend->ops->wait(call.backend, NULL, error);
   return call_end(&call);
 }
 
 bool device_figures(Device *device, DeviceFigures *figures, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return false;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
   const Pool *pool = &call.queue->pool;
   *figures = (DeviceFigures){.plans = plan_cache_figures(&device->plans),
                              .used_bytes = pool->used_bytes,
@@ -108,7 +111,7 @@ static bool check_limit(const char *name, int64_t limit, Error *error) {
 
 bool device_limit_plans(Device *device, int64_t max_plans, int64_t max_bytes, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return false;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
   if (check_limit("maxPlans", max_plans, error) && check_limit("maxBytes", max_bytes, error)) {
     plan_cache_set_limits(&device->plans, max_plans, max_bytes);
   }
@@ -117,7 +120,7 @@ bool device_limit_plans(Device *device, int64_t max_plans, int64_t max_bytes, Er
 
 bool device_limit_idle_memory(Device *device, int64_t max_bytes, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return false;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
   if (check_limit("maxIdleBytes", max_bytes, error)) {
     call.queue->pool.max_idle_bytes = max_bytes;
     pool_trim(&call.queue->pool, max_bytes);
@@ -127,14 +130,14 @@ bool device_limit_idle_memory(Device *device, int64_t max_bytes, Error *error) {
 
 bool device_clear_plans(Device *device, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return false;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
   plan_cache_clear(&device->plans);
   return call_end(&call);
 }
 
 bool device_trim_memory(Device *device, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return false;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
   pool_trim(&call.queue->pool, 0);
   return call_end(&call);
 }

@@ -18,6 +18,8 @@ typedef struct {
   Staging staging;
 } Queue;
 
+typedef struct Recording Recording;
+
 typedef struct {
   atomic_int references;
   atomic_bool closed;
@@ -25,6 +27,12 @@ typedef struct {
   Workers *workers;
   PlanCache plans;
   Queue queue;
+  pthread_mutex_t turnstile;
+  uint64_t random_formulas;
+  Recording *recordings;
+  atomic_int listing;  // recordings that are still being made
+  // Names the thread that is calling, as its language sees it. Set before the first recording.
+  int64_t (*thread_id)(Error *error);
   // Small transforms of host data run on these, each on its caller's thread alone.
   Backend *side_backend;
   Queue side_queues[SIDE_QUEUES];

@@ -118,9 +118,11 @@ static bool check_and_run(Call *call, const FftSpec *spec, unsigned flags, Opera
 
 bool fft_run(Device *device, const FftSpec *spec, unsigned flags, Operand *in, Operand *out,
              Error *error) {
-  bool aside = device->side_backend && !in->array && !out->array && is_small(spec);
+  bool aside =
+      device->side_backend && !device->listing && !in->array && !out->array && is_small(spec);
   Call call;
-  if (!(aside ? call_begin_aside : call_begin)(&call, device, error)) return false;
+  if (aside ? !call_begin_aside(&call, device, error) : !call_begin(&call, device, RECORDED, error))
+    return false;
   check_and_run(&call, spec, flags, in, out);
   return call_end(&call);
 }

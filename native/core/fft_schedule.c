@@ -57,7 +57,7 @@ static bool plan_step(Call *call, FftStep *step) {
     pass.outer *= pass.inner;
     pass.inner = 1;
   }
-  step->plan = call_plan(call, &pass);
+  step->plan = call_plan(call, &(PlanKey){.pass = pass});
   return step->plan != NULL;
 }
 

@@ -82,7 +82,7 @@ static int64_t separable_items(const FftSpec *spec, const Shape *multiplier) {
 bool filter_run(Device *device, const FftSpec *spec, const Array *multiplier, Operand *in,
                 Operand *out, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return false;
+  if (!call_begin(&call, device, RECORDED, error)) return false;
   DType precision = operand_precision(in);
   DType dtype = fft_spec_is_real(spec) ? precision : dtype_complex(precision);
   Shape bins = fft_spectrum_shape(spec);

@@ -1,6 +1,9 @@
 #include "core/host.h"
 
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 // Split and real data pass through a buffer of this many scalars on the stack.
 #define BATCH 1024
@@ -65,6 +68,21 @@ bool host_read(const HostData *host, int64_t first, int64_t bytes, void *to, Err
     }
   }
   return true;
+}
+
+bool host_read_past_cache(const HostData *host, int64_t first, int64_t bytes, void *to,
+                          Error *error) {
+  int64_t done = 0;
+#ifdef __SSE2__
+  __m128i batch[512];
+  for (const int64_t size = sizeof batch; done + size <= bytes; done += size) {
+    if (!host_read(host, first + done, size, batch, error)) return false;
+    __m128i *lines = (__m128i *)((char *)to + done);
+    for (size_t i = 0; i < sizeof batch / sizeof *batch; i++) _mm_stream_si128(lines + i, batch[i]);
+  }
+  _mm_sfence();
+#endif
+  return host_read(host, first + done, bytes - done, (char *)to + done, error);
 }
 
 bool host_write(const HostData *host, int64_t first, int64_t bytes, const void *from,

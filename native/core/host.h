@@ -61,4 +61,7 @@ bool host_share(const HostData *host, Error *error);
 
 // Positions and counts are in bytes of the dense, interleaved form, and cover whole elements.
 bool host_read(const HostData *host, int64_t first, int64_t bytes, void *to, Error *error);
+// For memory that only a device will read. `to` is aligned to 16 bytes.
+bool host_read_past_cache(const HostData *host, int64_t first, int64_t bytes, void *to,
+                          Error *error);
 bool host_write(const HostData *host, int64_t first, int64_t bytes, const void *from, Error *error);

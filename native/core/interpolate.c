@@ -50,6 +50,7 @@ static bool check_query(const Call *call, const Query *query, Lookup *lookup) {
 
 static bool check_inside(Call *call, const Query *query, const Lookup *lookup) {
   Error *error = call->error;
+  if (!call_check_live(call, "a look-up that throws outside its table")) return false;
   uint64_t found[MAX_TABLE_RANK];
   uint64_t *firsts = call_scratch(call, sizeof found);
   if (!firsts || !backend_fill(call->backend, firsts, 0xFF, sizeof found, error)) return false;
@@ -97,7 +98,7 @@ static bool run(Call *call, const Query *query, Lookup *lookup) {
 
 bool interpolate(const Query *query, Error *error) {
   Call call;
-  if (!call_begin(&call, query->table->device, error)) return false;
+  if (!call_begin(&call, query->table->device, RECORDED, error)) return false;
   const double *knots = (const double *)query->table->data;
   Lookup lookup = {.table = query->spec->table,
                    .knots = knots,

@@ -61,6 +61,12 @@ SHARED int method_taps(Method method) {
   return method == METHOD_NEAREST ? 1 : method == METHOD_LINEAR ? 2 : 4;
 }
 
+// Scattered look-ups are bound by the cache lines that they touch. So where rows are mixed, each
+// coefficient is stored beside a copy of the one in the next row, and offsets count such pairs.
+SHARED bool table_is_paired(int rank, int taps) {
+  return rank > 1 && taps > 1;
+}
+
 // NaN is not outside. A float is inside if it is what an end rounds to.
 SHARED bool axis_excludes(const TableAxis *axis, DType precision, double x) {
   if (axis->periodic) return fabs(x) == INFINITY;
@@ -151,39 +157,29 @@ SHARED_HOT int64_t axis_weights(const Lookup *lookup, const TableAxis *axis, int
   return place.interval;
 }
 
-SHARED_HOT double weigh_row(const Lookup *lookup, DType real, int taps, int64_t at, int64_t step,
-                            const double weights[4]) {
-#ifdef __CUDA_ARCH__
-  // Scattered look-ups are bound by the number of loads, so fetch aligned pairs.
-  if (real == FLOAT64 && taps > 1 && step == 1) {
-    const double *values = (const double *)lookup->coefficients;
-    bool odd = at & 1;
-    double2 a = __ldg((const double2 *)(values + (at - odd)));
-    double2 b = taps == 4 ? __ldg((const double2 *)(values + (at - odd) + 2)) : a;
-    double last = odd ? __ldg(values + at + taps - 1) : b.y;
-    double sum = weights[0] * (odd ? a.y : a.x) + weights[taps - 1] * last;
-    return taps == 2 ? sum : sum + weights[1] * (odd ? b.x : a.y) + weights[2] * (odd ? b.y : b.x);
-  }
-#endif
-  double sum = 0;
-  UNROLL for (int i = 0; i < taps; i++) {
-    sum += weights[i] * element_load(lookup->coefficients, real, at + i * step).re;
-  }
-  return sum;
-}
-
 SHARED_HOT double weigh(const Lookup *lookup, DType real, int rank, int taps, int64_t at,
                         double weights[MAX_TABLE_RANK][4]) {
-  const TableAxis *last = &lookup->table.axes[rank - 1];
-  const int planes = rank > 2 ? taps : 1;
-  const int rows = rank > 1 ? taps : 1;
+  const TableAxis *axes = lookup->table.axes;
   double sum = 0;
+  if (!table_is_paired(rank, taps)) {
+    UNROLL for (int x = 0; x < taps; x++) sum +=
+        weights[0][x] * element_load(lookup->coefficients, real, at + x * axes[0].step).re;
+    return sum;
+  }
+  const int planes = rank > 2 ? taps : 1;
+  const int down = rank > 2 ? 1 : 0;
   UNROLL for (int z = 0; z < planes; z++) {
     double plane = 0;
-    UNROLL for (int y = 0; y < rows; y++) {
-      int64_t row = at + (rank > 2 ? z * last[-2].step : 0) + (rank > 1 ? y * last[-1].step : 0);
-      plane += (rank > 1 ? weights[rank > 1 ? rank - 2 : 0][y] : 1) *
-               weigh_row(lookup, real, taps, row, last->step, weights[rank - 1]);
+    UNROLL for (int y = 0; y < taps; y += 2) {
+      Element rows = {0, 0};
+      UNROLL for (int x = 0; x < taps; x++) {
+        Element pair =
+            element_load(lookup->coefficients, dtype_complex(real),
+                         at + z * axes[0].step + y * axes[down].step + x * axes[rank - 1].step);
+        rows.re += weights[rank - 1][x] * pair.re;
+        rows.im += weights[rank - 1][x] * pair.im;
+      }
+      plane += weights[down][y] * rows.re + weights[down][y + 1] * rows.im;
     }
     sum += (rank > 2 ? weights[0][z] : 1) * plane;
   }

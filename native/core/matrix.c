@@ -31,7 +31,7 @@ static bool multiply(Call *call, Command *command, Operand *x, Operand *y) {
 bool matrix_multiply(const Array *matrix, bool transposed, double alpha, Operand *x, double beta,
                      Operand *y, Error *error) {
   Call call;
-  if (!call_begin(&call, matrix->device, error)) return false;
+  if (!call_begin(&call, matrix->device, RECORDED, error)) return false;
   Command command = {.kind = COMMAND_PRODUCT};
   if (matrix_product(&call, matrix, transposed, &command.product)) {
     command.product.alpha = alpha;

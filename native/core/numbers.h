@@ -1,8 +1,15 @@
 // Element types and integer helpers. Both back ends compile this header.
 #pragma once
 
+#ifdef __CUDACC_RTC__  // NVRTC has no standard headers
+typedef long long int64_t;
+typedef unsigned long long uint64_t;
+typedef unsigned uint32_t;
+#define INT64_MAX 0x7FFFFFFFFFFFFFFFLL
+#else
 #include <stdbool.h>
 #include <stdint.h>
+#endif
 
 #ifdef __CUDACC__
 #define SHARED static inline __host__ __device__

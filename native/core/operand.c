@@ -84,7 +84,8 @@ Shape operand_own_shape(const Operand *operand) {
 bool operand_check(const Call *call, Operand *operand, DType dtype, const Shape *shape) {
   operand->bytes = shape_size(shape) * dtype_bytes(dtype);
   return operand->array ? check_array(call, operand, dtype, shape)
-                        : check_host(operand, dtype, shape, call->error);
+                        : call_check_live(call, "a call on Java data") &&
+                              check_host(operand, dtype, shape, call->error);
 }
 
 static Overlap span_overlap(int64_t a, int64_t a_bytes, int64_t b, int64_t b_bytes) {

@@ -27,7 +27,7 @@ static PinnedBuffer *find(const void *memory, int64_t bytes) {
 
 void *pinned_allocate(Device *device, int64_t bytes, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return NULL;
+  if (!call_begin(&call, device, UNRECORDED, error)) return NULL;
   Backend *backend = call.backend;
   PinnedBuffer made = {.ops = backend->ops, .ordinal = backend->ordinal, .bytes = bytes};
   PinnedBuffer *buffer = allocate_zeroed(sizeof *buffer, error);

@@ -3,10 +3,33 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/formula/program.h"
+
 static bool same_pass(const FftPass *a, const FftPass *b) {
   return a->kind == b->kind && a->precision == b->precision && a->rank == b->rank &&
          a->outer == b->outer && a->inner == b->inner &&
          memcmp(a->lengths, b->lengths, (size_t)a->rank * sizeof(int64_t)) == 0;
+}
+
+static bool same_key(const PlanKey *a, const PlanKey *b) {
+  if (!a->program || !b->program) return a->program == b->program && same_pass(&a->pass, &b->pass);
+  return a->program->count == b->program->count &&
+         memcmp(a->program, b->program, program_bytes(a->program)) == 0;
+}
+
+// A program's copy lies behind the plan, in the same allocation.
+static Plan *make_plan(Backend *backend, const PlanKey *key, Error *error) {
+  size_t program_size = key->program ? program_bytes(key->program) : 0;
+  Plan *plan = allocate_zeroed(sizeof *plan + program_size, error);
+  if (!plan) return NULL;
+  *plan = (Plan){.backend = backend, .key = *key, .references = 1};
+  if (key->program) plan->key.program = memcpy(plan + 1, key->program, program_size);
+  if (key->program ? backend->ops->plan_formula(backend, plan->key.program, &plan->made, error)
+                   : backend->ops->plan_fft(backend, &key->pass, &plan->made, error)) {
+    return plan;
+  }
+  free(plan);
+  return NULL;
 }
 
 // cuFFT does not report its tables, which grow with the work area, so that counts too.
@@ -14,9 +37,9 @@ static int64_t plan_bytes(const Plan *plan) {
   return plan->made.table_bytes + plan->made.work_bytes;
 }
 
-static Plan *reuse(PlanCache *cache, const Backend *backend, const FftPass *pass) {
+static Plan *reuse(PlanCache *cache, const Backend *backend, const PlanKey *key) {
   Plan *plan = TAILQ_FIRST(&cache->plans);
-  while (plan && !(plan->backend == backend && same_pass(&plan->pass, pass))) {
+  while (plan && !(plan->backend == backend && same_key(&plan->key, key))) {
     plan = TAILQ_NEXT(plan, link);
   }
   if (!plan) return NULL;
@@ -63,23 +86,18 @@ void plan_cache_destroy(PlanCache *cache) {
   pthread_mutex_destroy(&cache->lock);
 }
 
-Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const FftPass *pass, Error *error) {
+Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const PlanKey *key, Error *error) {
   pthread_mutex_lock(&cache->lock);
-  Plan *cached = reuse(cache, backend, pass);
+  Plan *cached = reuse(cache, backend, key);
   pthread_mutex_unlock(&cache->lock);
   if (cached) return cached;
 
-  Plan *plan = allocate_zeroed(sizeof *plan, error);
+  Plan *plan = make_plan(backend, key, error);
   if (!plan) return NULL;
-  *plan = (Plan){.backend = backend, .pass = *pass, .references = 1};
-  if (!backend->ops->plan_fft(backend, pass, &plan->made, error)) {
-    free(plan);
-    return NULL;
-  }
 
   pthread_mutex_lock(&cache->lock);
   cache->figures.plans_made++;
-  cached = reuse(cache, backend, pass);  // another thread may have been quicker
+  cached = reuse(cache, backend, key);  // another thread may have been quicker
   if (!cached && plan_bytes(plan) <= cache->figures.max_bytes) {
     plan->references++;
     TAILQ_INSERT_HEAD(&cache->plans, plan, link);
@@ -94,7 +112,7 @@ Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const FftPass *pass
 
 void plan_release(Plan *plan) {
   if (atomic_fetch_sub(&plan->references, 1) > 1) return;
-  plan->backend->ops->destroy_plan(plan->backend, plan->made.handle);
+  plan->made.destroy(plan->backend, plan->made.handle);
   free(plan);
 }
 

@@ -1,5 +1,6 @@
-// FFT plans, least recently used out first. It has a lock of its own because small transforms use
-// it from outside the queue. An evicted plan lives on until its last user releases it.
+// FFT plans and compiled formulas, least recently used out first. It has a lock of its own because
+// small transforms use it from outside the queue. An evicted plan lives on until its last user
+// releases it.
 #pragma once
 
 #include <pthread.h>
@@ -8,9 +9,14 @@
 
 #include "core/backend.h"
 
+typedef struct {
+  const Program *program;  // NULL for an FFT pass
+  FftPass pass;
+} PlanKey;
+
 typedef struct Plan {
   Backend *backend;
-  FftPass pass;
+  PlanKey key;  // owns its program
   BackendPlan made;
   TAILQ_ENTRY(Plan) link;
   atomic_int references;
@@ -33,7 +39,7 @@ void plan_cache_init(PlanCache *cache, int64_t max_plans, int64_t max_bytes);
 // The cache must be empty.
 void plan_cache_destroy(PlanCache *cache);
 
-Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const FftPass *pass, Error *error);
+Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const PlanKey *key, Error *error);
 void plan_release(Plan *plan);
 
 void plan_cache_clear(PlanCache *cache);

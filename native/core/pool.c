@@ -92,6 +92,13 @@ void pool_give(Pool *pool, Block *block) {
   pool_trim(pool, pool->max_idle_bytes);
 }
 
+void pool_give_all(Pool *pool, Block *first) {
+  for (Block *block = first, *next; block; block = next) {
+    next = block->next_of_owner;
+    pool_give(pool, block);
+  }
+}
+
 void pool_trim(Pool *pool, int64_t keep_bytes) {
   Block *oldest = TAILQ_LAST(&pool->idle, BlockList);
   while (oldest && (pool->idle_bytes > keep_bytes || pool->idle_blocks > MAX_IDLE_BLOCKS)) {

@@ -30,5 +30,7 @@ void pool_destroy(Pool *pool);
 
 Block *pool_take(Pool *pool, int64_t bytes, Error *error);
 void pool_give(Pool *pool, Block *block);
+// Follows next_of_owner.
+void pool_give_all(Pool *pool, Block *first);
 // Frees the longest idle blocks until at most `keep_bytes` are idle.
 void pool_trim(Pool *pool, int64_t keep_bytes);

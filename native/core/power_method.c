@@ -39,29 +39,27 @@ static bool normalise(double *vector, int64_t length, Error *error) {
   return true;
 }
 
-static bool send_start(Call *call, Operand *start, const PowerStep *step) {
-  if (start && !operand_check(call, start, operand_precision(start), &(Shape){1, {step->length}}))
+static bool send_start(Call *call, Operand *start, const Product *product) {
+  if (start && !operand_check(call, start, operand_precision(start), &(Shape){1, {product->rows}}))
     return false;
   double *vector = start ? host_fetch_doubles(call, start)
-                         : allocate_zeroed((size_t)step->length * sizeof(double), call->error);
+                         : allocate_zeroed((size_t)product->rows * sizeof(double), call->error);
   if (!vector) return false;
-  for (int64_t i = 0; !start && i < step->length; i++)
+  for (int64_t i = 0; !start && i < product->rows; i++)
     vector[i] = 2 * random_fraction(random_bits(START_SEED, (uint64_t)i)) - 1;
-  bool ok = normalise(vector, step->length, call->error) &&
-            host_send_doubles(call, vector, step->length, step->dtype, step->vector);
+  bool ok = normalise(vector, product->rows, call->error) &&
+            host_send_doubles(call, vector, product->rows, product->dtype, (void *)product->x);
   free(vector);
   return ok;
 }
 
-static bool iterate(Call *call, const Command *product, const Command *judge, PowerState *result) {
-  const PowerStep *step = &judge->power_step;
+static bool iterate(Call *call, const Command *command, PowerState *result) {
+  const PowerStep *step = &command->power_step;
   *result = (PowerState){0};
   if (!backend_fill(call->backend, step->state, 0, sizeof *result, call->error)) return false;
   for (int64_t batch = FIRST_BATCH; !result->finished; batch = min64(2 * batch, LARGEST_BATCH)) {
     for (int64_t i = 0; i < min64(batch, step->max_iterations - result->iterations); i++) {
-      if (!backend_run(call->backend, product, call->error) ||
-          !backend_run(call->backend, judge, call->error))
-        return false;
+      if (!backend_run(call->backend, command, call->error)) return false;
     }
     if (!device_check_open(call->device, call->error) ||
         !host_fetch(call, step->state, result, sizeof *result))
@@ -70,16 +68,16 @@ static bool iterate(Call *call, const Command *product, const Command *judge, Po
   return true;
 }
 
-static bool store_vector(Call *call, const PowerStep *step, const Operand *out) {
-  Array iterate = {.data = step->vector, .dtype = step->dtype};
+static bool store_vector(Call *call, const Product *product, const Operand *out) {
+  Array iterate = {.data = (void *)product->x, .dtype = product->dtype};
   double *vector = host_fetch_doubles(
-      call, &(Operand){.array = &iterate, .bytes = step->length * dtype_bytes(step->dtype)});
+      call, &(Operand){.array = &iterate, .bytes = product->rows * dtype_bytes(product->dtype)});
   if (!vector) return false;
-  double threshold = LEADING_SHARE * largest_magnitude(vector, step->length);
+  double threshold = LEADING_SHARE * largest_magnitude(vector, product->rows);
   int64_t leading = 0;
   while (fabs(vector[leading]) < threshold) leading++;
   bool flips = vector[leading] < 0;
-  for (int64_t i = 0; flips && i < step->length; i++) vector[i] = 0 - vector[i];
+  for (int64_t i = 0; flips && i < product->rows; i++) vector[i] = 0 - vector[i];
   bool ok = host_write(&out->host, 0, out->bytes, vector, call->error);
   free(vector);
   return ok;
@@ -89,23 +87,20 @@ bool matrix_dominant_eigenpair(const Array *matrix, Operand *start, double toler
                                int64_t max_iterations, Operand *vector, PowerState *result,
                                Error *error) {
   Call call;
-  if (!call_begin(&call, matrix->device, error)) return false;
+  if (!call_begin(&call, matrix->device, NEEDS_HOST, error)) return false;
   int64_t length = matrix->shape.dims[0];
-  Command product = {.kind = COMMAND_PRODUCT};
+  Command command = {COMMAND_POWER_STEP,
+                     .power_step = {.max_iterations = max_iterations, .tolerance = tolerance}};
+  Product *product = &command.power_step.product;
   if (check_problem(matrix, tolerance, max_iterations, error) &&
       operand_check(&call, vector, FLOAT64, &(Shape){1, {length}}) &&
-      matrix_product(&call, matrix, false, &product.product)) {
-    void *iterate_memory = call_scratch(&call, length * dtype_bytes(matrix->dtype));
-    product.product.y = call_scratch(&call, length * dtype_bytes(matrix->dtype));
-    Command judge = {
-        COMMAND_POWER_STEP,
-        .power_step = {iterate_memory, product.product.y, call_scratch(&call, sizeof *result),
-                       matrix->dtype, length, max_iterations, tolerance}};
-    product.product.x = iterate_memory;
-    product.product.power = judge.power_step.state;
-    if (error->status == STATUS_OK && send_start(&call, start, &judge.power_step) &&
-        iterate(&call, &product, &judge, result)) {
-      store_vector(&call, &judge.power_step, vector);
+      matrix_product(&call, matrix, false, product)) {
+    product->x = call_scratch(&call, length * dtype_bytes(matrix->dtype));
+    product->y = call_scratch(&call, length * dtype_bytes(matrix->dtype));
+    command.power_step.state = call_scratch(&call, sizeof *result);
+    if (error->status == STATUS_OK && send_start(&call, start, product) &&
+        iterate(&call, &command, result)) {
+      store_vector(&call, product, vector);
     }
   }
   return call_end(&call);

@@ -9,15 +9,15 @@ typedef struct {
   double value, residual;
   int64_t iterations;
   int32_t converged;
-  int32_t finished;  // turns the steps that are still queued into nothing
+  int32_t finished;      // turns the steps that are still queued into nothing
+  uint32_t blocks_done;  // for the GPU; zero between steps
 } PowerState;
 
 // y = alpha A x + beta y, or the same with A transposed. With beta = 0, y is not read.
 typedef struct {
   const void *matrix, *x;
   void *y;
-  void *partial_sums;       // product_partial_count of them
-  const PowerState *power;  // optional
+  void *partial_sums;  // product_partial_count of them
   DType dtype;
   bool transposed;
   int64_t rows, columns;
@@ -51,20 +51,18 @@ SHARED void product_store(const Product *product, DType real, int64_t index, dou
 // normalised image. All sums are over the image divided by its largest magnitude, so that squares
 // neither overflow nor vanish.
 typedef struct {
-  void *vector;
-  const void *image;
+  Product product;  // x is v, and y its image
   PowerState *state;
-  DType dtype;
-  int64_t length, max_iterations;
+  int64_t max_iterations;
   double tolerance;
 } PowerStep;
 
 SHARED double power_vector(const PowerStep *step, int64_t i) {
-  return element_load(step->vector, dtype_real(step->dtype), i).re;
+  return element_load(step->product.x, dtype_real(step->product.dtype), i).re;
 }
 
 SHARED double power_image(const PowerStep *step, int64_t i, double divisor) {
-  return element_load(step->image, dtype_real(step->dtype), i).re / divisor;
+  return element_load(step->product.y, dtype_real(step->product.dtype), i).re / divisor;
 }
 
 SHARED double power_miss(const PowerStep *step, int64_t i, double divisor, double rayleigh) {
@@ -74,7 +72,7 @@ SHARED double power_miss(const PowerStep *step, int64_t i, double divisor, doubl
 
 SHARED void power_advance(const PowerStep *step, int64_t i, double divisor, double norm) {
   Element next = {power_image(step, i, divisor) / norm, 0};
-  element_store(step->vector, dtype_real(step->dtype), i, next);
+  element_store((void *)step->product.x, dtype_real(step->product.dtype), i, next);
 }
 
 SHARED double power_divisor(double largest) {
@@ -82,9 +80,11 @@ SHARED double power_divisor(double largest) {
 }
 
 // `rayleigh` is v . image and `miss` is |image - rayleigh v|^2, both for the divided image.
-SHARED PowerState power_judge(const PowerStep *step, double divisor, double rayleigh, double miss) {
-  PowerState state = *step->state;
-  state.iterations++;
+SHARED PowerState power_judge(const PowerStep *step, int64_t iterations_before, double divisor,
+                              double rayleigh, double miss) {
+  PowerState state;
+  state.blocks_done = 0;
+  state.iterations = iterations_before + 1;
   state.value = rayleigh * divisor;
   state.residual = miss == 0 ? 0 : sqrt(miss) / fabs(rayleigh);
   bool finite = fabs(state.value) < INFINITY;

@@ -67,7 +67,7 @@ static bool run_shifted(Call *call, const Array *source, const Array *target,
 bool array_pad(const Array *source, const Array *target, const PerAxis *before, Boundary boundary,
                Error *error) {
   Call call;
-  if (!call_begin(&call, source->device, error)) return false;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
   if (check_arrays(&call, source, target, source->dtype, &target->shape) &&
       check_ranks(source, target, error) &&
       check_block("before", before, source->shape.dims, &target->shape, error)) {
@@ -81,7 +81,7 @@ bool array_pad(const Array *source, const Array *target, const PerAxis *before, 
 bool array_copy_block(const Array *source, const PerAxis *source_start, const Array *target,
                       const PerAxis *target_start, const PerAxis *lengths, Error *error) {
   Call call;
-  if (!call_begin(&call, source->device, error)) return false;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
   Shape block;
   if (check_arrays(&call, source, target, source->dtype, &target->shape) &&
       check_ranks(source, target, error) &&
@@ -97,7 +97,7 @@ bool array_copy_block(const Array *source, const PerAxis *source_start, const Ar
 
 bool array_roll(const Array *source, const Array *target, const PerAxis *shifts, Error *error) {
   Call call;
-  if (!call_begin(&call, source->device, error)) return false;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
   const Shape *shape = &source->shape;
   if (check_arrays(&call, source, target, source->dtype, shape) &&
       per_axis_check(shifts, "shifts", shape->rank, error)) {
@@ -125,7 +125,7 @@ bool array_fftshift(const Array *source, const Array *target, const PerAxis *axe
 
 bool array_convert(const Array *source, const Array *target, Error *error) {
   Call call;
-  if (!call_begin(&call, source->device, error)) return false;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
   if (check_arrays(&call, source, target, target->dtype, &source->shape)) {
     const int64_t none[MAX_RANK] = {0};
     run_shifted(&call, source, target, source->shape.dims, none, NULL, BOUNDARY_ZERO);
@@ -136,7 +136,7 @@ bool array_convert(const Array *source, const Array *target, Error *error) {
 bool array_take(const Array *source, const Array *indices, int64_t least, int64_t greatest,
                 const Array *target, Error *error) {
   Call call;
-  if (!call_begin(&call, source->device, error)) return false;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
   int64_t size = shape_size(&source->shape);
   if (least < -size || greatest >= size) {
     REFUSE(error, "indices: needed %" PRId64 " to %" PRId64 ", given %" PRId64, -size, size - 1,

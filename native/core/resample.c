@@ -129,7 +129,7 @@ bool resample_check_shapes(const Shape *from, const Shape *to, Error *error) {
 bool resample_run(Device *device, const Shape *from, const Shape *to, DType dtype, Operand *in,
                   Operand *out, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return false;
+  if (!call_begin(&call, device, RECORDED, error)) return false;
   if (operand_check(&call, in, dtype, from) && operand_check(&call, out, dtype, to) &&
       operand_check_overlap(in, out, false, error)) {
     Request request = {dtype, from, to, operand_is_aligned(in) && operand_is_aligned(out)};

@@ -1,9 +1,7 @@
 #include "core/staging.h"
 
-#include <emmintrin.h>  //TUNE
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>  //TUNE
 
 #include "core/pinned.h"
 
@@ -16,7 +14,10 @@ static int64_t tune(const char *name, int64_t fallback) {
 // A short transfer is still cut this often, so that copying and the bus overlap.
 #define MIN_CHUNKS tune("T_PER", 8)
 #define MIN_PIECE_BYTES (tune("T_PIECE", 16) * KIB)
-#define MAX_THREADS tune("T_LANES", 14)
+#define MAX_THREADS tune("T_LANES", 16)
+// In a transfer this short, the slots still lie in the caches of the cores that last drained them,
+// and an ordinary store would first fetch each line from there.
+#define MAX_BYPASSING_BYTES (tune("T_NT", 32) * MIB)
 // In chunks after the filling. One thread asks the driver about a chunk well before the team needs
 // it, so that the team never waits for the driver. The slots beyond are slack for a slow thread.
 #define WATCH_LAG 3
@@ -45,7 +46,7 @@ typedef struct {
   const Transfer *transfer;
   Direction up, down;
   int64_t chunks, slot_bytes;
-  int nt;  // TUNE
+  bool bypasses_cache;
   atomic_bool failed;
   Error *error;
   Slot slots[STAGING_SLOTS];
@@ -149,17 +150,8 @@ static bool copy_piece(const Job *job, const Direction *direction, int64_t chunk
   int64_t bytes = min64(direction->piece_bytes, span.bytes - offset);
   if (bytes <= 0) return true;
   const HostData *host = direction->side->host;
-  if (job->nt && direction == &job->up) {  // TUNE
-    __m128i b[512];                        // TUNE
-    for (int64_t d = 0; d < bytes; d += 8192) {
-      int64_t n = min64(8192, bytes - d);
-      host_read(host, span.first + offset + d, n, b, error);
-      for (int64_t i = 0; i < (n + 15) / 16; i++)
-        _mm_stream_si128((__m128i *)(span.pinned + offset + d) + i, b[i]);
-    }  // TUNE
-    _mm_sfence();
-    return true;
-  }  // TUNE
+  if (direction == &job->up && job->bypasses_cache)
+    return host_read_past_cache(host, span.first + offset, bytes, span.pinned + offset, error);
   return direction == &job->up
              ? host_read(host, span.first + offset, bytes, span.pinned + offset, error)
              : host_write(host, span.first + offset, bytes, span.pinned + offset, error);
@@ -248,8 +240,8 @@ static Direction direction_of(const Staging *staging, const TransferSide *side, 
 bool staging_run(Staging *staging, const Transfer *transfer, Error *error) {
   Backend *backend = staging->backend;
   int64_t cores = workers_threads(staging->workers);
-  // The threads spin while they wait for the bus, so leave two cores to the rest of the process.
-  int64_t threads = clamp64(cores - tune("T_SPARE", 2), min64(cores, 2), MAX_THREADS);
+  // The threads spin while they wait for the bus, so leave a core to the rest of the process.
+  int64_t threads = clamp64(cores - tune("T_SPARE", 1), min64(cores, 2), MAX_THREADS);
   int64_t item_bytes = max64(transfer->up.item_bytes, transfer->down.item_bytes);
   Job job = {.staging = staging,
              .transfer = transfer,
@@ -257,7 +249,7 @@ bool staging_run(Staging *staging, const Transfer *transfer, Error *error) {
              .down = direction_of(staging, &transfer->down, transfer->chunk_items, threads),
              .chunks = divide_up(transfer->items, transfer->chunk_items),
              .slot_bytes = round_up(transfer->chunk_items * item_bytes, 256),
-             .nt = (int)tune("T_NT", 0),  // TUNE
+             .bypasses_cache = transfer->up.bytes <= MAX_BYPASSING_BYTES,
              .main_queue = PTHREAD_MUTEX_INITIALIZER,
              .error = error};
   int slots = (int)min64(STAGING_SLOTS, job.chunks);

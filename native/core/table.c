@@ -97,6 +97,19 @@ static double *solve_axis(const Table *table, const TableAxis *axis, const doubl
   return solved;
 }
 
+// Frees the coefficients.
+static double *pair_rows(const Table *table, double *coefficients, Error *error) {
+  int64_t count = table->count * table->table_scalars;
+  int64_t row = table->axes[table->rank - 2].step;
+  double *pairs = allocate_doubles(2 * count, error);
+  for (int64_t i = 0; pairs && i < count; i++) {
+    pairs[2 * i] = coefficients[i];
+    if (i + row < count) pairs[2 * i + 1] = coefficients[i + row];
+  }
+  free(coefficients);
+  return pairs;
+}
+
 static double *solve_table(Call *call, const Table *table, const double *knots, const Shape *shape,
                            const Operand *values) {
   double *numbers = host_fetch_doubles(call, values);
@@ -111,13 +124,16 @@ static Array *build(Call *call, const TableSpec *spec, const AxisSpec *axes, con
                     const Operand *values) {
   const Table *table = &spec->table;
   DType precision = dtype_real(table->dtype);
-  int64_t scalars = table->count * table->table_scalars;
+  bool paired = table_is_paired(table->rank, method_taps(table->method));
+  int64_t scalars = table->count * table->table_scalars * (paired ? 2 : 1);
   Shape size = {1, {spec->knot_count + divide_up(scalars * dtype_bytes(precision), 8)}};
   Array *array = array_create(call, FLOAT64, &size);
   double *knots = array ? allocate_doubles(spec->knot_count, call->error) : NULL;
   if (!knots) return array;
   for (int a = 0; a < table->rank; a++) fill_knots(&table->axes[a], &axes[a], knots);
   double *coefficients = solve_table(call, table, knots, shape, values);
+  if (paired && call->error->status == STATUS_OK)
+    coefficients = pair_rows(table, coefficients, call->error);
   if (call->error->status == STATUS_OK &&
       (spec->knot_count == 0 ||
        host_send_doubles(call, knots, spec->knot_count, FLOAT64, array->data))) {
@@ -131,7 +147,7 @@ static Array *build(Call *call, const TableSpec *spec, const AxisSpec *axes, con
 Array *table_make(Device *device, Method method, int64_t rank, const AxisSpec *axes, DType dtype,
                   const Shape *shape, Operand *values, TableSpec *spec, Error *error) {
   Call call;
-  if (!call_begin(&call, device, error)) return NULL;
+  if (!call_begin(&call, device, NEEDS_HOST, error)) return NULL;
   Array *array = NULL;
   if (check_axes(method, rank, axes, shape, error) && operand_check(&call, values, dtype, shape)) {
     *spec = describe_table(method, (int)rank, axes, dtype, shape);

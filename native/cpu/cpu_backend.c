@@ -68,6 +68,9 @@ static bool run(Backend *backend, const Command *command, Error *error) {
     case COMMAND_FILL:
       workers_for(workers, command->fill.bytes, COPY_GRAIN_BYTES, fill_range, &command->fill);
       break;
+    case COMMAND_FORMULA:
+      cpu_run_formula(workers, &command->formula);
+      break;
     case COMMAND_REMAP:
       cpu_remap(workers, &command->remap);
       break;
@@ -90,7 +93,7 @@ static bool run(Backend *backend, const Command *command, Error *error) {
       cpu_product(workers, &command->product);
       break;
     case COMMAND_POWER_STEP:
-      cpu_power_step(&command->power_step);
+      cpu_power_step(workers, &command->power_step);
       break;
   }
   return true;
@@ -110,7 +113,7 @@ static const BackendOps OPS = {
     .copy = copy,
     .run = run,
     .plan_fft = cpu_plan_fft,
-    .destroy_plan = cpu_destroy_plan,
+    .plan_formula = cpu_plan_formula,
 };
 
 Backend *cpu_backend_open(Workers *workers, bool discrete, Error *error) {

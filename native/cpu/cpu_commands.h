@@ -8,8 +8,11 @@
 #define GRAIN 16384
 
 bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error);
-void cpu_destroy_plan(Backend *backend, void *handle);
+
 bool cpu_run_fft(Backend *backend, const FftRun *run, Error *error);
+
+bool cpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error);
+void cpu_run_formula(Workers *workers, const FormulaRun *run);
 
 void cpu_remap(Workers *workers, const Remap *remap);
 void cpu_take(Workers *workers, const Take *take);
@@ -18,4 +21,4 @@ void cpu_fold(Workers *workers, const Fold *fold);
 void cpu_lookup(Workers *workers, const Lookup *lookup);
 void cpu_range_check(const RangeCheck *check);
 void cpu_product(Workers *workers, const Product *product);
-void cpu_power_step(const PowerStep *step);
+void cpu_power_step(Workers *workers, const PowerStep *step);

@@ -47,6 +47,12 @@ static bool make_axes(CpuPlan *plan, const FftPass *pass) {
   return true;
 }
 
+static void destroy_plan(Backend *backend, void *handle) {
+  CpuPlan *plan = handle;
+  tables_free(&plan->tables);
+  free(plan);
+}
+
 bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error) {
   if (backend->discrete && pass->outer > 1 && pass->inner > 1) {
     return FAIL(error, STATUS_DEVICE_FAILED, "a pass has two batch dimensions");
@@ -58,19 +64,13 @@ bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Erro
   plan->kind = pass->kind;
   plan->threaded = pass->outer * pass_points(pass) * pass->inner >= MIN_THREADED_POINTS;
   if (!make_axes(plan, pass)) {
-    cpu_destroy_plan(backend, plan);
+    destroy_plan(backend, plan);
     return false;
   }
   int threads = plan->threaded ? workers_threads(cpu_workers(backend)) : 1;
   *made = (BackendPlan){plan, (int64_t)sizeof *plan + plan->tables.bytes,
-                        plan->scratch.shared + threads * plan->scratch.each};
+                        plan->scratch.shared + threads * plan->scratch.each, destroy_plan};
   return true;
-}
-
-void cpu_destroy_plan(Backend *backend, void *handle) {
-  CpuPlan *plan = handle;
-  tables_free(&plan->tables);
-  free(plan);
 }
 
 bool cpu_run_fft(Backend *backend, const FftRun *run, Error *error) {

@@ -62,7 +62,6 @@ static void add_parts(const void *context, int thread, int64_t begin, int64_t en
 }
 
 void cpu_product(Workers *workers, const Product *product) {
-  if (product->power && product->power->finished) return;
   int64_t inputs = product_inputs(product);
   int64_t wanted = divide_up(inputs, product->transposed ? 256 : GRAIN);
   int64_t part_length = divide_up(inputs, min64(wanted, product_max_parts(product)));
@@ -75,21 +74,23 @@ void cpu_product(Workers *workers, const Product *product) {
   workers_for(workers, product_outputs(product), divide_up(GRAIN, job.parts), add_parts, &job);
 }
 
-void cpu_power_step(const PowerStep *step) {
+void cpu_power_step(Workers *workers, const PowerStep *step) {
   if (step->state->finished) return;
+  cpu_product(workers, &step->product);
+  int64_t length = step->product.rows;
   double largest = 0;
-  for (int64_t i = 0; i < step->length; i++) largest = fmax(largest, fabs(power_image(step, i, 1)));
+  for (int64_t i = 0; i < length; i++) largest = fmax(largest, fabs(power_image(step, i, 1)));
   double divisor = power_divisor(largest);
   double rayleigh = 0;
   double squares = 0;
-  for (int64_t i = 0; i < step->length; i++) {
+  for (int64_t i = 0; i < length; i++) {
     double image = power_image(step, i, divisor);
     rayleigh += image * power_vector(step, i);
     squares += image * image;
   }
   double miss = 0;
-  for (int64_t i = 0; i < step->length; i++) miss += power_miss(step, i, divisor, rayleigh);
-  *step->state = power_judge(step, divisor, rayleigh, miss);
-  for (int64_t i = 0; !step->state->finished && i < step->length; i++)
+  for (int64_t i = 0; i < length; i++) miss += power_miss(step, i, divisor, rayleigh);
+  *step->state = power_judge(step, step->state->iterations, divisor, rayleigh, miss);
+  for (int64_t i = 0; !step->state->finished && i < length; i++)
     power_advance(step, i, divisor, sqrt(squares));
 }

@@ -24,6 +24,7 @@ static void clear_stream(Stream *stream) {
 
 static void destroy(Backend *backend) {
   clear_stream(&((Gpu *)backend)->main);
+  clear_stream(&((Gpu *)backend)->capture);
   free(backend);
 }
 
@@ -52,9 +53,14 @@ static bool wait_for(Backend *backend, Stream *stream, Error *error) {
                    error);
 }
 
+void gpu_await_queue(Backend *backend) {
+  Error ignored = {0};
+  if (enter(backend, &ignored)) wait_for(backend, NULL, &ignored);
+}
+
 static void release(Backend *backend, void *memory) {
-  Error ignored = {0};  // the next call on the queue meets the same failure
-  wait_for(backend, NULL, &ignored);
+  Error ignored = {0};
+  gpu_await_queue(backend);
   gpu_check(cudaFree(memory), "freeing memory", &ignored);
 }
 
@@ -111,6 +117,8 @@ static bool run(Backend *backend, const Command *command, Error *error) {
       return fill(backend, &command->fill, error);
     case COMMAND_FFT:
       return gpu_run_fft(backend, &command->fft, error);
+    case COMMAND_FORMULA:
+      return gpu_run_formula(backend, &command->formula, error);
     case COMMAND_REMAP:
       return gpu_remap(backend, &command->remap, error);
     case COMMAND_TAKE:
@@ -145,7 +153,10 @@ static const BackendOps OPS = {
     .copy = copy,
     .run = run,
     .plan_fft = gpu_plan_fft,
-    .destroy_plan = gpu_destroy_plan,
+    .plan_formula = gpu_plan_formula,
+    .capture = gpu_capture,
+    .replay = gpu_replay,
+    .destroy_graph = gpu_destroy_graph,
 };
 
 static bool check_present(int ordinal, Error *error) {
@@ -178,12 +189,13 @@ static bool start(Gpu *gpu, Error *error) {
   (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", properties.name);
   gpu->base.memory_bytes = (int64_t)properties.totalGlobalMem;
   gpu->multiprocessors = properties.multiProcessorCount;
-  if (properties.major * 10 + properties.minor < 75) {
+  gpu->architecture = properties.major * 10 + properties.minor;
+  if (gpu->architecture < 75) {
     return FAIL(error, STATUS_DEVICE_FAILED, "%s has compute capability %d.%d, and 7.5 is needed",
                 properties.name, properties.major, properties.minor);
   }
   return gpu_check(gpu_probe_kernels(), "loading this build's kernels", error) &&
-         init_stream(&gpu->main, error);
+         init_stream(&gpu->main, error) && init_stream(&gpu->capture, error);
 }
 
 Backend *cuda_backend_open(int ordinal, Error *error) {

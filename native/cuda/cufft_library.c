@@ -1,10 +1,8 @@
 #include "cuda/cufft_library.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+
+#include "cuda/library.h"
 
 #if CUDART_VERSION >= 13000
 #define CUFFT_FILE "libcufft.so.12"
@@ -15,44 +13,16 @@
 Cufft cufft;
 static Error load_error;
 
-static void *open_library(void) {
-  void *library = dlopen(CUFFT_FILE, RTLD_NOW | RTLD_LOCAL);
-  if (library) return library;
-  char first_failure[400];
-  (void)snprintf(first_failure, sizeof first_failure, "%s", dlerror());
-  const char *roots[] = {getenv("CUDA_HOME"), getenv("CONDA_PREFIX"), "/usr/local/cuda"};
-  const char *folders[] = {"lib64", "lib"};
-  for (size_t i = 0; i < sizeof roots / sizeof *roots; i++) {
-    for (size_t j = 0; roots[i] && roots[i][0] && j < sizeof folders / sizeof *folders; j++) {
-      char path[4096];
-      (void)snprintf(path, sizeof path, "%s/%s/%s", roots[i], folders[j], CUFFT_FILE);
-      library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-      if (library) return library;
-    }
-  }
-  error_set(&load_error, STATUS_DEVICE_FAILED,
-            "cuFFT is not on the loader's path, nor under CUDA_HOME, CONDA_PREFIX or "
-            "/usr/local/cuda (%s); install it or set CUDA_HOME",
-            first_failure);
-  return NULL;
-}
-
-static void bind_function(void *library, const char *name, void *function) {
-  void *address = dlsym(library, name);
-  if (!address) error_set(&load_error, STATUS_DEVICE_FAILED, CUFFT_FILE " has no %s", name);
-  memcpy(function, &address, sizeof address);
-}
-
 static void load_once(void) {
-  void *library = open_library();
-  if (!library) return;
-  bind_function(library, "cufftCreate", &cufft.create);
-  bind_function(library, "cufftDestroy", &cufft.destroy);
-  bind_function(library, "cufftSetAutoAllocation", &cufft.set_auto_allocation);
-  bind_function(library, "cufftSetStream", &cufft.set_stream);
-  bind_function(library, "cufftSetWorkArea", &cufft.set_work_area);
-  bind_function(library, "cufftMakePlanMany64", &cufft.make_plan);
-  bind_function(library, "cufftXtExec", &cufft.execute);
+  const LibraryFunction functions[] = {{"cufftCreate", &cufft.create},
+                                       {"cufftDestroy", &cufft.destroy},
+                                       {"cufftSetAutoAllocation", &cufft.set_auto_allocation},
+                                       {"cufftSetStream", &cufft.set_stream},
+                                       {"cufftSetWorkArea", &cufft.set_work_area},
+                                       {"cufftMakePlanMany64", &cufft.make_plan},
+                                       {"cufftXtExec", &cufft.execute},
+                                       {NULL, NULL}};
+  library_load("cuFFT", CUFFT_FILE, functions, &load_error);
 }
 
 bool cufft_load(Error *error) {

@@ -17,7 +17,9 @@ struct Stream {
 typedef struct {
   Backend base;
   Stream main;
-  int multiprocessors;
+  Stream capture;
+  int multiprocessors, architecture;
+  bool products_run_backwards;
 } Gpu;
 
 static inline cudaStream_t gpu_queue(const Backend *backend) {
@@ -30,8 +32,30 @@ bool gpu_check(cudaError_t result, const char *doing, Error *error);
 bool gpu_check_alive(Error *error);
 
 bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error);
-void gpu_destroy_plan(Backend *backend, void *handle);
+
 bool gpu_run_fft(Backend *backend, const FftRun *run, Error *error);
+
+bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error);
+bool gpu_run_formula(Backend *backend, const FormulaRun *run, Error *error);
+
+void *gpu_capture(Backend *backend, const Command *commands, int64_t count, Error *error);
+bool gpu_replay(Backend *backend, void *graph, Error *error);
+void gpu_destroy_graph(Backend *backend, void *graph);
+
+// Before freeing what queued work may use. The next call on the queue reports any failure.
+void gpu_await_queue(Backend *backend);
+
+// Kernels loop, so a grid need only fill the GPU.
+static inline unsigned grid_blocks(const Backend *backend, int64_t wanted) {
+  return (unsigned)clamp64(wanted, 1, (int64_t)((const Gpu *)backend)->multiprocessors * 256);
+}
+
+// The least power of two from `value` on, but at most `limit`.
+static inline int power_of_two_from(int64_t value, int limit) {
+  int power = 1;
+  while (power < value && power < limit) power *= 2;
+  return power;
+}
 
 // Kernels
 bool gpu_remap(Backend *backend, const Remap *remap, Error *error);

@@ -11,9 +11,10 @@ typedef struct {
   FftPass pass;
   bool needs_work;
   void *work;
+  cudaStream_t stream;
 } GpuPlan;
 
-static bool make_plan(const Backend *backend, GpuPlan *plan, size_t *work_bytes, Error *error) {
+static bool make_plan(GpuPlan *plan, size_t *work_bytes, Error *error) {
   const FftPass *pass = &plan->pass;
   long long lengths[MAX_PASS_RANK];
   for (int axis = 0; axis < pass->rank; axis++) lengths[axis] = pass->lengths[axis];
@@ -26,9 +27,16 @@ static bool make_plan(const Backend *backend, GpuPlan *plan, size_t *work_bytes,
                                      embed, pass->inner, 1, cufft_type(pass->kind, pass->precision),
                                      pass->outer * pass->inner, work_bytes),
                      doing, error) &&
-         cufft_check(cufft.set_stream(plan->handle, gpu_queue(backend)), doing, error) &&
+
          // Planning uploads tables on the default stream, which ours does not wait for.
          gpu_check(cudaStreamSynchronize(cudaStreamLegacy), doing, error);
+}
+
+static void destroy_plan(Backend *backend, void *handle) {
+  GpuPlan *plan = handle;
+  gpu_await_queue(backend);
+  cufft.destroy(plan->handle);
+  free(plan);
 }
 
 bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error) {
@@ -37,9 +45,9 @@ bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Erro
   plan->pass = *pass;
   if (cufft_check(cufft.create(&plan->handle), "planning", error)) {
     size_t work_bytes = 0;
-    if (make_plan(backend, plan, &work_bytes, error)) {
+    if (make_plan(plan, &work_bytes, error)) {
       plan->needs_work = work_bytes > 0;
-      *made = (BackendPlan){plan, NOMINAL_TABLE_BYTES, (int64_t)work_bytes};
+      *made = (BackendPlan){plan, NOMINAL_TABLE_BYTES, (int64_t)work_bytes, destroy_plan};
       return true;
     }
     cufft.destroy(plan->handle);
@@ -48,18 +56,15 @@ bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Erro
   return false;
 }
 
-void gpu_destroy_plan(Backend *backend, void *handle) {
-  GpuPlan *plan = handle;
-  Error ignored = {0};  // the next call on the queue meets the same failure
-  if (backend->ops->enter(backend, &ignored)) backend->ops->wait(backend, NULL, &ignored);
-  cufft.destroy(plan->handle);
-  free(plan);
-}
-
 bool gpu_run_fft(Backend *backend, const FftRun *run, Error *error) {
   GpuPlan *plan = run->plan;
   const FftPass *pass = &plan->pass;
   const char *doing = "transforming";
+  if (plan->stream != gpu_queue(backend)) {
+    if (!cufft_check(cufft.set_stream(plan->handle, gpu_queue(backend)), doing, error))
+      return false;
+    plan->stream = gpu_queue(backend);
+  }
   if (plan->needs_work && plan->work != run->work) {
     if (!cufft_check(cufft.set_work_area(plan->handle, run->work), doing, error)) return false;
     plan->work = run->work;

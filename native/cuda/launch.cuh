@@ -6,11 +6,6 @@
 
 constexpr int BLOCK_THREADS = 256;
 
-// Kernels loop, so the grid need only fill the GPU.
-inline unsigned grid_blocks(const Backend *backend, int64_t wanted) {
-  return (unsigned)clamp64(wanted, 1, ((const Gpu *)backend)->multiprocessors * 256);
-}
-
 template <typename... Parameters, typename... Arguments>
 bool launch_blocks(Backend *backend, int64_t blocks, dim3 threads, Error *error,
                    void (*kernel)(Parameters...), Arguments... arguments) {
@@ -33,13 +28,6 @@ bool launch(Backend *backend, int64_t count, Error *error, void (*kernel)(Parame
   for (int64_t i = (int64_t)blockIdx.x * blockDim.x + threadIdx.x; i < (count); \
        i += (int64_t)gridDim.x * blockDim.x)
 
-// The least power of two from `value` on, but at most `limit`.
-inline int power_of_two_from(int64_t value, int limit) {
-  int power = 1;
-  while (power < value && power < limit) power *= 2;
-  return power;
-}
-
 // Rows cut into segments, each the work of up to a warp, whose threads take its columns in turn.
 struct RowSplit {
   int64_t rows, length, segments;
@@ -50,8 +38,7 @@ struct RowSplit {
   }
 };
 
-inline RowSplit split_rows(int64_t rows, int64_t length, int per_thread) {
-  int lanes = power_of_two_from(divide_up(length, 2), WARP);
+inline RowSplit split_rows(int64_t rows, int64_t length, int lanes, int per_thread) {
   int width = lanes * per_thread;
   return {rows, length, divide_up(length, width), lanes, width};
 }

@@ -3,7 +3,8 @@
 namespace {
 
 template <DType REAL, int RANK, int TAPS>
-__global__ void look_up(const __grid_constant__ Lookup lookup) {
+__global__ void __launch_bounds__(BLOCK_THREADS, RANK *TAPS <= 4 ? 4 : 2)
+    look_up(const __grid_constant__ Lookup lookup) {
   FOR_EACH_ELEMENT(i, lookup.points) lookup_point(&lookup, REAL, RANK, TAPS, i);
 }
 

@@ -46,7 +46,7 @@ __global__ void remap_segments(const __grid_constant__ Remap remap, RowSplit spl
     RemapRun run = remap_run(&remap, row, segment.first, segment.end);
     int count = (int)run.count;
     for (int start = segment.lane; start < count; start += PER_THREAD * split.lanes) {
-      typename Operation::Value values[PER_THREAD];
+      typename Operation::Value values[PER_THREAD] = {};
       UNROLL for (int k = 0; k < PER_THREAD; k++) {
         int i = start + k * split.lanes;
         if (i < count)
@@ -90,7 +90,8 @@ bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
   int64_t rows = remap_rows(remap);
   int64_t length = remap->axes[remap->rank - 1].length;
   // Finding a row is costly, so a large job gives each thread more of one.
-  RowSplit split = split_rows(rows, length, rows * length > MIB ? 2 * PER_THREAD : 2);
+  RowSplit split = split_rows(rows, length, power_of_two_from(divide_up(length, 2), WARP),
+                              rows * length > MIB ? 2 * PER_THREAD : 2);
   return launch(backend, split.threads(), error, choose_kernel(remap), *remap, split);
 }
 

@@ -2,51 +2,103 @@
 
 namespace {
 
-constexpr int PER_THREAD = 8;
+// Neighbouring outputs of one thread. An odd number keeps threads on different banks.
+constexpr int RUN = 7;
+// Taps whose inputs are staged together, and taps that share one window in registers.
+constexpr int STAGED_TAPS = 16;
+constexpr int WINDOW_TAPS = 4;
+// Short rows share a warp.
+constexpr int NARROW_LANES = 8;
 
-__device__ __noinline__ void sum_at_edge(const Stencil &stencil, int64_t number, int64_t column) {
-  Element sum = stencil_sum(&stencil, stencil_row(&stencil, number), column);
-  element_store(stencil.out, stencil.dtype, number * stencil.out_lengths[2] + column, sum);
+// The lanes that share a segment, and their shared memory.
+template <typename T>
+struct Team {
+  T *staged;
+  int lane;
+  unsigned mask;
+};
+
+template <int LANES, typename T>
+__device__ void stage(const Stencil &stencil, Team<T> team, const T *row, int64_t first,
+                      int count) {
+  __syncwarp(team.mask);
+  if (first >= 0 && first + count <= stencil.in_lengths[2]) {
+    constexpr int LOADS = RUN + (STAGED_TAPS + LANES - 1) / LANES;
+    T values[LOADS] = {};
+    UNROLL for (int k = 0; k < LOADS; k++) {
+      if (team.lane + k * LANES < count) values[k] = __ldg(row + first + team.lane + k * LANES);
+    }
+    UNROLL for (int k = 0; k < LOADS; k++) {
+      if (team.lane + k * LANES < count) team.staged[team.lane + k * LANES] = values[k];
+    }
+  } else {
+    _Pragma("unroll 1") for (int i = team.lane; i < count; i += LANES) {
+      int64_t column = boundary_source(stencil.boundary, first + i, stencil.in_lengths[2]);
+      team.staged[i] = column == OUTSIDE ? T{} : row[column];
+    }
+  }
+  __syncwarp(team.mask);
 }
 
-// Neighbouring taps find their inputs in the first-level cache.
+// The staged inputs start with the one that the last tap meets.
 template <typename T>
-__global__ void sum_taps(const __grid_constant__ Stencil stencil, RowSplit split) {
-  for_each_segment(split, [&](Segment segment) {
-    StencilRow row = stencil_row(&stencil, segment.row);
-    int64_t width = stencil.tap_lengths[2];
-    int64_t first = segment.first + segment.lane;
-    bool inside[PER_THREAD];
-    T sums[PER_THREAD] = {};
-    UNROLL for (int k = 0; k < PER_THREAD; k++) {
-      int64_t newest = first + k * split.lanes + stencil.centres[2];
-      inside[k] = first + k * split.lanes < segment.end && newest >= width - 1 &&
-                  newest < stencil.in_lengths[2];
+__device__ void add_taps(const T *inputs, const T *taps, int count, T sums[RUN]) {
+  T window[RUN + WINDOW_TAPS - 1] = {};
+  UNROLL for (int i = 0; i < RUN - 1; i++) window[i] = inputs[i];
+  _Pragma("unroll 1") for (int done = 0; done < count; done += WINDOW_TAPS) {
+    UNROLL for (int j = 0; j < WINDOW_TAPS; j++) {
+      if (done + j >= count) break;
+      T weight = __ldg(taps + count - 1 - done - j);
+      window[RUN - 1 + j] = inputs[done + RUN - 1 + j];
+      UNROLL for (int k = 0; k < RUN; k++) sums[k] = plus(sums[k], times(window[k + j], weight));
     }
+    UNROLL for (int i = 0; i < RUN - 1; i++) window[i] = window[i + WINDOW_TAPS];
+  }
+}
+
+// With ONE_ROW of taps there is less to keep in registers, so more blocks fit.
+template <int LANES, bool ONE_ROW, typename T>
+__global__ void __launch_bounds__(BLOCK_THREADS, sizeof(T) > 8 ? 2
+                                                 : ONE_ROW     ? 4
+                                                               : 3)
+    sum_taps(const __grid_constant__ Stencil stencil, RowSplit split) {
+  __shared__ T memory[BLOCK_THREADS * RUN + BLOCK_THREADS / LANES * STAGED_TAPS];
+  for_each_segment(split, [&](Segment segment) {
+    int leader = threadIdx.x - segment.lane;
+    Team<T> team = {memory + leader * RUN + leader / LANES * STAGED_TAPS, segment.lane,
+                    ~0U >> (WARP - LANES) << leader % WARP};
+    int64_t width = stencil.tap_lengths[2];
+    int outputs = (int)(segment.end - segment.first);
+    T sums[RUN] = {};
+    auto add_row = [&](int64_t start, const T *taps) {
+      for (int64_t j = 0; j < width; j += STAGED_TAPS) {
+        int count = (int)min64(STAGED_TAPS, width - j);
+        stage<LANES>(stencil, team, (const T *)stencil.in + start,
+                     segment.first + stencil.centres[2] - (j + count - 1), outputs + count - 1);
+        add_taps(team.staged + team.lane * RUN, taps + j, count, sums);
+      }
+    };
     const T *taps = (const T *)stencil.taps;
-    for (int64_t z = 0; z < stencil.tap_lengths[0]; z++) {
-      for (int64_t y = 0; y < stencil.tap_lengths[1]; y++, taps += width) {
-        int64_t start = stencil_source(&stencil, row, z, y);
-        if (start == OUTSIDE) continue;
-        const T *in = (const T *)stencil.in + start + first + stencil.centres[2];
-        _Pragma("unroll 1") for (const T *tap = taps; tap < taps + width; tap++, in--) {
-          T weight = __ldg(tap);
-          T values[PER_THREAD];
-          UNROLL for (int k = 0; k < PER_THREAD; k++) values[k] =
-              inside[k] ? __ldg(in + k * split.lanes) : T{};
-          UNROLL for (int k = 0; k < PER_THREAD; k++) sums[k] =
-              plus(sums[k], times(values[k], weight));
+    if (ONE_ROW) {
+      add_row(segment.row * stencil.in_lengths[2], taps);
+    } else {
+      StencilRow row = stencil_row(&stencil, segment.row);
+      for (int64_t z = 0; z < stencil.tap_lengths[0]; z++) {
+        for (int64_t y = 0; y < stencil.tap_lengths[1]; y++, taps += width) {
+          int64_t start = stencil_source(&stencil, row, z, y);
+          if (start != OUTSIDE) add_row(start, taps);
         }
       }
     }
-    unsigned edges = 0;
-    UNROLL for (int k = 0; k < PER_THREAD; k++) {
-      int64_t column = first + k * split.lanes;
-      if (inside[k]) ((T *)stencil.out)[segment.row * split.length + column] = sums[k];
-      edges |= (!inside[k] && column < segment.end) << k;
+    // Through shared memory again, so that neighbouring threads write neighbouring outputs.
+    __syncwarp(team.mask);
+    UNROLL for (int k = 0; k < RUN; k++) team.staged[team.lane * RUN + k] = sums[k];
+    __syncwarp(team.mask);
+    T *out = (T *)stencil.out + segment.row * split.length + segment.first;
+    UNROLL for (int k = 0; k < RUN; k++) {
+      if (team.lane + k * LANES < outputs)
+        out[team.lane + k * LANES] = team.staged[team.lane + k * LANES];
     }
-    for (; edges; edges &= edges - 1)
-      sum_at_edge(stencil, segment.row, first + (__ffs(edges) - 1) * split.lanes);
   });
 }
 
@@ -54,16 +106,23 @@ __global__ void fold_elements(const __grid_constant__ Fold fold, int64_t count) 
   FOR_EACH_ELEMENT(i, count) fold_element(&fold, i);
 }
 
+template <int LANES, bool ONE_ROW>
+bool launch_stencil(Backend *backend, const Stencil *stencil, Error *error) {
+  void (*const by_type[])(Stencil, RowSplit) = {
+      sum_taps<LANES, ONE_ROW, float>, sum_taps<LANES, ONE_ROW, double>,
+      sum_taps<LANES, ONE_ROW, float2>, sum_taps<LANES, ONE_ROW, double2>};
+  RowSplit split = split_rows(stencil_rows(stencil), stencil->out_lengths[2], LANES, RUN);
+  return launch(backend, split.threads(), error, by_type[stencil->dtype], *stencil, split);
+}
+
 }  // namespace
 
 bool gpu_stencil(Backend *backend, const Stencil *stencil, Error *error) {
-  void (*const by_type[])(Stencil, RowSplit) = {sum_taps<float>, sum_taps<double>, sum_taps<float2>,
-                                                sum_taps<double2>};
-  int64_t rows = stencil_rows(stencil);
-  int64_t length = stencil->out_lengths[2];
-  RowSplit split =
-      split_rows(rows, length, (int)clamp64(rows * length / (128 * KIB), 1, PER_THREAD));
-  return launch(backend, split.threads(), error, by_type[stencil->dtype], *stencil, split);
+  if (stencil->out_lengths[2] <= 3 * NARROW_LANES * RUN)
+    return launch_stencil<NARROW_LANES, false>(backend, stencil, error);
+  bool one_row = stencil_volume(stencil->tap_lengths) == stencil->tap_lengths[2];
+  return (one_row ? launch_stencil<WARP, true> : launch_stencil<WARP, false>)(backend, stencil,
+                                                                              error);
 }
 
 bool gpu_fold(Backend *backend, const Fold *fold, Error *error) {

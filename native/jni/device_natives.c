@@ -4,7 +4,9 @@
 
 jlong native_deviceOpen(JNIEnv *env, jclass type, jint kind, jint ordinal, jint threads) {
   NEW_ERROR(error);
-  return shim_new_handle(env, open_device((DeviceKind)kind, ordinal, threads, &error), &error);
+  Device *device = open_device((DeviceKind)kind, ordinal, threads, &error);
+  if (device) device->thread_id = shim_thread_id;
+  return shim_new_handle(env, device, &error);
 }
 
 void native_deviceClose(JNIEnv *env, jclass type, jobject device) {

@@ -34,6 +34,17 @@
   X(jlongArray, fftSpectrumShape, "([B)[J", jbyteArray)                                            \
   X(void, fftRun, "(" OBJECT "[BI" OBJECT OBJECT ")V",                                             \
     jobject, jbyteArray, jint, jobject, jobject)                                                   \
+  X(jlong, formulaParse, "(" OBJECT STRING ")J", jobject, jstring)                                 \
+  X(void, formulaRelease, "(J)V", jlong)                                                           \
+  X(void, formulaBind, "(" OBJECT STRING OBJECT "D)V", jobject, jstring, jobject, jdouble)         \
+  X(void, formulaBoundary, "(" OBJECT "I)V", jobject, jint)                                        \
+  X(void, formulaSeed, "(" OBJECT "J)V", jobject, jlong)                                           \
+  X(void, formulaRun, "(" OBJECT ")V", jobject)                                                    \
+  X(jlong, recordingBegin, "(" OBJECT ")J", jobject)                                               \
+  X(void, recordingFinish, "(" OBJECT ")V", jobject)                                               \
+  X(void, recordingRun, "(" OBJECT "JZ)V", jobject, jlong, jboolean)                               \
+  X(void, recordingClose, "(" OBJECT ")V", jobject)                                                \
+  X(void, recordingRelease, "(J)V", jlong)                                                         \
   X(jlong, nextFastSize, "(JZ)J", jlong, jboolean)                                                 \
   X(void, arrayPad, "(" OBJECT OBJECT "[JI)V", jobject, jobject, jlongArray, jint)                 \
   X(void, arrayCopyBlock, "(" OBJECT "[J" OBJECT "[J[J)V",                                         \

@@ -31,10 +31,22 @@ JNIEnv *shim_env(Error *error) {
   return env;
 }
 
+int64_t shim_thread_id(Error *error) {
+  JNIEnv *env = shim_env(error);
+  jclass type = env ? (*env)->FindClass(env, PACKAGE "Native") : NULL;
+  jmethodID method = type ? (*env)->GetStaticMethodID(env, type, "threadId", "()J") : NULL;
+  jlong id = method ? (*env)->CallStaticLongMethod(env, type, method) : 0;
+  // A pending exception, such as a stack overflow, is thrown in place of this one.
+  if (env && (*env)->ExceptionCheck(env))
+    error_set(error, STATUS_DEVICE_FAILED, "the JVM did not name the thread");
+  if (type) (*env)->DeleteLocalRef(env, type);
+  return id;
+}
+
 void shim_throw(JNIEnv *env, const Error *error) {
   static const char *const classes[] = {
       [STATUS_BAD_ARGUMENT] = "java/lang/IllegalArgumentException",
-      [STATUS_CLOSED] = "java/lang/IllegalStateException",
+      [STATUS_WRONG_STATE] = "java/lang/IllegalStateException",
       [STATUS_OUT_OF_MEMORY] = PACKAGE "DeviceOutOfMemoryException",
       [STATUS_DEVICE_FAILED] = PACKAGE "DeviceException",
       [STATUS_RESTART_NEEDED] = PACKAGE "DeviceLostException",

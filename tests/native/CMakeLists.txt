@@ -1,5 +1,8 @@
 add_library(test_support STATIC harness.c reference_fft.c)
 target_link_libraries(test_support PUBLIC engine)
+if(HAVE_CUDA)
+  target_compile_definitions(test_support PUBLIC HAVE_CUDA)
+endif()
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
 foreach(source IN LISTS tests)

@@ -61,8 +61,10 @@ typedef struct {
                    int64_t end, bool inverse, double scale);
   // out[i] += sum over j of taps[j] * in[i - j].
   void (*add_taps)(void *out, const void *in, const void *taps, int64_t tap_count, int64_t count,
-                   bool complex);
+                   bool is_complex);
   double (*dot)(const void *a, const void *b, int64_t count);
+  // One of a formula's operations, elementwise. `out` overlaps no argument.
+  void (*operate)(int op, void *out, const void *const arguments[3], int count);
 } Kernels;
 
 const Kernels *cpu_kernels(DType precision);

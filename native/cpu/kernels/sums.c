@@ -39,8 +39,8 @@ INLINE void add_taps_of(Real *out, const Real *in, const Real *taps, int64_t tap
 }
 
 void VARIANT(add_taps)(void *out, const void *in, const void *taps, int64_t tap_count,
-                       int64_t count, bool complex) {
-  if (complex) {
+                       int64_t count, bool is_complex) {
+  if (is_complex) {
     add_taps_of(out, in, taps, tap_count, 2 * count, 2);
   } else {
     add_taps_of(out, in, taps, tap_count, count, 1);

@@ -5,9 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.cufft4j.examples.Deconvolution;
 import io.github.cufft4j.examples.Demo;
 import io.github.cufft4j.examples.DominantEigenvalue;
+import io.github.cufft4j.examples.NasFt;
 import io.github.cufft4j.examples.SimpleConvolution;
+import io.github.cufft4j.examples.Turbulence;
 import io.github.cufft4j.examples.WindField;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
@@ -52,6 +55,28 @@ class ExamplesTest {
   @Test
   void dominantEigenvalue() throws Throwable {
     assertPrints(() -> DominantEigenvalue.main(new String[0]), "1279595.926004, converged");
+  }
+
+  @Test
+  void turbulence(@TempDir Path folder) throws Throwable {
+    Path png = folder.resolve("z.png");
+    assertPrints(
+        () -> Turbulence.main(new String[] {"vortex", "256", "16", png.toString()}),
+        "step 16 of 16: mean z^2 = 64.394666");
+    assertEquals(256, ImageIO.read(png.toFile()).getWidth());
+  }
+
+  @Test
+  void nasFt() throws Throwable {
+    assertPrints(() -> NasFt.main(new String[0]), "t =  6: 554.26834119");
+  }
+
+  @Test
+  void deconvolution() throws Throwable {
+    assertPrints(
+        () -> Deconvolution.main(new String[] {"24", "20"}),
+        "Relative error 0.9",
+        "after 20 iterations");
   }
 
   @Test

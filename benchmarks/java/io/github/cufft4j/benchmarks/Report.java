@@ -15,6 +15,10 @@ public final class Report {
     tables.put("resident", FftTables::resident);
     tables.put("open", FftTables::open);
     tables.put("cpu", FftTables::cpu);
+    tables.put("operations", CuPyTables::operations);
+    tables.put("turbulence", CuPyTables::turbulence);
+    tables.put("java", FormulaTables::againstJava);
+    tables.put("bandwidth", FormulaTables::bandwidth);
     List<String> wanted = args.length == 0 ? List.copyOf(tables.keySet()) : List.of(args);
     if (!tables.keySet().containsAll(wanted)) {
       throw new IllegalArgumentException("the tables are " + tables.keySet() + ", given " + wanted);

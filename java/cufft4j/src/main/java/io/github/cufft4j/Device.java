@@ -245,6 +245,25 @@ public final class Device extends NativeObject implements AutoCloseable {
         copyOf("entries", HostData.flat("entries", entries), new long[] {rows, columns}));
   }
 
+  /**
+   * Parses a formula.
+   *
+   * @throws IllegalArgumentException for a mistake in its syntax, with line and column
+   */
+  public Formula formula(String text) {
+    return new Formula(this, text);
+  }
+
+  /**
+   * Runs {@code calls} once, and lists the work that this thread asks of this device meanwhile
+   * instead of doing it. A formula keeps the bindings that it had at its call, so values that
+   * change between replays belong in one-element arrays. A call that needs the host, such as one on
+   * Java data or one that makes an array, throws {@link IllegalStateException}.
+   */
+  public Recording record(Runnable calls) {
+    return Recording.of(this, calls);
+  }
+
   /** Uploads flat indices for {@link DeviceArray#takeInto}. Negative ones count from the end. */
   public Indices indices(long... indices) {
     return new Indices(this, requireNonNull(indices, "indices").clone());

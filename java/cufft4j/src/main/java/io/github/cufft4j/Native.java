@@ -12,6 +12,12 @@ final class Native {
     return value.ordinal();
   }
 
+  /** Called from native code while some thread is recording. */
+  @SuppressWarnings("deprecation") // its successor needs Java 19
+  static long threadId() {
+    return Thread.currentThread().getId();
+  }
+
   static native long deviceOpen(int kind, int ordinal, int threads);
 
   static native void deviceClose(NativeObject device);
@@ -63,6 +69,30 @@ final class Native {
   /** Null {@code out} means in place. */
   static native void fftRun(
       NativeObject device, byte[] spec, int flags, NativeObject in, NativeObject out);
+
+  static native long formulaParse(NativeObject device, String text);
+
+  static native void formulaRelease(long handle);
+
+  /** Null {@code array} binds the value. */
+  static native void formulaBind(
+      NativeObject formula, String name, NativeObject array, double value);
+
+  static native void formulaBoundary(NativeObject formula, int boundary);
+
+  static native void formulaSeed(NativeObject formula, long seed);
+
+  static native void formulaRun(NativeObject formula);
+
+  static native long recordingBegin(NativeObject device);
+
+  static native void recordingFinish(NativeObject recording);
+
+  static native void recordingRun(NativeObject recording, long times, boolean waits);
+
+  static native void recordingClose(NativeObject recording);
+
+  static native void recordingRelease(long handle);
 
   static native long nextFastSize(long n, boolean real);
 

@@ -1,8 +1,9 @@
 package io.github.cufft4j;
 
 /**
- * A live view of a device's FFT plans. A transform needs one plan, or a few if its axes are more
- * than three or not adjacent. Past either limit the least recently used plans are dropped.
+ * A live view of a device's FFT plans and compiled formulas, which count as plans too. A transform
+ * needs one plan, or a few if its axes are more than three or not adjacent. Past either limit the
+ * least recently used plans are dropped.
  */
 public final class PlanCache {
   private final Device device;

@@ -1,0 +1,158 @@
+"""CuPy's times for the workloads named on the command line, in float64 on device arrays.
+
+Prints one line for each: the name, the median microseconds per call, and the fastest method.
+"""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import cupy as cp
+import cupy.cublas
+import numpy as np
+from cupyx.scipy import ndimage, signal
+from scipy import ndimage as host_ndimage
+
+Array = Any
+Call = Callable[[], Array]
+
+
+class Workload(NamedTuple):
+    methods: dict[str, Call]
+    is_right: Callable[[Array], bool]
+    steps_per_call: int = 1
+
+
+def random(*shape: int) -> Array:
+    return cp.random.default_rng(len(shape) + shape[0]).random(shape)
+
+
+def close(got: Array, expected: Array) -> bool:
+    return bool(np.allclose(cp.asnumpy(got), cp.asnumpy(expected), rtol=1e-9, atol=0))
+
+
+def convolution(rank: int, length: int, taps: int) -> Workload:
+    x, kernel = random(*[length] * rank), random(*[taps] * rank)
+    methods = {"fftconvolve": lambda: signal.fftconvolve(x, kernel, "same")}
+    if rank == 1:
+        methods["oaconvolve"] = lambda: signal.oaconvolve(x, kernel, "same")
+        methods["convolve"] = lambda: signal.convolve(x, kernel, "same", "direct")
+        methods["convolve1d"] = lambda: ndimage.convolve1d(x, kernel, mode="constant")
+    corner = (x[(slice(taps),) * rank] * cp.flip(kernel)).sum()
+    return Workload(methods, lambda out: close(out[(taps // 2,) * rank], corner))
+
+
+def lookup(order: int) -> Workload:
+    table, points = random(1024, 1024), random(2, 1 << 24) * 1023
+    options = {"order": order, "prefilter": False, "mode": "mirror" if order > 1 else "constant"}
+    first = host_ndimage.map_coordinates(table.get(), points[:, :99].get(), **options)
+    return Workload(
+        {"map_coordinates": lambda: ndimage.map_coordinates(table, points, **options)},
+        lambda out: close(out[:99], first),
+    )
+
+
+def product(rows: int, columns: int, transposed: int) -> Workload:
+    matrix = random(rows, columns).T if transposed else random(rows, columns)
+    x, y = random(matrix.shape[1]), cp.empty(matrix.shape[0])
+    methods = {
+        "dot": lambda: cp.dot(matrix, x, out=y),
+        "cublas.gemv": lambda: cp.cublas.gemv("N", 1.0, matrix, x, 0.0, y) or y,
+    }
+    return Workload(methods, lambda out: close(out[-1], (matrix[-1] * x).sum()))
+
+
+def power_iteration(size: int) -> Workload:
+    matrix, steps = random(size, size), 100
+
+    def iterate() -> Array:
+        """No test of convergence, so that CuPy never waits for the host."""
+        vector = cp.ones(size)
+        for _ in range(steps):
+            image = matrix @ vector
+            vector = image / cp.linalg.norm(image)
+        return vector @ (matrix @ vector)
+
+    largest = np.abs(np.linalg.eigvals(matrix.get())).max()
+    return Workload({"loop": iterate}, lambda value: close(value, largest), steps)
+
+
+def vortex_stepper(n: int) -> Call:
+    """Each call makes one RK4 step, and returns the vorticity's half spectrum."""
+    dt = 0.25 / n
+    nu = 2 / (dt * (2 * (np.pi * n) ** 2) ** 2)
+    kx, ky = 2 * np.pi * n * cp.fft.rfftfreq(n), 2 * np.pi * n * cp.fft.fftfreq(n)[:, None]
+    k2 = kx**2 + ky**2
+    dx, dy = 1j * kx, 1j * ky
+    dx[n // 2] = dy[n // 2] = 0
+    to_psi, damping = cp.where(k2 == 0, 0, -1 / k2), nu * k2**2
+    x = cp.arange(n) / n - 0.5
+    z = -k2 * cp.fft.rfft2(-0.25 * cp.exp(-(4 * x**2 + x[:, None] ** 2) / 0.045))
+
+    def slope(w: Array) -> Array:
+        psi = to_psi * w
+        psi_x, psi_y, z_x, z_y = (cp.fft.irfft2(d * f) for f in (psi, w) for d in (dx, dy))
+        return cp.fft.rfft2(psi_y * z_x - psi_x * z_y) - damping * w
+
+    def step() -> Array:
+        nonlocal z
+        a = slope(z)
+        b = slope(z + dt / 2 * a)
+        c = slope(z + dt / 2 * b)
+        z = z + dt / 6 * (a + 2 * (b + c) + slope(z + dt * c))
+        return z
+
+    return step
+
+
+def turbulence(n: int) -> Workload:
+    def is_right(spectrum: Array) -> bool:
+        known = vortex_stepper(256)
+        vorticity = cp.fft.irfft2([known() for _ in range(16)][-1])
+        mean_square = float((cp.fft.irfft2(spectrum) ** 2).mean())
+        return abs(float(vorticity[150, 140]) - 20.0717352230) < 1e-6 and 64 < mean_square < 64.5
+
+    return Workload({"plain": vortex_stepper(n)}, is_right)
+
+
+WORKLOADS: dict[str, Callable[..., Workload]] = {
+    "convolution": convolution,
+    "lookup": lookup,
+    "product": product,
+    "power": power_iteration,
+    "turbulence": turbulence,
+}
+
+
+def microseconds(call: Call) -> float:
+    """Queues calls back to back and then waits, as the Java side does."""
+
+    def mean(calls: int) -> float:
+        cp.cuda.Device().synchronize()
+        start = time.perf_counter()
+        for _ in range(calls):
+            call()
+        cp.cuda.Device().synchronize()
+        return (time.perf_counter() - start) / calls * 1e6
+
+    calls = max(1, int(30_000 / mean(2)))
+    return statistics.median(mean(calls) for _ in range(5))
+
+
+def main() -> None:
+    for name in sys.argv[1:]:
+        kind, *sizes = name.split(":")
+        workload = WORKLOADS[kind](*map(int, sizes))
+        times = {}
+        for method, call in workload.methods.items():
+            if not workload.is_right(call()):
+                raise SystemExit(f"{name}: {method} gave a wrong result")
+            times[method] = microseconds(call) / workload.steps_per_call
+        best = min(times, key=times.__getitem__)
+        print(name, times[best], best, flush=True)
+
+
+if __name__ == "__main__":
+    main()

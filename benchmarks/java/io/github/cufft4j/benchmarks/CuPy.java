@@ -1,0 +1,41 @@
+package io.github.cufft4j.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs benchmarks/cupy_baselines.py, or the file that the property cupy.script names. */
+final class CuPy {
+  record Timing(double microseconds, String method) {}
+
+  private static final Timing MISSING = new Timing(Double.NaN, "-");
+
+  private final Map<String, Timing> timings = new HashMap<>();
+
+  CuPy(Collection<String> names) {
+    List<String> command =
+        new ArrayList<>(
+            List.of("python3", System.getProperty("cupy.script", "benchmarks/cupy_baselines.py")));
+    command.addAll(names);
+    try {
+      Process python =
+          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      for (String line :
+          new String(python.getInputStream().readAllBytes(), UTF_8).lines().toList()) {
+        List<String> words = List.of(line.split(" "));
+        timings.put(words.get(0), new Timing(Double.parseDouble(words.get(1)), words.get(2)));
+      }
+    } catch (IOException failure) {
+      System.err.println("CuPy did not run: " + failure);
+    }
+  }
+
+  Timing of(String name) {
+    return timings.getOrDefault(name, MISSING);
+  }
+}

@@ -1,0 +1,57 @@
+package io.github.cufft4j.benchmarks;
+
+import java.util.List;
+
+/** The tables of docs/benchmarks.md that compare with CuPy. */
+final class CuPyTables {
+  private record Row(String label, String name, int calls, int stepsPerCall) {
+    Row(String label, String name) {
+      this(label, name, 50, 1);
+    }
+  }
+
+  private CuPyTables() {}
+
+  static void operations() {
+    print(
+        "Convolution, interpolation and matrices",
+        List.of(
+            new Row("4096^2 image, 65^2 kernel", "convolution:2:4096:65"),
+            new Row("2^24 samples, 11 taps", "convolution:1:16777216:11"),
+            new Row("2^24 samples, 1,025 taps", "convolution:1:16777216:1025"),
+            new Row("2^24 points in 1024^2, linear", "lookup:1"),
+            new Row("2^24 points in 1024^2, cubic", "lookup:3"),
+            new Row("A x, 4096^2", "product:4096:4096:0"),
+            new Row("A^T x, 4096^2", "product:4096:4096:1"),
+            new Row("A x, 16384^2", "product:16384:16384:0"),
+            new Row("A^T x, 16384^2", "product:16384:16384:1"),
+            new Row("A x, 2^20 x 64", "product:1048576:64:0"),
+            new Row("A^T x, 2^20 x 64", "product:1048576:64:1"),
+            new Row("A x, 64 x 2^20", "product:64:1048576:0"),
+            new Row("A^T x, 64 x 2^20", "product:64:1048576:1"),
+            new Row("One power iteration, 512^2", "power:512", 1, Workload.POWER_ITERATIONS)));
+  }
+
+  static void turbulence() {
+    print(
+        "One RK4 step of the turbulence example",
+        List.of(
+            new Row("128^2", "turbulence:128", 200, 1),
+            new Row("512^2", "turbulence:512"),
+            new Row("2048^2", "turbulence:2048", 20, 1)));
+  }
+
+  private static void print(String title, List<Row> rows) {
+    CuPy cupy = new CuPy(rows.stream().map(Row::name).toList());
+    Table.start(title, List.of("Work", "CuPy's method", "cufft4j", "CuPy", "CuPy / cufft4j"));
+    for (Row row : rows) {
+      double ours =
+          WorkloadBenchmark.microsecondsPerCall(row.name, row.calls, true) / row.stepsPerCall;
+      CuPy.Timing theirs = cupy.of(row.name);
+      Table.row(
+          row.label + " | " + theirs.method(),
+          new double[] {ours, theirs.microseconds()},
+          theirs.microseconds() / ours);
+    }
+  }
+}

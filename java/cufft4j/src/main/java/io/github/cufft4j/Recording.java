@@ -1,0 +1,77 @@
+package io.github.cufft4j;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Calls on device arrays, from {@link Device#record}, to be replayed: on a GPU as a CUDA graph. It
+ * keeps its arrays from being collected and its plans from being dropped.
+ */
+public final class Recording extends NativeObject implements AutoCloseable {
+  // A long run waits about this often, which is when an interrupt or another thread gets its turn.
+  private static final long SLICE_NANOSECONDS = 20_000_000;
+
+  // The device closes when it is collected.
+  private final Device device;
+  private volatile long replaysPerSlice = 1;
+
+  private Recording(Device device) {
+    super(Native.recordingBegin(device), Native::recordingRelease);
+    this.device = device;
+  }
+
+  static Recording of(Device device, Runnable calls) {
+    requireNonNull(calls, "calls");
+    Recording recording = new Recording(device);
+    boolean finished = false;
+    try {
+      calls.run();
+      Native.recordingFinish(recording);
+      finished = true;
+      return recording;
+    } finally {
+      if (!finished) {
+        recording.close();
+      }
+    }
+  }
+
+  /** Returns the device that runs this recording. */
+  public Device device() {
+    return device;
+  }
+
+  /** Replays the calls once. */
+  public void run() {
+    run(1);
+  }
+
+  /**
+   * Replays the calls this many times, and returns once the last replays are queued.
+   *
+   * @throws IllegalStateException if the recording or anything that it uses is closed
+   * @throws RunInterruptedException if the thread is interrupted with replays still to come
+   */
+  public void run(long times) {
+    if (times < 0) {
+      throw new IllegalArgumentException("times: needed at least 0, given " + times);
+    }
+    long done = 0;
+    for (long slice = replaysPerSlice; times - done > slice; slice = replaysPerSlice) {
+      long start = System.nanoTime();
+      Native.recordingRun(this, slice, true);
+      long fitting = slice * SLICE_NANOSECONDS / Math.max(1, System.nanoTime() - start);
+      replaysPerSlice = Math.max(1, Math.min(fitting, 8 * slice));
+      done += slice;
+      if (Thread.currentThread().isInterrupted()) {
+        throw new RunInterruptedException(done, times);
+      }
+    }
+    Native.recordingRun(this, times - done, false);
+  }
+
+  /** Frees the recording's scratch memory and lets go of its plans and arrays. */
+  @Override
+  public void close() {
+    Native.recordingClose(this);
+  }
+}

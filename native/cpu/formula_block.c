@@ -1,0 +1,212 @@
+#include "cpu/formula_block.h"
+
+#include <string.h>
+
+#include "core/element.h"
+
+static char *register_of(const Evaluator *evaluator, int instruction) {
+  return instruction == NO_VALUE
+             ? NULL
+             : evaluator->registers + evaluator->formula->registers[instruction] * REGISTER_BYTES;
+}
+
+static DType precision_of(const Evaluator *evaluator) {
+  return dtype_real((DType)evaluator->formula->program->signature.precision);
+}
+
+SHARED_HOT void convert_as(DType to_type, void *restrict to, int64_t to_step, DType from_type,
+                           const void *restrict from, int64_t from_step, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    element_store(to, to_type, i * to_step, element_load(from, from_type, i * from_step));
+}
+
+// Constant steps let the compiler vectorise.
+SHARED_HOT void convert_like(DType real, void *to, int64_t to_step, const void *from,
+                             int64_t from_step, int64_t count) {
+  if (to_step == 1 && from_step == 1) {
+    memcpy(to, from, (size_t)(count * dtype_bytes(real)));
+  } else if (to_step == 1 && from_step == 2) {
+    convert_as(real, to, 1, real, from, 2, count);
+  } else if (to_step == 1 && from_step == 0) {
+    convert_as(real, to, 1, real, from, 0, count);
+  } else {
+    convert_as(real, to, to_step, real, from, from_step, count);
+  }
+}
+
+// Between real types; steps are in scalars.
+static void convert(DType to_type, void *to, int64_t to_step, DType from_type, const void *from,
+                    int64_t from_step, int64_t count) {
+  if (to_type != from_type) {
+    convert_as(dtype_real(to_type), to, to_step, dtype_real(from_type), from, from_step, count);
+  } else if (to_type == FLOAT64) {
+    convert_like(FLOAT64, to, to_step, from, from_step, count);
+  } else {
+    convert_like(FLOAT32, to, to_step, from, from_step, count);
+  }
+}
+
+void evaluator_spread_uniforms(const Evaluator *evaluator) {
+  const Program *program = evaluator->formula->program;
+  for (int i = 0; i < program->count; i++) {
+    if (program->instructions[i].phase == PHASE_UNIFORM &&
+        evaluator->formula->registers[i] != NO_VALUE) {
+      convert(precision_of(evaluator), register_of(evaluator, i), 1, FLOAT64,
+              &evaluator->uniforms[i], 0, BLOCK_ELEMENTS);
+    }
+  }
+}
+
+typedef struct {
+  int64_t offset;  // in elements, or OUTSIDE
+  int64_t step, count;
+} Source;
+
+// Where `element` of the formula reads, and for how long the following ones go on in step.
+static Source find_source(const Evaluator *evaluator, const Instruction *load, int64_t element) {
+  const Signature *signature = &evaluator->formula->program->signature;
+  Source source = {0, 0, 1};
+  int64_t stride = 1;
+  bool outside = false;
+  for (int axis = signature->rank - 1; axis >= 0; axis--) {
+    int64_t length = evaluator->arguments->dims[axis];
+    int64_t index = take_digit(&element, length);
+    bool varies = (signature->bindings[load->number].axes >> axis) & 1;
+    int64_t wanted = (varies ? index : 0) + load->offsets[axis];
+    int64_t found = boundary_source((Boundary)signature->boundary, wanted, varies ? length : 1);
+    if (axis == signature->rank - 1) {
+      bool runs_on = found == wanted || signature->boundary == BOUNDARY_WRAP;
+      source.step = varies;
+      source.count = !varies ? length - index : runs_on ? length - max64(index, found) : 1;
+    }
+    outside |= found == OUTSIDE;
+    source.offset += found * stride;
+    stride *= varies ? length : 1;
+  }
+  if (outside) source.offset = OUTSIDE;
+  return source;
+}
+
+static void load_block(const Evaluator *evaluator, const Instruction *load, int64_t first,
+                       int count, char *out) {
+  const Program *program = evaluator->formula->program;
+  DType dtype = (DType)program->signature.bindings[load->number].dtype;
+  DType precision = precision_of(evaluator);
+  const char *data = (const char *)evaluator->arguments->names[load->number].data +
+                     load->part * dtype_bytes(dtype_real(dtype));
+  for (int64_t done = 0, run; done < count; done += run) {
+    Source source = program_is_dense(program, load) ? (Source){first, 1, count}
+                                                    : find_source(evaluator, load, first + done);
+    char *to = out + done * dtype_bytes(precision);
+    run = min64(source.count, count - done);
+    if (source.offset == OUTSIDE) {
+      memset(to, 0, (size_t)(run * dtype_bytes(precision)));
+    } else {
+      convert(precision, to, 1, dtype_real(dtype), data + source.offset * dtype_bytes(dtype),
+              source.step * dtype_parts(dtype), run);
+    }
+  }
+}
+
+static void store_block(const Evaluator *evaluator, const Instruction *store, int64_t first,
+                        int count) {
+  DType dtype = (DType)evaluator->formula->program->signature.bindings[store->number].dtype;
+  char *data = (char *)evaluator->arguments->names[store->number].data + first * dtype_bytes(dtype);
+  for (int part = 0; part < dtype_parts(dtype); part++) {
+    convert(dtype_real(dtype), data + part * dtype_bytes(dtype_real(dtype)), dtype_parts(dtype),
+            precision_of(evaluator), register_of(evaluator, store->arguments[part]), 1, count);
+  }
+}
+
+static void index_block(const Evaluator *evaluator, const Instruction *instruction, int64_t first,
+                        int count, char *out) {
+  const int64_t *dims = evaluator->arguments->dims;
+  int64_t length = dims[instruction->number];
+  int64_t inner = 1;
+  for (int axis = instruction->number + 1; axis < evaluator->formula->program->signature.rank;
+       axis++)
+    inner *= dims[axis];
+  int64_t within = take_digit(&first, inner);
+  int64_t index = take_digit(&first, length);
+  DType precision = precision_of(evaluator);
+  for (int i = 0; i < count; i++) {
+    element_store(
+        out, precision, i,
+        (Element){(double)(instruction->op == OP_MODE ? fft_mode(index, length) : index), 0});
+    if (++within < inner) continue;
+    within = 0;
+    if (++index == length) index = 0;
+  }
+}
+
+static void random_block(const Evaluator *evaluator, int site, int64_t first, int count,
+                         char *out) {
+  uint64_t stream = formula_stream(evaluator->arguments->seed, *evaluator->arguments->runs, site);
+  DType precision = precision_of(evaluator);
+  for (int i = 0; i < count; i++)
+    element_store(out, precision, i,
+                  (Element){formula_random(stream, first + i, precision == FLOAT32), 0});
+}
+
+static void reduce_block(const Evaluator *evaluator, const Instruction *reduce, int64_t first,
+                         int count) {
+  const FormulaArguments *arguments = evaluator->arguments;
+  Reduction reduction = (Reduction)reduce->part;
+  int argument = reduce->arguments[0];
+  double values[BLOCK_ELEMENTS] = {0};
+  if (evaluator->formula->program->instructions[argument].phase == PHASE_UNIFORM) {
+    convert(FLOAT64, values, 1, FLOAT64, &evaluator->uniforms[argument], 0, count);
+  } else {
+    convert(FLOAT64, values, 1, precision_of(evaluator), register_of(evaluator, argument), 1,
+            count);
+  }
+  // A run lies either along the reduced axis or across it.
+  bool along = arguments->inner == 1;
+  for (int64_t done = 0, run; done < count; done += run) {
+    int64_t outer = first + done;
+    int64_t inner = take_digit(&outer, arguments->inner);
+    int64_t position = take_digit(&outer, arguments->length);
+    int64_t part = position;
+    bool starts = take_digit(&part, arguments->part_length) == 0;
+    Partial *partials =
+        partial_at(arguments, reduce->number, part, outer * arguments->inner + inner);
+    run = min64(count - done,
+                along ? min64(arguments->length, (part + 1) * arguments->part_length) - position
+                      : arguments->inner - inner);
+    for (int64_t i = 0; i < (along ? 1 : run); i++) {
+      Partial partial = starts ? partial_of(0, -1) : partials[i];
+      for (int64_t j = 0; j < (along ? run : 1); j++) {
+        partial = partial_combine(reduction, partial,
+                                  partial_of(values[done + i + j], (double)(position + j)));
+      }
+      partials[i] = partial;
+    }
+  }
+}
+
+void evaluator_run_block(const Evaluator *evaluator, int64_t first, int count) {
+  const Program *program = evaluator->formula->program;
+  for (int i = 0; i < program->count; i++) {
+    const Instruction *instruction = &program->instructions[i];
+    const int16_t *arguments = instruction->arguments;
+    if (instruction->op == OP_REDUCE) reduce_block(evaluator, instruction, first, count);
+    if (instruction->phase != PHASE_ELEMENT) continue;
+    if (instruction->op == OP_STORE) {
+      store_block(evaluator, instruction, first, count);
+      continue;
+    }
+    char *out = register_of(evaluator, i);
+    if (instruction->op == OP_LOAD) {
+      load_block(evaluator, instruction, first, count, out);
+    } else if (instruction->op == OP_INDEX || instruction->op == OP_MODE) {
+      index_block(evaluator, instruction, first, count, out);
+    } else if (instruction->op == OP_RAND) {
+      random_block(evaluator, instruction->number, first, count, out);
+    } else {
+      const void *const values[] = {register_of(evaluator, arguments[0]),
+                                    register_of(evaluator, arguments[1]),
+                                    register_of(evaluator, arguments[2])};
+      evaluator->formula->kernels->operate(instruction->op, out, values, count);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+#include "cuda/nvrtc.h"
+
+#include <cuda_runtime_api.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cuda/library.h"
+
+#if CUDART_VERSION >= 13000
+#define NVRTC_FILE "libnvrtc.so.13"
+#else
+#define NVRTC_FILE "libnvrtc.so.12"
+#endif
+
+static const struct {
+  const char *name, *text;
+} HEADERS[] = {
+#include "embedded_headers.inc"
+};
+#define HEADER_COUNT (sizeof HEADERS / sizeof *HEADERS)
+
+// Every function returns 0 on success.
+static struct {
+  int (*create)(void **program, const char *source, const char *name, int header_count,
+                const char *const *headers, const char *const *names);
+  int (*destroy)(void **program);
+  int (*compile)(void *program, int option_count, const char *const *options);
+  int (*code_size)(void *program, size_t *size);
+  int (*code)(void *program, char *code);
+  int (*log_size)(void *program, size_t *size);
+  int (*log)(void *program, char *log);
+  const char *(*describe)(int result);
+} nvrtc;
+static Error load_error;
+
+static void load_once(void) {
+  const LibraryFunction functions[] = {{"nvrtcCreateProgram", &nvrtc.create},
+                                       {"nvrtcDestroyProgram", &nvrtc.destroy},
+                                       {"nvrtcCompileProgram", &nvrtc.compile},
+                                       {"nvrtcGetCUBINSize", &nvrtc.code_size},
+                                       {"nvrtcGetCUBIN", &nvrtc.code},
+                                       {"nvrtcGetProgramLogSize", &nvrtc.log_size},
+                                       {"nvrtcGetProgramLog", &nvrtc.log},
+                                       {"nvrtcGetErrorString", &nvrtc.describe},
+                                       {NULL, NULL}};
+  library_load("NVRTC, which formulas need on a GPU,", NVRTC_FILE, functions, &load_error);
+}
+
+bool nvrtc_load(Error *error) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, load_once);
+  return load_error.status == STATUS_OK || FAIL(error, load_error.status, "%s", load_error.message);
+}
+
+static bool check(int result, void *program, Error *error) {
+  if (result == 0) return true;
+  size_t size = 0;
+  char *log = program && nvrtc.log_size(program, &size) == 0 ? calloc(1, size + 1) : NULL;
+  if (log) nvrtc.log(program, log);
+  error_set(error, STATUS_DEVICE_FAILED, "NVRTC failed to compile a formula: %s %s",
+            nvrtc.describe(result), log ? log : "");
+  free(log);
+  return false;
+}
+
+char *nvrtc_compile(const char *source, int architecture, size_t *size, Error *error) {
+  const char *names[HEADER_COUNT];
+  const char *texts[HEADER_COUNT];
+  for (size_t i = 0; i < HEADER_COUNT; i++) {
+    names[i] = HEADERS[i].name;
+    texts[i] = HEADERS[i].text;
+  }
+  void *program = NULL;
+  if (!nvrtc_load(error) ||
+      !check(nvrtc.create(&program, source, "formula.cu", HEADER_COUNT, texts, names), NULL, error))
+    return NULL;
+  char target[32];
+  (void)snprintf(target, sizeof target, "-arch=sm_%d", architecture);
+  // Without fused multiply-adds, each operation rounds as it does in Java and on the CPU.
+  const char *const options[] = {target, "-std=c++17", "-default-device", "-fmad=false", "-w"};
+  char *code = NULL;
+  if (check(nvrtc.compile(program, sizeof options / sizeof *options, options), program, error) &&
+      check(nvrtc.code_size(program, size), program, error)) {
+    code = allocate_zeroed(*size, error);
+  }
+  if (code && !check(nvrtc.code(program, code), program, error)) {
+    free(code);
+    code = NULL;
+  }
+  nvrtc.destroy(&program);
+  return code;
+}

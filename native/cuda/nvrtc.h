@@ -1,0 +1,9 @@
+// Compiles generated source. It needs NVRTC, but no GPU.
+#pragma once
+
+#include "core/error.h"
+
+bool nvrtc_load(Error *error);
+
+// Machine code for a GPU such as 90, for free(). PTX would be refused by a driver older than NVRTC.
+char *nvrtc_compile(const char *source, int architecture, size_t *size, Error *error);

@@ -1,0 +1,70 @@
+#include "core/formula/formula.h"
+#include "core/recording.h"
+#include "jni/natives.h"
+
+jlong native_formulaParse(JNIEnv *env, jclass type, jobject device, jstring text) {
+  NEW_ERROR(error);
+  const char *characters = (*env)->GetStringUTFChars(env, text, NULL);
+  if (!characters) return 0;
+  Formula *formula = formula_parse(shim_handle(env, device), characters, &error);
+  (*env)->ReleaseStringUTFChars(env, text, characters);
+  return shim_new_handle(env, formula, &error);
+}
+
+void native_formulaRelease(JNIEnv *env, jclass type, jlong handle) {
+  formula_release(shim_pointer(handle));
+}
+
+void native_formulaBind(JNIEnv *env, jclass type, jobject formula, jstring name, jobject array,
+                        jdouble value) {
+  NEW_ERROR(error);
+  const char *characters = (*env)->GetStringUTFChars(env, name, NULL);
+  if (!characters) return;
+  formula_bind(shim_handle(env, formula), characters, array ? shim_handle(env, array) : NULL, value,
+               &error);
+  (*env)->ReleaseStringUTFChars(env, name, characters);
+  shim_throw(env, &error);
+}
+
+void native_formulaBoundary(JNIEnv *env, jclass type, jobject formula, jint boundary) {
+  NEW_ERROR(error);
+  formula_set_boundary(shim_handle(env, formula), (Boundary)boundary, &error);
+  shim_throw(env, &error);
+}
+
+void native_formulaSeed(JNIEnv *env, jclass type, jobject formula, jlong seed) {
+  NEW_ERROR(error);
+  formula_set_seed(shim_handle(env, formula), (uint64_t)seed, &error);
+  shim_throw(env, &error);
+}
+
+void native_formulaRun(JNIEnv *env, jclass type, jobject formula) {
+  NEW_ERROR(error);
+  formula_run(shim_handle(env, formula), &error);
+  shim_throw(env, &error);
+}
+
+jlong native_recordingBegin(JNIEnv *env, jclass type, jobject device) {
+  NEW_ERROR(error);
+  return shim_new_handle(env, recording_begin(shim_handle(env, device), &error), &error);
+}
+
+void native_recordingFinish(JNIEnv *env, jclass type, jobject recording) {
+  NEW_ERROR(error);
+  recording_finish(shim_handle(env, recording), &error);
+  shim_throw(env, &error);
+}
+
+void native_recordingRun(JNIEnv *env, jclass type, jobject recording, jlong times, jboolean waits) {
+  NEW_ERROR(error);
+  recording_run(shim_handle(env, recording), times, waits, &error);
+  shim_throw(env, &error);
+}
+
+void native_recordingClose(JNIEnv *env, jclass type, jobject recording) {
+  recording_close(shim_handle(env, recording));
+}
+
+void native_recordingRelease(JNIEnv *env, jclass type, jlong handle) {
+  recording_release(shim_pointer(handle));
+}

@@ -1,0 +1,115 @@
+// Mutates formulas at random. Each must be refused with a position, or run; the sanitizers watch.
+// With NVRTC at hand, some of those that run are also compiled as CUDA, which takes no GPU.
+//
+//   formula_fuzz_test [ROUNDS]
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/formula/formula.h"
+#include "harness.h"
+#ifdef HAVE_CUDA
+#include "cuda/formula_source.h"
+#include "cuda/nvrtc.h"
+#endif
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define CAPACITY 512
+
+static const char *const SEEDS[] = {
+    "let k = r*r + mode(0)\nz = z * exp(-a * k * I) / (z + c)\ns = maxOf(abs2(z))",
+    "x = f[-1, 0] + f[1, 2] * r[3] - 4 * f; z = x > 0 && !(a < 1) ? sqrt(z) : pow(z, 2.5)",
+    "f += randn() * rand() % index(-1); s = sum(f * f) / size(0) + argmin(f) // mean",
+    "r = sum(x * f, 0) * a - minOf(im(z), 0)",
+    "f = clamp(round(f), min(a, s), fma(c, 1e-3, .5)); f -= isNaN(f) + atan2(f, PI) * pow(f, c)",
+    "s = s + a",
+};
+static const char *const PIECES[] = {
+    "(",  ")",    "[", "]", ",",    "\n",    ";",  "?",     ":",    "-",        "*",   "=",
+    "+=", "let ", "x", "z", "f",    "r",     "s",  "a",     "c",    "I",        "INF", "0",
+    "1",  "9",    "e", ".", "sum(", "conj(", "//", "[0,1]", "\xC3", "999999999"};
+
+static size_t pick(uint64_t *seed, size_t count) {
+  return (size_t)((next_random(seed) + 1) / 2 * (double)count);
+}
+
+static void mutate(char *text, uint64_t *seed) {
+  size_t length = strlen(text);
+  size_t at = pick(seed, length + 1);
+  size_t removed = (size_t)min64((int64_t)pick(seed, 3), (int64_t)(length - at));
+  const char *piece = pick(seed, 4) ? PIECES[pick(seed, COUNT(PIECES))] : "";
+  char mutated[CAPACITY];
+  (void)snprintf(mutated, sizeof mutated, "%.*s%s%s", (int)at, text, piece, text + at + removed);
+  memcpy(text, mutated, sizeof mutated);
+}
+
+#ifdef HAVE_CUDA
+static int compilations_left;
+static const BackendOps *cpu_ops;
+
+static bool compile_too(Backend *backend, const Program *program, BackendPlan *made, Error *error) {
+  if (compilations_left > 0) {
+    compilations_left--;
+    size_t size = 0;
+    Error failure = {0};
+    char *source = formula_source(program, &failure);
+    char *code = nvrtc_compile(source, 75, &size, &failure);
+    CHECK(code && size > 0, "%s\n%s", failure.message, source);
+    free(code);
+    free(source);
+  }
+  return cpu_ops->plan_formula(backend, program, made, error);
+}
+
+static void compile_for_gpu_too(Device *device) {
+  static BackendOps ops;
+  Error error = {0};
+  bool present = nvrtc_load(&error);
+  if (getenv("CUFFT4J_REQUIRE_NVRTC")) CHECK(present, "%s", error.message);
+  compilations_left = present ? 24 : 0;
+  cpu_ops = device->queue.backend->ops;
+  ops = *cpu_ops;
+  ops.plan_formula = compile_too;
+  device->queue.backend->ops = &ops;
+}
+#endif
+
+int main(int count, char **arguments) {
+  long rounds = count > 1 ? strtol(arguments[1], NULL, 10) : 100000;
+  Device *device = open_test_device(OPEN_CPU, 2);
+#ifdef HAVE_CUDA
+  compile_for_gpu_too(device);
+#endif
+  Error error = {0};
+  const Shape grid = {2, {3, 5}};
+  const char *const names[] = {"x", "z", "f", "r", "c", "s", "a"};
+  Array *arrays[] = {array_zeros(device, FLOAT64, &grid, &error),
+                     array_zeros(device, COMPLEX128, &grid, &error),
+                     array_zeros(device, FLOAT32, &grid, &error),
+                     array_zeros(device, FLOAT64, &(Shape){1, {5}}, &error),
+                     array_zeros(device, FLOAT32, &(Shape){2, {3, 1}}, &error),
+                     array_zeros(device, FLOAT64, &(Shape){0}, &error),
+                     NULL};
+  uint64_t seed = 1;
+  long ran = 0;
+  for (size_t round = 0; round < (size_t)rounds; round++) {
+    char text[CAPACITY];
+    (void)snprintf(text, sizeof text, "%s", SEEDS[round % COUNT(SEEDS)]);
+    for (size_t i = round < COUNT(SEEDS) ? 0 : 1 + pick(&seed, 3); i > 0; i--) mutate(text, &seed);
+    error_clear(&error);
+    Formula *formula = formula_parse(device, text, &error);
+    if (formula) {
+      for (size_t i = 0; i < COUNT(names); i++)
+        formula_bind(formula, names[i], arrays[i], 2, &(Error){0});
+      formula_set_boundary(formula, (Boundary)(round % 5), &error);
+      ran += formula_run(formula, &error);
+      formula_release(formula);
+    }
+    bool refused = error.status == STATUS_BAD_ARGUMENT && strstr(error.message, "formula line ") &&
+                   round >= COUNT(SEEDS);
+    CHECK(error.status == STATUS_OK || refused, "%s: %s", text, error.message);
+  }
+  CHECK(ran > rounds / 50, "only %ld formulas ran", ran);
+  for (size_t i = 0; i < COUNT(arrays); i++) array_release(arrays[i]);
+  device_release(device);
+  return finish_tests();
+}
