@@ -6,6 +6,7 @@ Prints one line for each: the name, the median microseconds per call, and the fa
 import statistics
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -108,13 +109,15 @@ def vortex_stepper(n: int) -> Call:
 
 
 def turbulence(n: int) -> Workload:
+    step = vortex_stepper(n)
+
     def is_right(spectrum: Array) -> bool:
         known = vortex_stepper(256)
         vorticity = cp.fft.irfft2([known() for _ in range(16)][-1])
-        mean_square = float((cp.fft.irfft2(spectrum) ** 2).mean())
-        return abs(float(vorticity[150, 140]) - 20.0717352230) < 1e-6 and 64 < mean_square < 64.5
+        before, after = (float((cp.fft.irfft2(z) ** 2).sum()) for z in (spectrum, step()))
+        return abs(float(vorticity[150, 140]) - 20.0717352230) < 1e-6 and 0.9 < after / before < 1
 
-    return Workload({"plain": vortex_stepper(n)}, is_right)
+    return Workload({"plain": step}, is_right)
 
 
 WORKLOADS: dict[str, Callable[..., Workload]] = {
@@ -142,6 +145,7 @@ def microseconds(call: Call) -> float:
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", FutureWarning)
     for name in sys.argv[1:]:
         kind, *sizes = name.split(":")
         workload = WORKLOADS[kind](*map(int, sizes))

@@ -75,6 +75,8 @@
               <workingDirectory>${project.basedir}/../target/native</workingDirectory>
               <arguments>
                 <argument>--output-on-failure</argument>
+                <argument>--parallel</argument>
+                <argument>2</argument>
               </arguments>
               <environmentVariables>
                 <CUFFT4J_DEVICE>${cufft4j.device}</CUFFT4J_DEVICE>

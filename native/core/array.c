@@ -48,16 +48,23 @@ const Array *array_retain(const Array *array) {
   return array;
 }
 
+static void free_orphan(void *owner) {
+  Array *array = owner;
+  Queue *queue = &array->device->queue;
+  if (!array->closed && queue->backend) pool_give(&queue->pool, array->block);
+  free(array);
+}
+
 void array_release(const Array *held) {
   Array *array = (Array *)held;
   if (!array || atomic_fetch_sub(&array->references, 1) > 1) return;
   if (array->owner == array) {
-    array_close(array);
-    device_release(array->device);
+    array->orphan = (Orphan){NULL, array, free_orphan};
+    device_abandon(array->device, &array->orphan);
   } else {
     array_release(array->owner);
+    free(array);
   }
-  free(array);
 }
 
 bool array_check_open(const Array *array, const char *name, Error *error) {

@@ -13,6 +13,7 @@ typedef struct Array {
   Shape shape;
   atomic_bool closed;
   atomic_int references;
+  Orphan orphan;
 } Array;
 
 Array *array_zeros(Device *device, DType dtype, const Shape *shape, Error *error);
@@ -23,7 +24,7 @@ Array *call_end_with_array(Call *call, Array *array);
 
 // Closing an owner ends its views; closing a view ends that view alone.
 void array_close(Array *array);
-// Both pass over NULL. The last release closes the array, so it must not hold the device's lock.
+// Both pass over NULL. Neither takes the device's lock.
 const Array *array_retain(const Array *array);
 void array_release(const Array *array);
 

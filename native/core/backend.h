@@ -23,6 +23,9 @@ typedef struct {
   // Readies the calling thread for the calls below.
   bool (*enter)(Backend *backend, Error *error);
 
+  // Optional: fails once the back end needs a restart. Any thread may call it.
+  bool (*check_alive)(Error *error);
+
   void *(*allocate)(Backend *backend, int64_t bytes, Error *error);
   // Waits for queued work that may still use the memory.
   void (*release)(Backend *backend, void *memory);

@@ -1,6 +1,17 @@
 #include "core/call.h"
 
+#include <time.h>
+
 #include "core/recording.h"
+
+// Cleaners run some time after a collection; they get up to 1 + 2 + ... + 128 ms.
+#define LONGEST_WAIT_MILLISECONDS 128
+
+// Calls that would not reach the GPU also say when it is lost.
+static bool check_alive(const Device *device, Error *error) {
+  const BackendOps *ops = device->queue.backend->ops;
+  return !ops->check_alive || ops->check_alive(error);
+}
 
 static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error) {
   call->device = device;
@@ -10,7 +21,8 @@ static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error)
   call->error = error;
   call->scratch = NULL;
   call->plan_count = 0;
-  if (device_check_open(device, error) && call->backend->ops->enter(call->backend, error)) {
+  if (device_check_open(device, error) && check_alive(device, error) &&
+      call->backend->ops->enter(call->backend, error)) {
     return true;
   }
   pthread_mutex_unlock(&queue->lock);
@@ -19,13 +31,14 @@ static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error)
 
 bool call_begin(Call *call, Device *device, CallKind kind, Error *error) {
   bool may_record = kind != UNRECORDED && device->listing > 0;
-  int64_t thread = may_record ? device->thread_id(error) : 0;
+  int64_t thread = may_record ? device->runtime->thread_id(error) : 0;
   if (error->status != STATUS_OK) return false;
   // A thread that has just left must queue behind one that waits, or a busy loop would starve it.
   pthread_mutex_lock(&device->turnstile);
   pthread_mutex_lock(&device->queue.lock);
   pthread_mutex_unlock(&device->turnstile);
   if (!begin_locked(call, device, &device->queue, error)) return false;
+  device_free_orphans(device);
   call->recording = may_record ? recording_of_thread(device, thread) : NULL;
   if (call->recording) call->backend = recording_start_call(call->recording);
   return kind == RECORDED ||
@@ -69,10 +82,41 @@ static bool make_room(Call *call) {
   return true;
 }
 
+static bool can_collect(const Call *call) {
+  return call->device->runtime && call->queue == &call->device->queue;
+}
+
+static void await_cleaners(Call *call, long milliseconds) {
+  nanosleep(&(struct timespec){0, milliseconds * 1000000}, NULL);
+  device_free_orphans(call->device);
+}
+
+// The collector sees only the arrays' small Java halves, so it would let them fill the machine.
+static void collect_if_grown(Call *call, int64_t bytes) {
+  Device *device = call->device;
+  Pool *pool = &call->queue->pool;
+  if (!can_collect(call) || bytes > pool->max_bytes ||
+      pool->used_bytes <= device->collect_above_bytes)
+    return;
+  device->runtime->collect(call->error);
+  await_cleaners(call, 10);
+  device->collect_above_bytes = max64(device->collect_above_bytes, pool->used_bytes * 3 / 2);
+}
+
 Block *call_allocate(Call *call, int64_t bytes) {
+  Pool *pool = &call->queue->pool;
+  if (call->error->status == STATUS_OK) collect_if_grown(call, bytes);
   if (call->error->status != STATUS_OK) return NULL;
-  Block *block = pool_take(&call->queue->pool, bytes, call->error);
-  if (!block && make_room(call)) block = pool_take(&call->queue->pool, bytes, call->error);
+  Block *block = pool_take(pool, bytes, call->error);
+  if (block || bytes > pool->max_bytes || !make_room(call)) return block;
+  block = pool_take(pool, bytes, call->error);
+  for (long wait = 1;
+       !block && wait <= LONGEST_WAIT_MILLISECONDS && can_collect(call) && make_room(call);
+       wait *= 2) {
+    if (wait == 1) call->device->runtime->collect(call->error);
+    await_cleaners(call, wait);
+    if (call->error->status == STATUS_OK) block = pool_take(pool, bytes, call->error);
+  }
   return block;
 }
 

@@ -33,6 +33,7 @@ Device *device_open(Workers *workers, Backend *backend, Backend *side_backend, E
   device->references = 1;
   device->discrete = backend->discrete;
   device->workers = workers;
+  device->collect_above_bytes = share;
   device->side_backend = side_backend;
   pthread_mutex_init(&device->turnstile, NULL);
   plan_cache_init(&device->plans, DEFAULT_MAX_PLANS, share);
@@ -64,6 +65,7 @@ void device_close(Device *device) {
     workers_destroy(device->workers);
     device->queue.backend = NULL;
   }
+  device_free_orphans(device);
   pthread_mutex_unlock(&device->queue.lock);
 }
 
@@ -79,6 +81,21 @@ void device_release(Device *device) {
   pthread_mutex_destroy(&device->turnstile);
   plan_cache_destroy(&device->plans);
   free(device);
+}
+
+void device_abandon(Device *device, Orphan *orphan) {
+  orphan->next = device->orphans;
+  while (!atomic_compare_exchange_weak(&device->orphans, &orphan->next, orphan)) continue;
+  device_release(device);
+}
+
+void device_free_orphans(Device *device) {
+  while (device->orphans) {  // a recording may orphan its arrays
+    for (Orphan *orphan = atomic_exchange(&device->orphans, NULL), *next; orphan; orphan = next) {
+      next = orphan->next;
+      orphan->free_locked(orphan->owner);
+    }
+  }
 }
 
 bool device_check_open(const Device *device, Error *error) {
@@ -101,7 +118,8 @@ bool device_figures(Device *device, DeviceFigures *figures, Error *error) {
                              .idle_bytes = pool->idle_bytes,
                              .max_idle_bytes = pool->max_idle_bytes,
                              .allocations = pool->allocations,
-                             .staging_bytes = call.queue->staging.arena_bytes};
+                             .staging_bytes = call.queue->staging.arena_bytes,
+                             .max_bytes = pool->max_bytes};
   return call_end(&call);
 }
 
@@ -124,6 +142,17 @@ bool device_limit_idle_memory(Device *device, int64_t max_bytes, Error *error) {
   if (check_limit("maxIdleBytes", max_bytes, error)) {
     call.queue->pool.max_idle_bytes = max_bytes;
     pool_trim(&call.queue->pool, max_bytes);
+  }
+  return call_end(&call);
+}
+
+bool device_limit_memory(Device *device, int64_t max_bytes, Error *error) {
+  Call call;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
+  Pool *pool = &call.queue->pool;
+  if (check_limit("maxBytes", max_bytes, error)) {
+    pool->max_bytes = min64(max_bytes, call.backend->memory_bytes);
+    pool_trim(pool, pool_room(pool));
   }
   return call_end(&call);
 }

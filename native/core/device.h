@@ -20,6 +20,22 @@ typedef struct {
 
 typedef struct Recording Recording;
 
+// Something whose last reference is gone. It is freed by the next holder of the device's lock, so
+// that a cleaner never waits for a call, which may in turn be waiting for the cleaner.
+typedef struct Orphan {
+  struct Orphan *next;
+  void *owner;
+  void (*free_locked)(void *owner);
+} Orphan;
+
+// What the core needs from the language that calls it.
+typedef struct {
+  // Names the calling thread.
+  int64_t (*thread_id)(Error *error);
+  // Starts a garbage collection, which may orphan forgotten arrays.
+  void (*collect)(Error *error);
+} Runtime;
+
 typedef struct {
   atomic_int references;
   atomic_bool closed;
@@ -31,8 +47,9 @@ typedef struct {
   uint64_t random_formulas;
   Recording *recordings;
   atomic_int listing;  // recordings that are still being made
-  // Names the thread that is calling, as its language sees it. Set before the first recording.
-  int64_t (*thread_id)(Error *error);
+  _Atomic(Orphan *) orphans;
+  int64_t collect_above_bytes;
+  const Runtime *runtime;  // recordings need one
   // Small transforms of host data run on these, each on its caller's thread alone.
   Backend *side_backend;
   Queue side_queues[SIDE_QUEUES];
@@ -45,17 +62,23 @@ void device_close(Device *device);
 void device_retain(Device *device);
 void device_release(Device *device);
 
+// Also drops the reference to the device that the orphan held.
+void device_abandon(Device *device, Orphan *orphan);
+// With the lock held.
+void device_free_orphans(Device *device);
+
 bool device_check_open(const Device *device, Error *error);
 bool device_synchronize(Device *device, Error *error);
 
 // The order is that of the Java enum.
 typedef struct {
   PlanCacheFigures plans;
-  int64_t used_bytes, idle_bytes, max_idle_bytes, allocations, staging_bytes;
+  int64_t used_bytes, idle_bytes, max_idle_bytes, allocations, staging_bytes, max_bytes;
 } DeviceFigures;
 
 bool device_figures(Device *device, DeviceFigures *figures, Error *error);
 bool device_limit_plans(Device *device, int64_t max_plans, int64_t max_bytes, Error *error);
 bool device_limit_idle_memory(Device *device, int64_t max_bytes, Error *error);
+bool device_limit_memory(Device *device, int64_t max_bytes, Error *error);
 bool device_clear_plans(Device *device, Error *error);
 bool device_trim_memory(Device *device, Error *error);

@@ -4,13 +4,8 @@
 #include "core/fft_schedule.h"
 #include "core/route.h"
 
-#include <stdlib.h>  //TUNE
-static int64_t tune(const char *name, int64_t fallback) {
-  const char *v = getenv(name);
-  return v ? atoll(v) : fallback;
-}  // TUNE
 // Up to this many points, one core is done before a trip to the GPU or a team of threads would be.
-#define MAX_ASIDE_POINTS tune("T_ASIDE", 16384)
+#define MAX_ASIDE_POINTS 16384
 // How many times as much work a length with a large prime factor is.
 #define AWKWARD_LENGTH_COST 5
 

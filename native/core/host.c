@@ -54,6 +54,7 @@ bool host_share(const HostData *host, Error *error) {
 
 bool host_read(const HostData *host, int64_t first, int64_t bytes, void *to, Error *error) {
   int64_t size = dtype_bytes(host->precision);
+  first += host->skipped_bytes;
   if (host->form == FORM_PLAIN) return read_part(host, 0, first / size, bytes / size, to, error);
   Batch batch;
   for (int64_t done = 0; done < bytes; done += 2 * size * BATCH) {
@@ -88,6 +89,7 @@ bool host_read_past_cache(const HostData *host, int64_t first, int64_t bytes, vo
 bool host_write(const HostData *host, int64_t first, int64_t bytes, const void *from,
                 Error *error) {
   int64_t size = dtype_bytes(host->precision);
+  first += host->skipped_bytes;
   if (host->form == FORM_PLAIN) return write_part(host, 0, first / size, bytes / size, from, error);
   Batch batch;
   for (int64_t done = 0; done < bytes; done += 2 * size * BATCH) {

@@ -46,6 +46,7 @@ typedef struct {
   DType precision;
   HostForm form;
   HostPart *parts[2];
+  int64_t skipped_bytes;  // of the dense form, before what counts as the start
 } HostData;
 
 static inline int host_part_count(const HostData *host) {
@@ -54,7 +55,8 @@ static inline int host_part_count(const HostData *host) {
 
 // The data's address, if it lies in memory just as a device array would.
 static inline char *host_address(const HostData *host) {
-  return host->form == FORM_PLAIN ? host->parts[0]->address : NULL;
+  char *address = host->form == FORM_PLAIN ? host->parts[0]->address : NULL;
+  return address ? address + host->skipped_bytes : NULL;
 }
 
 bool host_share(const HostData *host, Error *error);

@@ -57,7 +57,7 @@ bool host_download(Staging *staging, void *from, const HostData *to, int64_t byt
 }
 
 bool host_fetch(Call *call, const void *from, void *to, int64_t bytes) {
-  HostData memory = {FLOAT32, FORM_PLAIN, {&(HostPart){.address = to}}};
+  HostData memory = {FLOAT32, FORM_PLAIN, {&(HostPart){.address = to}}, 0};
   return host_download(&call->queue->staging, (void *)from, &memory, bytes, call->error);
 }
 
@@ -84,7 +84,7 @@ bool host_send_doubles(Call *call, double *values, int64_t count, DType precisio
     float narrow = (float)values[i];
     memcpy((char *)values + 4 * i, &narrow, sizeof narrow);
   }
-  HostData memory = {precision, FORM_PLAIN, {&(HostPart){.address = (char *)values}}};
+  HostData memory = {precision, FORM_PLAIN, {&(HostPart){.address = (char *)values}}, 0};
   return host_upload(&call->queue->staging, &memory, to, count * dtype_bytes(precision),
                      call->error);
 }

@@ -27,12 +27,12 @@ static void remove_idle(Pool *pool, Block *block) {
 static Block *create_block(Pool *pool, int64_t bytes, Error *error) {
   Backend *backend = pool->backend;
   // Linux grants more than it has and kills the process later, so count for ourselves.
-  int64_t room = backend->memory_bytes - pool->used_bytes;
+  int64_t room = pool_room(pool);
   if (bytes > room) {
     error_set(error, STATUS_OUT_OF_MEMORY,
               "out of memory on %s: needed %" PRId64 " bytes, with %" PRId64 " of %" PRId64
               " in use",
-              backend->name, bytes, pool->used_bytes, backend->memory_bytes);
+              backend->name, bytes, pool->used_bytes, pool->max_bytes);
     return NULL;
   }
   pool_trim(pool, room - bytes);
@@ -49,7 +49,9 @@ static Block *create_block(Pool *pool, int64_t bytes, Error *error) {
 }
 
 void pool_init(Pool *pool, Backend *backend, int64_t max_idle_bytes) {
-  *pool = (Pool){.backend = backend, .max_idle_bytes = max_idle_bytes};
+  *pool = (Pool){.backend = backend,
+                 .max_bytes = backend ? backend->memory_bytes : 0,
+                 .max_idle_bytes = max_idle_bytes};
   TAILQ_INIT(&pool->used);
   TAILQ_INIT(&pool->idle);
 }
@@ -89,7 +91,7 @@ void pool_give(Pool *pool, Block *block) {
   TAILQ_INSERT_HEAD(&pool->idle, block, link);
   pool->idle_bytes += block->bytes;
   pool->idle_blocks++;
-  pool_trim(pool, pool->max_idle_bytes);
+  pool_trim(pool, min64(pool->max_idle_bytes, pool_room(pool)));
 }
 
 void pool_give_all(Pool *pool, Block *first) {

@@ -20,7 +20,7 @@ typedef struct {
   BlockList used;
   BlockList idle;  // most recently returned first
   int64_t used_bytes, idle_bytes, idle_blocks;
-  int64_t max_idle_bytes;
+  int64_t max_bytes, max_idle_bytes;
   int64_t allocations;
 } Pool;
 
@@ -34,3 +34,8 @@ void pool_give(Pool *pool, Block *block);
 void pool_give_all(Pool *pool, Block *first);
 // Frees the longest idle blocks until at most `keep_bytes` are idle.
 void pool_trim(Pool *pool, int64_t keep_bytes);
+
+// The bytes that can still be taken.
+static inline int64_t pool_room(const Pool *pool) {
+  return max64(pool->max_bytes - pool->used_bytes, 0);
+}

@@ -8,6 +8,7 @@
 
 #define FIRST_BATCH 16
 #define LARGEST_BATCH 256
+#define STEPS_PER_GRAPH 16
 #define START_SEED 1
 // The sign follows the first entry of at least this share of the largest. Unlike 1 or 1/2, pi/4 is
 // no ratio of entries that symmetry or whole numbers would produce, so rounding cannot tip it.
@@ -53,19 +54,37 @@ static bool send_start(Call *call, Operand *start, const Product *product) {
   return ok;
 }
 
+static void *capture_steps(Call *call, const Command *command) {
+  Command steps[STEPS_PER_GRAPH];
+  for (int i = 0; i < STEPS_PER_GRAPH; i++) steps[i] = *command;
+  return call->backend->ops->capture(call->backend, steps, STEPS_PER_GRAPH, call->error);
+}
+
 static bool iterate(Call *call, const Command *command, PowerState *result) {
   const PowerStep *step = &command->power_step;
+  Backend *backend = call->backend;
+  Error *error = call->error;
+  void *graph = NULL;
   *result = (PowerState){0};
-  if (!backend_fill(call->backend, step->state, 0, sizeof *result, call->error)) return false;
-  for (int64_t batch = FIRST_BATCH; !result->finished; batch = min64(2 * batch, LARGEST_BATCH)) {
-    for (int64_t i = 0; i < min64(batch, step->max_iterations - result->iterations); i++) {
-      if (!backend_run(call->backend, command, call->error)) return false;
+  bool ok = backend_fill(backend, step->state, 0, sizeof *result, error);
+  for (int64_t batch = FIRST_BATCH; ok && !result->finished;
+       batch = min64(2 * batch, LARGEST_BATCH)) {
+    int64_t steps = min64(batch, step->max_iterations - result->iterations);
+    // By now the iteration is long enough to repay a graph, whose steps follow each other sooner.
+    if (!graph && steps > STEPS_PER_GRAPH && backend->ops->capture)
+      graph = capture_steps(call, command);
+    for (int64_t i = 0; error->status == STATUS_OK && i < steps; i += graph ? STEPS_PER_GRAPH : 1) {
+      if (graph) {
+        backend->ops->replay(backend, graph, error);
+      } else {
+        backend_run(backend, command, error);
+      }
     }
-    if (!device_check_open(call->device, call->error) ||
-        !host_fetch(call, step->state, result, sizeof *result))
-      return false;
+    ok = error->status == STATUS_OK && device_check_open(call->device, error) &&
+         host_fetch(call, step->state, result, sizeof *result);
   }
-  return true;
+  if (graph) backend->ops->destroy_graph(backend, graph);
+  return ok;
 }
 
 static bool store_vector(Call *call, const Product *product, const Operand *out) {

@@ -21,6 +21,7 @@ struct Recording {
   int64_t commands_before_call;
   Block *scratch;
   void *graph;
+  Orphan orphan;
 };
 
 static bool append(List *list, const void *item, size_t size, Error *error) {
@@ -59,7 +60,7 @@ static bool list_command(Backend *recorder, const Command *command, Error *error
 static const BackendOps RECORDER_OPS = {.run = list_command};
 
 Recording *recording_begin(Device *device, Error *error) {
-  int64_t thread = device->thread_id(error);
+  int64_t thread = device->runtime->thread_id(error);
   Call call;
   if (error->status != STATUS_OK || !call_begin(&call, device, NEEDS_HOST, error)) return NULL;
   Recording *recording = allocate_zeroed(sizeof *recording, error);
@@ -178,6 +179,9 @@ static void free_on_device(Recording *recording) {
   for (int64_t i = 0; i < recording->plans.count; i++)
     plan_release((Plan *)pointers(&recording->plans)[i]);
   pool_give_all(&device->queue.pool, recording->scratch);
+  for (int64_t i = 0; i < recording->arrays.count; i++)
+    array_release(pointers(&recording->arrays)[i]);
+  free(recording->arrays.items);
   free(recording->plans.items);
   free(recording->commands.items);
 }
@@ -189,21 +193,18 @@ void recordings_close_all(Device *device) {
 void recording_close(Recording *recording) {
   // Not a call: this must also work on a device that is closing or has failed.
   Queue *queue = &recording->device->queue;
-  Error ignored = {0};
   pthread_mutex_lock(&queue->lock);
-  if (!recording->closed) {
-    queue->backend->ops->enter(queue->backend, &ignored);
-    free_on_device(recording);
-  }
-  List arrays = recording->arrays;
-  recording->arrays = (List){0};
+  if (!recording->closed) free_on_device(recording);
   pthread_mutex_unlock(&queue->lock);
-  for (int64_t i = 0; i < arrays.count; i++) array_release(pointers(&arrays)[i]);
-  free(arrays.items);
+}
+
+static void free_orphan(void *owner) {
+  Recording *recording = owner;
+  if (!recording->closed) free_on_device(recording);
+  free(recording);
 }
 
 void recording_release(Recording *recording) {
-  recording_close(recording);
-  device_release(recording->device);
-  free(recording);
+  recording->orphan = (Orphan){NULL, recording, free_orphan};
+  device_abandon(recording->device, &recording->orphan);
 }

@@ -2,15 +2,13 @@
 
 #include "core/host_copy.h"
 
-#include <stdlib.h>  //TUNE
-static int64_t tune(const char *name, int64_t fallback) {
-  const char *v = getenv(name);
-  return v ? atoll(v) : fallback;
-}  // TUNE
 // Up to here a kernel that reads and writes pinned memory beats two copy calls.
-#define MAX_MAPPED_BYTES (tune("T_MAP", 128) * KIB)
+#define MAX_MAPPED_BYTES (128 * KIB)
 // From here on, running the bus both ways repays the extra calls for each chunk.
-#define MIN_OVERLAPPED_BYTES (tune("T_OVER", 2048) * KIB)
+#define MIN_OVERLAPPED_BYTES (2048 * KIB)
+
+// An operation's scratch is up to this many times its data.
+#define SCRATCH_FACTOR 4
 
 // The operand's own memory, if the back end can compute on it.
 static void *own_memory(const Call *call, const Operand *operand) {
@@ -104,16 +102,47 @@ static bool run_overlapped(Call *call, const Operation *operation, const Operand
          staging_run(&call->queue->staging, &transfer, call->error);
 }
 
-bool route_run(Call *call, const Operation *operation, const Operand *in, const Operand *out) {
-  if (call->backend->discrete && !in->array && !out->array) {
-    int64_t bytes = max64(in->bytes, out->bytes);
-    if (operation->maps_well && bytes <= MAX_MAPPED_BYTES) {
-      return run_mapped(call, operation, in, out);
-    }
-    if (bytes >= MIN_OVERLAPPED_BYTES && operation->items > 1 &&
-        bytes / operation->items <= MAX_SLOT_BYTES) {
-      return run_overlapped(call, operation, in, out);
-    }
+// A batch that would not fit goes through a few items at a time.
+static bool run_in_pieces(Call *call, const Operation *operation, const Operand *in,
+                          const Operand *out, int64_t piece) {
+  Staging *staging = &call->queue->staging;
+  int64_t in_item = in->bytes / operation->items;
+  int64_t out_item = out->bytes / operation->items;
+  int64_t remainder = operation->items % piece;
+  void *from = call_scratch(call, piece * in_item);
+  void *to = operation->works_in_place ? from : call_scratch(call, piece * out_item);
+  bool ok = from && to &&
+            operation->prepare(operation->self, call, piece, true, operation->prepared[0]) &&
+            (!remainder ||
+             operation->prepare(operation->self, call, remainder, true, operation->prepared[1]));
+  HostData source = in->host;
+  HostData sink = out->host;
+  for (int64_t first = 0; ok && first < operation->items; first += piece) {
+    int64_t items = min64(piece, operation->items - first);
+    source.skipped_bytes = first * in_item;
+    sink.skipped_bytes = first * out_item;
+    ok = host_upload(staging, &source, from, items * in_item, call->error) &&
+         operation->execute(operation->prepared[items != piece], from, to, call->error) &&
+         host_download(staging, to, &sink, items * out_item, call->error);
   }
-  return run_whole(call, operation, in, out);
+  return ok;
+}
+
+bool route_run(Call *call, const Operation *operation, const Operand *in, const Operand *out) {
+  if (in->array || out->array) return run_whole(call, operation, in, out);
+  bool discrete = call->backend->discrete;
+  int64_t bytes = max64(in->bytes, out->bytes);
+  if (discrete && operation->maps_well && bytes <= MAX_MAPPED_BYTES)
+    return run_mapped(call, operation, in, out);
+  if (operation->items == 1) return run_whole(call, operation, in, out);
+  int64_t item_bytes = bytes / operation->items;
+  // Half of the room, since a piece and a remainder each have their own scratch.
+  int64_t fitting = pool_room(&call->queue->pool) / 2 / (2 + SCRATCH_FACTOR) / item_bytes;
+  if (discrete && bytes >= MIN_OVERLAPPED_BYTES && item_bytes <= MAX_SLOT_BYTES &&
+      2 * staging_chunk_items(operation->items, item_bytes) <= fitting) {
+    return run_overlapped(call, operation, in, out);
+  }
+  return operation->items <= 2 * fitting
+             ? run_whole(call, operation, in, out)
+             : run_in_pieces(call, operation, in, out, max64(fitting, 1));
 }

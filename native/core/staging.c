@@ -1,23 +1,18 @@
 #include "core/staging.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "core/pinned.h"
 
-static int64_t tune(const char *name, int64_t fallback) {
-  const char *v = getenv(name);
-  return v ? atoll(v) : fallback;
-}  // TUNE
-#define MIN_CHUNK_BYTES (tune("T_MIN", 256) * KIB)
-#define MAX_CHUNK_BYTES (tune("T_MAX", 4096) * KIB)
+#define MIN_CHUNK_BYTES (256 * KIB)
+#define MAX_CHUNK_BYTES (4096 * KIB)
 // A short transfer is still cut this often, so that copying and the bus overlap.
-#define MIN_CHUNKS tune("T_PER", 8)
-#define MIN_PIECE_BYTES (tune("T_PIECE", 16) * KIB)
-#define MAX_THREADS tune("T_LANES", 16)
+#define MIN_CHUNKS 8
+#define MIN_PIECE_BYTES (16 * KIB)
+#define MAX_THREADS 16
 // In a transfer this short, the slots still lie in the caches of the cores that last drained them,
 // and an ordinary store would first fetch each line from there.
-#define MAX_BYPASSING_BYTES (tune("T_NT", 32) * MIB)
+#define MAX_BYPASSING_BYTES (32 * MIB)
 // In chunks after the filling. One thread asks the driver about a chunk well before the team needs
 // it, so that the team never waits for the driver. The slots beyond are slack for a slow thread.
 #define WATCH_LAG 3
@@ -241,7 +236,7 @@ bool staging_run(Staging *staging, const Transfer *transfer, Error *error) {
   Backend *backend = staging->backend;
   int64_t cores = workers_threads(staging->workers);
   // The threads spin while they wait for the bus, so leave a core to the rest of the process.
-  int64_t threads = clamp64(cores - tune("T_SPARE", 1), min64(cores, 2), MAX_THREADS);
+  int64_t threads = clamp64(cores - 1, min64(cores, 2), MAX_THREADS);
   int64_t item_bytes = max64(transfer->up.item_bytes, transfer->down.item_bytes);
   Job job = {.staging = staging,
              .transfer = transfer,

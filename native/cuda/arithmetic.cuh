@@ -2,7 +2,7 @@
 #pragma once
 
 constexpr int WARP = 32;
-constexpr int MAX_BLOCK_THREADS = 1024;
+constexpr int BLOCK_THREADS = 256;
 
 #define DEFINE_ARITHMETIC(Real, Complex)                   \
   __device__ inline Real plus(Real a, Real b) {            \
@@ -39,14 +39,14 @@ __device__ T across_lanes(T value, int lanes, Combine combine) {
   return value;
 }
 
-// Likewise for a block of whole warps. Zero must be neutral to `combine`.
+// Likewise for a block.
 template <typename Combine>
 __device__ double across_block(double value, Combine combine) {
-  __shared__ double of_warps[MAX_BLOCK_THREADS / WARP];
+  __shared__ double of_warps[BLOCK_THREADS / WARP];
   value = across_lanes(value, WARP, combine);
   if (threadIdx.x % WARP == 0) of_warps[threadIdx.x / WARP] = value;
   __syncthreads();
-  value = threadIdx.x % WARP < blockDim.x / WARP ? of_warps[threadIdx.x % WARP] : 0;
+  value = of_warps[threadIdx.x % (BLOCK_THREADS / WARP)];
   __syncthreads();
-  return across_lanes(value, WARP, combine);
+  return across_lanes(value, BLOCK_THREADS / WARP, combine);
 }

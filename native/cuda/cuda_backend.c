@@ -30,8 +30,10 @@ static void destroy(Backend *backend) {
 
 // The current device belongs to the thread, and a Java thread may be a new one at every call.
 static bool enter(Backend *backend, Error *error) {
+  int current = -1;
   return gpu_check_alive(error) &&
-         gpu_check(cudaSetDevice(backend->ordinal), "selecting the GPU", error);
+         ((cudaGetDevice(&current) == cudaSuccess && current == backend->ordinal) ||
+          gpu_check(cudaSetDevice(backend->ordinal), "selecting the GPU", error));
 }
 
 static void *allocate(Backend *backend, int64_t bytes, Error *error) {
@@ -142,6 +144,7 @@ static bool run(Backend *backend, const Command *command, Error *error) {
 static const BackendOps OPS = {
     .destroy = destroy,
     .enter = enter,
+    .check_alive = gpu_check_alive,
     .allocate = allocate,
     .release = release,
     .allocate_pinned = allocate_pinned,

@@ -29,16 +29,16 @@ __device__ inline int64_t neighbour(int64_t offset, int64_t index, int64_t lengt
 template <typename F, typename Index = typename F::Index>
 __device__ inline void visit(const F &f, Index first, Index end, Index step, Index base,
                              Index stride, Partial *partials) {
-  for (Index at = first; at < end; at += F::DEPTH * step) {
-    typename F::Loaded loaded[F::DEPTH] = {};
-    UNROLL for (int k = 0; k < F::DEPTH; k++) {
-      if (at + k * step < end) loaded[k] = f.load(base + (at + k * step) * stride);
-    }
-    UNROLL for (int k = 0; k < F::DEPTH; k++) {
-      if (at + k * step < end)
+  Index at = first;
+  _Pragma("unroll 1") for (; F::DEPTH > 1 && at + (F::DEPTH - 1) * step < end;
+                           at += F::DEPTH * step) {
+    typename F::Loaded loaded[F::DEPTH];
+    UNROLL for (int k = 0; k < F::DEPTH; k++) loaded[k] = f.load(base + (at + k * step) * stride);
+    UNROLL for (int k = 0; k < F::DEPTH; k++)
         f.element(base + (at + k * step) * stride, loaded[k], (double)(at + k * step), partials);
-    }
   }
+  _Pragma("unroll 1") for (; at < end; at += step)
+      f.element(base + at * stride, f.load(base + at * stride), (double)at, partials);
 }
 
 // Combines along threadIdx.y, in a fixed order, into the threads with y = 0.
@@ -103,7 +103,8 @@ __device__ inline void run_finish(const FormulaArguments &a) {
       Partial partials[F::REDUCTIONS];
       UNROLL for (int r = 0; r < F::REDUCTIONS; r++) {
         partials[r] = partial_of(0, -1);
-        for (int64_t part = threadIdx.y; output < outputs && part < a.parts; part += blockDim.y) {
+        _Pragma("unroll 8") for (int64_t part = threadIdx.y; output < outputs && part < a.parts;
+                                 part += blockDim.y) {
           partials[r] = partial_combine(F::reduction(r), partials[r],
                                         a.partials[(r * a.parts + part) * outputs + output]);
         }

@@ -193,11 +193,21 @@ static void write_class(FILE *out, const Program *program) {
   WRITE("}\n};\n");
 }
 
+static int names_used(const Program *program) {
+  int count = 1;
+  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
+       at++) {
+    if ((at->op == OP_LOAD || at->op == OP_STORE) && at->number >= count) count = at->number + 1;
+  }
+  return count;
+}
+
 char *formula_source(const Program *program, Error *error) {
   char *text = NULL;
   size_t length = 0;
   FILE *out = open_memstream(&text, &length);
   if (out) {
+    WRITE("#define MAX_FORMULA_NAMES %d\n", names_used(program));
     WRITE("#define FORMULA_THREADS %d\n#include \"cuda/formula_kernels.cuh\"\n", FORMULA_THREADS);
     write_class(out, program);
     for (int i = 0; i < 2; i++) {

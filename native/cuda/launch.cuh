@@ -4,8 +4,6 @@
 #include "cuda/arithmetic.cuh"
 #include "cuda/gpu.h"
 
-constexpr int BLOCK_THREADS = 256;
-
 template <typename... Parameters, typename... Arguments>
 bool launch_blocks(Backend *backend, int64_t blocks, dim3 threads, Error *error,
                    void (*kernel)(Parameters...), Arguments... arguments) {

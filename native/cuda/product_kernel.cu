@@ -1,18 +1,15 @@
 // Matrix-vector products. Sums are added in a fixed order, so results repeat bit for bit.
-#include <stdlib.h>  //TUNE
 #include "cuda/launch.cuh"
-static int64_t tune(const char *name, int64_t fallback) {
-  const char *v = getenv(name);
-  return v ? atoll(v) : fallback;
-}  // TUNE
 
 namespace {
 
 // Rows that one team sums at once, sharing each load of x, and loads in flight along each.
 constexpr int ROWS = 2;
-constexpr int ROW_DEPTH = 4;
+constexpr int ROW_DEPTH = 8;
 // Loads that a thread keeps in flight down a column.
 constexpr int COLUMN_DEPTH = 8;
+
+constexpr int SMALL_ROWS = 1024;
 
 struct Split {
   int lanes;  // threads across a row; a power of two
@@ -63,7 +60,7 @@ __device__ void sum_some_rows(const Product &product, const Split &split, int64_
     UNROLL for (int k = 0; k < ROW_DEPTH * ROWS; k++) sums[k % ROWS] +=
         entries[k / ROWS][k % ROWS] * __ldg(x + at + k / ROWS * lanes);
   }
-  _Pragma("unroll 1") for (; at < left; at += lanes) {
+  _Pragma("unroll 4") for (; at < left; at += lanes) {
     UNROLL for (int r = 0; r < ROWS; r++) sums[r] += __ldg(rows[r] + at) * __ldg(x + at);
   }
   UNROLL for (int r = 0; r < ROWS; r++) sums[r] = across_lanes(sums[r], min(lanes, WARP), Plus());
@@ -136,20 +133,17 @@ Split split_product(Backend *backend, const Product *product, int64_t max_parts)
     split.blocks_per_part = divide_up(product->columns, split.lanes);
     least_part = (int64_t)COLUMN_DEPTH * BLOCK_THREADS / split.lanes;
   } else {
-    split.lanes = power_of_two_from(
-        divide_up(product->columns, product->rows >= 4096 ? tune("T_PERLANE", 8) : ROW_DEPTH),
-        tune("T_RLANES", BLOCK_THREADS));
+    split.lanes = power_of_two_from(divide_up(product->columns, ROW_DEPTH), BLOCK_THREADS);
     split.blocks_per_part = divide_up(product->rows, (int64_t)ROWS * BLOCK_THREADS / split.lanes);
-    least_part = 2 * ROW_DEPTH * (int64_t)split.lanes;
+    least_part = ROW_DEPTH * (int64_t)split.lanes;
   }
   int64_t inputs = product_inputs(product);
-  int64_t parts = split.blocks_per_part >= enough
-                      ? 1
-                      : min64(tune("T_OVERFILL", 4) * enough / split.blocks_per_part, max_parts);
+  int64_t parts =
+      split.blocks_per_part >= enough ? 1 : min64(8 * enough / split.blocks_per_part, max_parts);
   split.part_length = round_up(divide_up(inputs, parts), least_part);
   split.parts = divide_up(inputs, split.part_length);
   // A product starts where the last one ended, which is what the L2 cache still holds.
-  if (product->x) gpu->products_run_backwards ^= tune("T_FLIP", 1);
+  if (product->x) gpu->products_run_backwards ^= true;
   split.backwards = gpu->products_run_backwards;
   return split;
 }
@@ -194,7 +188,8 @@ __device__ void judge_and_advance(const PowerStep &step, PowerState before) {
       power_judge(&step, before.iterations, divisor, rayleigh, across_block(miss, Plus()));
   if (threadIdx.x == 0) *step.state = state;
   if (state.finished) return;
-  FOR_EACH_ENTRY(i, step) power_advance(&step, i, divisor, sqrt(squares));
+  double norm = sqrt(squares);
+  FOR_EACH_ENTRY(i, step) power_advance(&step, i, divisor, norm);
 }
 
 // One launch: the block that finishes the product last goes on to judge it.
@@ -203,10 +198,12 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     iterate(const __grid_constant__ PowerStep step, Split split) {
   __shared__ bool is_last;
   PowerState before = *step.state;
-  if (before.finished) return;
+  // A small product is over sooner than the wait for that load.
+  if (step.product.rows > SMALL_ROWS && before.finished) return;
   for_each_task(split, [&](int64_t part, int64_t block) {
     sum_some_rows<Real>(step.product, split, part, block);
   });
+  if (before.finished) return;
   __syncthreads();
   if (threadIdx.x == 0) {
     __threadfence();

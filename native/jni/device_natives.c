@@ -5,7 +5,7 @@
 jlong native_deviceOpen(JNIEnv *env, jclass type, jint kind, jint ordinal, jint threads) {
   NEW_ERROR(error);
   Device *device = open_device((DeviceKind)kind, ordinal, threads, &error);
-  if (device) device->thread_id = shim_thread_id;
+  if (device) device->runtime = &JAVA_RUNTIME;
   return shim_new_handle(env, device, &error);
 }
 
@@ -52,6 +52,12 @@ void native_deviceLimitPlans(JNIEnv *env, jclass type, jobject device, jlong pla
 void native_deviceLimitIdleMemory(JNIEnv *env, jclass type, jobject device, jlong bytes) {
   NEW_ERROR(error);
   device_limit_idle_memory(shim_handle(env, device), bytes, &error);
+  shim_throw(env, &error);
+}
+
+void native_deviceLimitMemory(JNIEnv *env, jclass type, jobject device, jlong bytes) {
+  NEW_ERROR(error);
+  device_limit_memory(shim_handle(env, device), bytes, &error);
   shim_throw(env, &error);
 }
 

@@ -45,6 +45,7 @@
   X(void, recordingRun, "(" OBJECT "JZ)V", jobject, jlong, jboolean)                               \
   X(void, recordingClose, "(" OBJECT ")V", jobject)                                                \
   X(void, recordingRelease, "(J)V", jlong)                                                         \
+  X(void, deviceLimitMemory, "(" OBJECT "J)V", jobject, jlong)                                     \
   X(jlong, nextFastSize, "(JZ)J", jlong, jboolean)                                                 \
   X(void, arrayPad, "(" OBJECT OBJECT "[JI)V", jobject, jobject, jlongArray, jint)                 \
   X(void, arrayCopyBlock, "(" OBJECT "[J" OBJECT "[J[J)V",                                         \

@@ -31,17 +31,29 @@ JNIEnv *shim_env(Error *error) {
   return env;
 }
 
-int64_t shim_thread_id(Error *error) {
+static int64_t call_java(const char *name, Error *error) {
   JNIEnv *env = shim_env(error);
-  jclass type = env ? (*env)->FindClass(env, PACKAGE "Native") : NULL;
-  jmethodID method = type ? (*env)->GetStaticMethodID(env, type, "threadId", "()J") : NULL;
-  jlong id = method ? (*env)->CallStaticLongMethod(env, type, method) : 0;
+  if (!env) return 0;
+  jclass type = (*env)->FindClass(env, PACKAGE "Native");
+  jmethodID method = type ? (*env)->GetStaticMethodID(env, type, name, "()J") : NULL;
+  jlong result = method ? (*env)->CallStaticLongMethod(env, type, method) : 0;
   // A pending exception, such as a stack overflow, is thrown in place of this one.
-  if (env && (*env)->ExceptionCheck(env))
-    error_set(error, STATUS_DEVICE_FAILED, "the JVM did not name the thread");
+  if ((*env)->ExceptionCheck(env))
+    error_set(error, STATUS_DEVICE_FAILED, "the JVM failed in %s", name);
   if (type) (*env)->DeleteLocalRef(env, type);
-  return id;
+  return result;
 }
+
+// The Java thread, which for a virtual thread is not its carrier.
+static int64_t thread_id(Error *error) {
+  return call_java("threadId", error);
+}
+
+static void collect(Error *error) {
+  call_java("collect", error);
+}
+
+const Runtime JAVA_RUNTIME = {thread_id, collect};
 
 void shim_throw(JNIEnv *env, const Error *error) {
   static const char *const classes[] = {

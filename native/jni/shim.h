@@ -16,8 +16,7 @@ bool shim_init(JavaVM *vm, JNIEnv *env);
 // The calling thread's JNIEnv. A worker is attached as a daemon, until it ends.
 JNIEnv *shim_env(Error *error);
 
-// The Java thread that is calling, which for a virtual thread is not its carrier.
-int64_t shim_thread_id(Error *error);
+extern const Runtime JAVA_RUNTIME;
 
 // The one place where a status becomes an exception. Does nothing after a success.
 void shim_throw(JNIEnv *env, const Error *error);

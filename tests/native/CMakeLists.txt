@@ -11,3 +11,6 @@ foreach(source IN LISTS tests)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Only this program can make allocations fail.
+target_link_options(faults_test PRIVATE LINKER:--wrap=calloc LINKER:--wrap=posix_memalign)

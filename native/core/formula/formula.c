@@ -73,14 +73,12 @@ bool formula_bind(Formula *formula, const char *name, const Array *array, double
         name);
   Call call;
   if (!call_begin(&call, formula->device, UNRECORDED, error)) return false;
-  const Array *before = NULL;
+
   if (!array || array_check_usable(&call, array, name)) {
-    before = bound->array;
+    array_release(bound->array);
     *bound = (Bound){bound->name, true, array_retain(array), value};
   }
-  call_end(&call);
-  array_release(before);  // may free it, which takes the lock
-  return error->status == STATUS_OK;
+  return call_end(&call);
 }
 
 bool formula_set_boundary(Formula *formula, Boundary boundary, Error *error) {

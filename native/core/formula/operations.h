@@ -102,7 +102,10 @@ SHARED double formula_random(uint64_t stream, int64_t element, bool narrow) {
                          (~(uint64_t)0 << (narrow ? 40 : 0)));
 }
 
+// A kernel declares only the names that it uses, since a launch copies the whole parameter.
+#ifndef MAX_FORMULA_NAMES
 #define MAX_FORMULA_NAMES 64
+#endif
 #define MAX_FORMULA_RANK 8
 
 // What a run of a compiled formula needs to know. It is a kernel's one parameter.

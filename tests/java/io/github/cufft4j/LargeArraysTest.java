@@ -9,6 +9,7 @@ import static io.github.cufft4j.Numbers.filled;
 import static io.github.cufft4j.Numbers.floats;
 import static io.github.cufft4j.Numbers.oneTo;
 import static io.github.cufft4j.Numbers.random;
+import static io.github.cufft4j.Numbers.upload;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -37,6 +38,40 @@ class LargeArraysTest {
     DeviceArray array = dev.array(DType.FLOAT64, 640, 1 << 19).copyFrom(rows); // 2.5 GiB
     assertArrayEquals(rows[0], array.slice(639).toDoubleArray());
     assertTrue(dev.memoryPool().stagingBytes() <= 128 << 20);
+  }
+
+  private static void checkFormulasAndCopies(Device dev, DType dtype, long rows) {
+    long size = rows * 1000;
+    DeviceArray x = dev.array(dtype, rows, 1000);
+    DeviceArray y = dev.array(dtype, rows, 1000);
+    DeviceArray results = dev.array(DType.FLOAT64, 3);
+    dev.formula("x = index(1) % 2").bind("x", x).run();
+    x.reshape(size).slice(size - 2).copyFrom(upload(dev, dtype, new double[] {5}));
+    y.copyFrom(x).rollInto(x, 0, 1);
+    dev.formula("total = sum(x); peak = argmax(x); near = sum(y[0, -1] == x)")
+        .bind("x", x)
+        .bind("y", y)
+        .bind("total", results.slice(0))
+        .bind("peak", results.slice(1))
+        .bind("near", results.slice(2))
+        .run();
+    assertArrayEquals(
+        new double[] {size / 2.0 + 5, size - 1.0, size * 1.0}, results.toDoubleArray());
+    assertArrayEquals(
+        new double[] {5, 1},
+        download(x.takeInto(dev.array(dtype, 2), dev.indices(size - 1, size - 2))));
+  }
+
+  @OnEveryBackend
+  void formulasAndCopiesPastTwoGibibytes(Device dev) {
+    checkFormulasAndCopies(dev, DType.FLOAT64, 270_000);
+  }
+
+  @Test
+  void formulasAndCopiesPastTwoToThe32Elements() {
+    try (Device dev = Backends.gpu()) {
+      checkFormulasAndCopies(dev, DType.FLOAT32, 4_300_000);
+    }
   }
 
   @Test

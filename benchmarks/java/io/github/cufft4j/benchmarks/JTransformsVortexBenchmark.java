@@ -21,7 +21,8 @@ public class JTransformsVortexBenchmark {
     for (int i = 0; i < 16; i++) {
       known.step();
     }
-    if (!Workload.isKnownVortex(known.vorticity()) || !Workload.hasDecayed(flow.vorticity())) {
+    if (!Workload.isKnownVortex(known.vorticity())
+        || !Workload.hasDecayed(new JTransformsVortex(512).vorticity(), flow.vorticity())) {
       throw new IllegalStateException("wrong vorticity");
     }
   }

@@ -110,20 +110,23 @@ record Workload(Runnable call, BooleanSupplier isRight) {
     return Math.abs(z[150 * 256 + 140] - 20.0717352230) < 1e-6;
   }
 
-  /** The vortex starts at 64.5, and only viscosity changes that. */
-  static boolean hasDecayed(double[] z) {
-    double meanSquare = Arrays.stream(z).map(value -> value * value).sum() / z.length;
-    return meanSquare > 30 && meanSquare < 64.5;
+  /** Only viscosity changes the mean of z^2, and slowly. */
+  static boolean hasDecayed(double[] start, double[] z) {
+    double left =
+        Arrays.stream(z).map(value -> value * value).sum()
+            / Arrays.stream(start).map(value -> value * value).sum();
+    return left > 0.5 && left < 1;
   }
 
   private static Workload turbulence(Device dev, int n) {
     Vorticity flow = Vorticity.vortex(dev, n);
+    double[] start = flow.vorticity();
     return new Workload(
         () -> flow.advance(1),
         () -> {
           Vorticity known = Vorticity.vortex(dev, 256);
           known.advance(16);
-          return isKnownVortex(known.vorticity()) && hasDecayed(flow.vorticity());
+          return isKnownVortex(known.vorticity()) && hasDecayed(start, flow.vorticity());
         });
   }
 

@@ -3,20 +3,37 @@ package io.github.cufft4j;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.Buffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 
 /**
- * The checks on an output that only Java can make cheaply: that it can be written, and that jagged
- * data shares no rows. The core compares flat ranges.
+ * The checks on host data that only Java can make cheaply: that it can be read or written, and that
+ * jagged data shares no rows. The core compares flat ranges.
  */
 final class Aliasing {
   private Aliasing() {}
 
+  /** A buffer may view a memory segment that is closed or confined, which only reading it shows. */
+  static Data checkAlive(String name, Data data) {
+    if (requireNonNull(data, name) instanceof HostData host) {
+      for (HostData part = host; part != null; part = part.imaginary) {
+        if (part.direct && part.extent0 > 0) {
+          double unused =
+              part.doubles
+                  ? ((DoubleBuffer) part.storage).get(part.offset)
+                  : ((FloatBuffer) part.storage).get(part.offset);
+        }
+      }
+    }
+    return data;
+  }
+
   static void checkOutput(String name, Data out) {
-    if (requireNonNull(out, name) instanceof HostData host) {
+    if (checkAlive(name, out) instanceof HostData host) {
       checkWritable(name, host);
       if (isJagged(host)) {
         distinctArrays(name, host);
@@ -25,12 +42,13 @@ final class Aliasing {
   }
 
   static void check(String inName, Data in, String outName, Data out) {
-    if (!(requireNonNull(in, inName) instanceof HostData from
+    if (!(checkAlive(inName, in) instanceof HostData from
         && out instanceof HostData to
         && (isJagged(from) || isJagged(to)))) {
       checkOutput(outName, out);
       return;
     }
+    checkAlive(outName, to);
     checkWritable(outName, to);
     Set<Object> written = distinctArrays(outName, to);
     for (HostData part = from; part != null; part = part.imaginary) {

@@ -68,7 +68,7 @@ public final class DeviceArray extends Data implements AutoCloseable {
 
   /** Copies from host data, or from an array of the same type and shape, which may overlap this. */
   public DeviceArray copyFrom(Data source) {
-    Native.copy(requireNonNull(source, "source"), this);
+    Native.copy(Aliasing.checkAlive("source", source), this);
     return this;
   }
 

@@ -11,7 +11,8 @@ enum Figure {
   IDLE_BYTES,
   MAX_IDLE_BYTES,
   ALLOCATIONS,
-  STAGING_BYTES;
+  STAGING_BYTES,
+  MAX_BYTES;
 
   long of(Device device) {
     return Native.deviceFigures(device)[Native.code(this)];

@@ -40,7 +40,7 @@ public final class Interpolator implements AutoCloseable {
         Arrays.stream(axes)
             .map(axis -> requireNonNull(axis, "axes").packed)
             .toArray(double[][]::new);
-    DType dtype = requireNonNull(values, "values").typeGiven(false);
+    DType dtype = Aliasing.checkAlive("values", values).typeGiven(false);
     boolean flat = values instanceof HostData host && host.depth == 1;
     long[] shape =
         flat ? Arrays.stream(axes).mapToLong(Axis::samples).toArray() : values.ownShape();

@@ -1,7 +1,5 @@
 package io.github.cufft4j;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
 
 /**
@@ -96,7 +94,7 @@ public final class Matrix implements AutoCloseable {
 
   /** As {@link #dominantEigenpair(double, int)}, from this vector, of either precision. */
   public Eigenpair dominantEigenpair(double tolerance, int maxIterations, Data start) {
-    if (requireNonNull(start, "start").typeGiven(false).isComplex()) {
+    if (Aliasing.checkAlive("start", start).typeGiven(false).isComplex()) {
       throw new IllegalArgumentException(
           "start: needed real data, given " + start.typeGiven(false));
     }

@@ -38,6 +38,20 @@ public final class MemoryPool {
     Native.deviceLimitIdleMemory(device, maxIdleBytes);
   }
 
+  /** Returns the cap on used and idle memory together: all of the device's unless set. */
+  public long maxBytes() {
+    return Figure.MAX_BYTES.of(device);
+  }
+
+  /**
+   * Caps the memory for arrays and scratch; plans' own tables come on top. A batch of Java data
+   * that does not fit goes through in pieces, and other requests throw {@link
+   * DeviceOutOfMemoryException}.
+   */
+  public void setMaxBytes(long maxBytes) {
+    Native.deviceLimitMemory(device, maxBytes);
+  }
+
   /** Gives all idle memory back to the system. */
   public void trim() {
     Native.deviceTrimMemory(device);

@@ -18,6 +18,12 @@ final class Native {
     return Thread.currentThread().getId();
   }
 
+  /** Called from native code when device memory runs short. */
+  static long collect() {
+    System.gc();
+    return 0;
+  }
+
   static native long deviceOpen(int kind, int ordinal, int threads);
 
   static native void deviceClose(NativeObject device);
@@ -93,6 +99,8 @@ final class Native {
   static native void recordingClose(NativeObject recording);
 
   static native void recordingRelease(long handle);
+
+  static native void deviceLimitMemory(NativeObject device, long bytes);
 
   static native long nextFastSize(long n, boolean real);
 

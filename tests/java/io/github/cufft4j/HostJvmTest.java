@@ -1,0 +1,76 @@
+package io.github.cufft4j;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What the library does to the JVM around it. Any warning shows as unexpected output. */
+@ParameterizedClass
+@MethodSource("kinds")
+class HostJvmTest {
+  @Parameter String kind;
+  @TempDir Path folder;
+
+  static Stream<String> kinds() {
+    return Backends.hasGpu()
+        ? Stream.of("CPU", "STAGED_CPU", "GPU")
+        : Stream.of("CPU", "STAGED_CPU");
+  }
+
+  private void assertRuns(String program, int status, String output) throws Exception {
+    Path log = folder.resolve("log");
+    Process java =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx1g",
+                "-XX:+UseG1GC",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                HostPrograms.class.getName(),
+                program,
+                kind)
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    try {
+      assertTrue(java.waitFor(90, TimeUnit.SECONDS), "the JVM did not end");
+    } finally {
+      java.destroyForcibly();
+    }
+    assertEquals(output, Files.readString(log).strip());
+    assertEquals(status, java.exitValue());
+  }
+
+  @Test
+  void collectorIsNeverHeldOff() throws Exception {
+    assertRuns("collector", 0, "right");
+  }
+
+  @Test
+  void jvmEndsWithWorkInFlight() throws Exception {
+    for (int round = 0; round < 3; round++) {
+      assertRuns("return", 0, "");
+      assertRuns("exit", 7, "");
+    }
+  }
+
+  @Test
+  void closingEndsTheWorkers() throws Exception {
+    assertRuns("workers", 0, "started true, left 0");
+  }
+
+  @Test
+  void classLoaderCanBeCollected() throws Exception {
+    assertRuns("loader", 0, "collected collected left 0");
+  }
+}

@@ -1,0 +1,75 @@
+package io.github.cufft4j;
+
+import static io.github.cufft4j.Numbers.DOUBLE_ERROR;
+import static io.github.cufft4j.Numbers.assertClose;
+import static io.github.cufft4j.Numbers.assertMessage;
+import static io.github.cufft4j.Numbers.assertRefused;
+import static io.github.cufft4j.Numbers.complex;
+import static io.github.cufft4j.Numbers.filled;
+import static io.github.cufft4j.Numbers.oneTo;
+import static io.github.cufft4j.Numbers.part;
+import static io.github.cufft4j.Numbers.random;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+
+class MemoryTest {
+  private static final long GIB = 1L << 30;
+
+  /** On a GPU the arrays take 1 GiB and there is no cap. */
+  @OnEveryBackend
+  void forgottenArraysDoNotFillTheDevice(Device dev) {
+    MemoryPool pool = dev.memoryPool();
+    if (!dev.isGpu()) {
+      pool.setMaxBytes(GIB / 4);
+    }
+    long bytes = dev.isGpu() ? GIB : GIB / 32;
+    for (long made = 0; made < 3 * pool.maxBytes(); made += bytes) {
+      DeviceArray forgotten = dev.array(DType.FLOAT64, bytes / 8);
+      dev.record(() -> forgotten.slice(0).copyFrom(forgotten.slice(1))).run();
+      assertTrue(pool.usedBytes() + pool.idleBytes() <= pool.maxBytes());
+    }
+  }
+
+  @OnEveryBackend
+  void capRefusesWithTheSizesAndLeavesNothing(Device dev) {
+    MemoryPool pool = dev.memoryPool();
+    pool.setMaxBytes(4 << 20);
+    try (DeviceArray held = dev.array(DType.FLOAT32, 3 << 18)) {
+      assertMessage(
+          DeviceOutOfMemoryException.class,
+          () -> held.convert(DType.FLOAT32),
+          "needed 3145728",
+          "3145728 of 4194304");
+      double[] data = oneTo(1 << 18);
+      assertThrows(DeviceOutOfMemoryException.class, () -> dev.fft(1 << 17).forward(data));
+      assertArrayEquals(oneTo(1 << 18), data);
+      assertEquals(3 << 20, pool.usedBytes());
+    }
+    assertEquals(1 << 16, dev.realFft(1 << 16).forwardCopy(filled(1 << 16, 1))[0], 1e-9);
+    assertRefused(() -> pool.setMaxBytes(-1), "maxBytes");
+  }
+
+  @OnEveryBackend
+  void batchLargerThanTheCapStreamsThrough(Device dev) {
+    int rows = 20_011;
+    double[] field = random(rows * 45L, 1);
+    double[] spectrum = Dft.realForward(field, new long[] {rows, 45}, new int[] {1});
+    double[] whole = Dft.complex(complex(field), new long[] {rows, 45}, new int[] {1}, -1);
+    dev.memoryPool().setMaxBytes(2 << 20);
+    assertClose(spectrum, dev.realFft(rows, 45).axes(1).forwardCopy(field), DOUBLE_ERROR, "real");
+    double[] re = field.clone();
+    double[] im = new double[re.length];
+    dev.fft(rows, 45).axes(1).forwardSplit(re, im);
+    assertClose(part(whole, 1), im, DOUBLE_ERROR, "split, in place");
+
+    dev.memoryPool().setMaxBytes(100 << 20);
+    double[][] planes = new double[5][2 << 21]; // 32 MiB each
+    Arrays.stream(planes).forEach(plane -> plane[0] = 3);
+    dev.fft(5, 1024, 2048).axes(1, 2).forward(HostData.slices(planes));
+    assertClose(complex(filled(1 << 21, 3)), planes[4], DOUBLE_ERROR, "large items");
+  }
+}

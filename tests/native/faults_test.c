@@ -1,0 +1,249 @@
+// Makes each allocation and each back-end call of a scenario fail in turn. The scenario must then
+// either report a failure or give the right numbers, and must give all its memory back.
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/convolution.h"
+#include "core/copy.h"
+#include "core/fft.h"
+#include "core/filter.h"
+#include "core/formula/formula.h"
+#include "core/interpolate.h"
+#include "core/matrix.h"
+#include "core/pinned.h"
+#include "core/recording.h"
+#include "core/resample.h"
+#include "harness.h"
+
+enum { SIDE = 12, POINTS = SIDE * SIDE, BATCH = 2100, LENGTH = 67, SCALARS = 2 * BATCH * LENGTH };
+
+static atomic_long countdown;
+
+static bool is_due(void) {
+  return countdown > 0 && atomic_fetch_sub(&countdown, 1) == 1;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
+void *__real_calloc(size_t count, size_t size);
+int __real_posix_memalign(void **memory, size_t alignment, size_t size);
+static _Thread_local bool in_backend;  // CUDA's static runtime allocates too, and is not under test
+
+void *__wrap_calloc(size_t count, size_t size) {
+  return !in_backend && is_due() ? NULL : __real_calloc(count, size);
+}
+
+int __wrap_posix_memalign(void **memory, size_t alignment, size_t size) {
+  return is_due() ? ENOMEM : __real_posix_memalign(memory, alignment, size);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static const BackendOps *real;
+static bool on_gpu;
+
+#define FAULTY(type, name, parameters, arguments)                                \
+  static type faulty_##name parameters {                                         \
+    if (is_due()) {                                                              \
+      error_set(error, STATUS_DEVICE_FAILED, "planted in " #name);               \
+      return 0;                                                                  \
+    }                                                                            \
+    bool nested = in_backend;                                                    \
+    in_backend = on_gpu;                                                         \
+    type result = real->name arguments; /* NOLINT(bugprone-macro-parentheses) */ \
+    in_backend = nested;                                                         \
+    return result;                                                               \
+  }
+FAULTY(void *, allocate, (Backend * b, int64_t bytes, Error *error), (b, bytes, error))
+FAULTY(void *, allocate_pinned, (Backend * b, int64_t bytes, Error *error), (b, bytes, error))
+FAULTY(Stream *, open_stream, (Backend * b, Error *error), (b, error))
+FAULTY(bool, follow, (Backend * b, Stream *s, Stream *leader, Error *error), (b, s, leader, error))
+FAULTY(bool, wait, (Backend * b, Stream *s, Error *error), (b, s, error))
+FAULTY(bool, copy, (Backend * b, Stream *s, void *to, const void *from, int64_t n, Error *error),
+       (b, s, to, from, n, error))
+FAULTY(bool, run, (Backend * b, const Command *command, Error *error), (b, command, error))
+FAULTY(bool, plan_fft, (Backend * b, const FftPass *pass, BackendPlan *plan, Error *error),
+       (b, pass, plan, error))
+FAULTY(bool, plan_formula, (Backend * b, const Program *program, BackendPlan *plan, Error *error),
+       (b, program, plan, error))
+FAULTY(void *, capture, (Backend * b, const Command *list, int64_t n, Error *error),
+       (b, list, n, error))
+FAULTY(bool, replay, (Backend * b, void *graph, Error *error), (b, graph, error))
+
+static int64_t one_thread(Error *error) {
+  return 1;
+}
+
+static void collect_nothing(Error *error) {}
+
+static void make_faulty(Device *device) {
+  static BackendOps ops;
+  static const Runtime runtime = {one_thread, collect_nothing};
+  real = device->queue.backend->ops;
+  ops = (BackendOps){real->destroy,        real->enter,
+                     real->check_alive,    faulty_allocate,
+                     real->release,        faulty_allocate_pinned,
+                     real->release_pinned, faulty_open_stream,
+                     real->close_stream,   faulty_follow,
+                     faulty_wait,          faulty_copy,
+                     faulty_run,           faulty_plan_fft,
+                     faulty_plan_formula,  real->capture ? faulty_capture : NULL,
+                     faulty_replay,        real->destroy_graph};
+  device->queue.backend->ops = &ops;
+  device->runtime = &runtime;
+}
+
+static bool transform_batch(Device *device, double *numbers, Error *error) {
+  FftSpec spec = {{2, {BATCH, LENGTH}}, 2, NOT_HALVED, NORM_ORTHO};
+  MemoryOperand holder;
+  Operand *data = memory_operand(&holder, FLOAT64, numbers, SCALARS);
+  void *pinned = pinned_allocate(device, 64, error);
+  pinned_release(pinned);
+  return pinned && fft_run(device, &spec, 0, data, data, error);
+}
+
+static bool convolve_and_look_up(Operand *u, Operand *v, Error *error) {
+  const Shape *shape = &u->array->shape;
+  ConvolutionSpec spec = {.signal = *shape,
+                          .kernel = *shape,
+                          .mode = MODE_SAME,
+                          .boundary = BOUNDARY_EDGE,
+                          .algorithm = ALGORITHM_FFT};
+  ConvolutionPlan plan;
+  Array *weights = convolution_plan(&spec, FLOAT64, ADJOINT, false, &plan, error)
+                       ? convolution_weights(&plan, u->array, error)
+                       : NULL;
+  bool ok = weights && convolution_run(&plan, u->array, weights, u, v, error);
+  const double nodes[SIDE] = {-900, -90, -9, -3, -1, 0, 1, 2, 3, 9, 90, 900};
+  const AxisSpec axes[] = {{AXIS_NODES, SIDE, nodes},
+                           {AXIS_PERIODIC, SIDE, (const double[]){0, 1}}};
+  TableSpec table;
+  Array *memory =
+      ok ? table_make(u->array->device, METHOD_CUBIC, 2, axes, FLOAT64, shape, v, &table, error)
+         : NULL;
+  ok = memory && interpolate(&(Query){&table, memory, OUTSIDE_THROW, 0, false, {u, v}, v}, error);
+  array_release(weights);
+  array_release(memory);
+  return ok;
+}
+
+static bool record_and_replay(Device *device, Operand *u, Operand *v, Error *error) {
+  FftSpec spec = {u->array->shape, 1, 0, NORM_BACKWARD};
+  Formula *formula = formula_parse(device, "u = sin(u + v[1, 0]) + rand(); s = sum(u)", error);
+  Array *sum = formula ? array_zeros(device, FLOAT64, &(Shape){0}, error) : NULL;
+  bool ok = sum && formula_bind(formula, "u", u->array, 0, error) &&
+            formula_bind(formula, "v", v->array, 0, error) &&
+            formula_bind(formula, "s", sum, 0, error) && formula_set_seed(formula, 1, error);
+  Recording *recording = ok ? recording_begin(device, error) : NULL;
+  ok = recording && formula_run(formula, error) && filter_run(device, &spec, sum, u, v, error) &&
+       array_roll(v->array, v->array, &(PerAxis){2, {1, 2}}, error) &&
+       resample_run(device, &spec.shape, &spec.shape, FLOAT64, v, u, error) &&
+       recording_finish(recording, error) && recording_run(recording, 2, true, error);
+  if (recording) recording_release(recording);
+  if (formula) formula_release(formula);
+  array_release(sum);
+  return ok;
+}
+
+static bool scenario(Device *device, double *numbers, Error *error) {
+  uint64_t seed = 1;
+  for (int i = 0; i < SCALARS; i++) numbers[i] = next_random(&seed);
+  const Shape shape = {2, {SIDE, SIDE}};
+  MemoryOperand holders[2];
+  Operand *host = memory_operand(&holders[0], FLOAT64, numbers, POINTS);
+  Operand *vector = memory_operand(&holders[1], FLOAT64, numbers + POINTS, SIDE);
+  Operand u = {.name = "u",
+               .array = transform_batch(device, numbers, error)
+                            ? array_zeros(device, FLOAT64, &shape, error)
+                            : NULL};
+  Operand v = {.name = "v", .array = u.array ? array_zeros(device, FLOAT64, &shape, error) : NULL};
+  PowerState state;
+  bool ok = v.array && copy_operand(host, &u, error) && convolve_and_look_up(&u, &v, error) &&
+            record_and_replay(device, &u, &v, error) &&
+            matrix_dominant_eigenpair(u.array, NULL, 0, 3, vector, &state, error) &&
+            copy_operand(&u, host, error);
+  array_release(u.array);
+  array_release(v.array);
+  return ok;
+}
+
+// A CPU device is opened afresh for each fault, so that what is made only once fails too.
+static void sweep(DeviceKind kind) {
+  Device *device = open_test_device(kind, 3);
+  if (!device) return;
+  on_gpu = kind == OPEN_GPU;
+  double *expected = test_allocate(SCALARS * sizeof(double));
+  double *numbers = test_allocate(SCALARS * sizeof(double));
+  Error error = {0};
+  make_faulty(device);
+  CHECK(scenario(device, expected, &error), "%s", error.message);
+  long faults = 0;
+  for (bool reached = true; reached;) {
+    if (!on_gpu) {
+      device_release(device);
+      device = open_test_device(kind, 3);
+      make_faulty(device);
+    }
+    device_trim_memory(device, &error);
+    countdown = ++faults;
+    bool ok = scenario(device, numbers, &error);
+    reached = atomic_exchange(&countdown, 0) <= 0;
+    CHECK(ok == (error.status == STATUS_OK), "fault %ld: result and status disagree: %s", faults,
+          error.message);
+    error_clear(&error);
+    DeviceFigures figures;
+    CHECK(device_figures(device, &figures, &error) && figures.used_bytes == 0,
+          "fault %ld left memory in use", faults);
+    CHECK(ok || scenario(device, numbers, &error), "after fault %ld: %s", faults, error.message);
+    bool same = true;
+    for (int i = 0; i < SCALARS; i++) same &= numbers[i] == expected[i];
+    CHECK(same, "fault %ld led to a wrong result", faults);
+  }
+  printf("%s: %ld faults\n", device->queue.backend->name, faults - 1);
+  CHECK(faults > 50, "too few faults were planted");
+  device_release(device);
+  free(expected);
+  free(numbers);
+}
+
+static void sweep_opening(void) {
+  for (long fault = 1; fault <= 4; fault++) {
+    Error error = {0};
+    countdown = fault;
+    CHECK(!open_device(OPEN_CPU, 0, 2, &error) && error.status == STATUS_OUT_OF_MEMORY,
+          "opening hid fault %ld", fault);
+  }
+}
+
+// Last, since it ends this process's use of CUDA: a kernel is given a null pointer.
+static void lose_the_gpu(void) {
+  Device *device = open_test_device(OPEN_GPU_WITH_CPU, 2);
+  if (!device) return;
+  Error error = {0};
+  Call call;
+  Remap remap = remap_make(FLOAT64, NULL, FLOAT64, NULL);
+  remap_add(&remap, 1, 1, 1);
+  if (call_begin(&call, device, RECORDED, &error)) {
+    backend_remap(call.backend, &remap, &error);
+    call_end(&call);
+  }
+  double numbers[2] = {0};
+  MemoryOperand holder;
+  Operand *data = memory_operand(&holder, FLOAT64, numbers, 2);
+  Error errors[4] = {{0}};
+  device_synchronize(device, &errors[0]);
+  array_zeros(device, FLOAT32, &(Shape){0}, &errors[1]);
+  fft_run(device, &(FftSpec){{1, {1}}, 1, NOT_HALVED, NORM_NONE}, 0, data, data, &errors[2]);
+  open_device(OPEN_GPU, 0, 1, &errors[3]);
+  for (int i = 0; i < 4; i++)
+    CHECK(errors[i].status == STATUS_RESTART_NEEDED, "call %d: %s", i, errors[i].message);
+  device_release(device);
+}
+
+int main(void) {
+  sweep_opening();
+  sweep(OPEN_CPU);
+  sweep(OPEN_STAGED_CPU);
+  sweep(OPEN_GPU);
+  lose_the_gpu();
+  return finish_tests();
+}
