@@ -6,7 +6,6 @@ Prints one line for each: the name, the median microseconds per call, and the fa
 import statistics
 import sys
 import time
-import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -145,7 +144,6 @@ def microseconds(call: Call) -> float:
 
 
 def main() -> None:
-    warnings.simplefilter("ignore", FutureWarning)
     for name in sys.argv[1:]:
         kind, *sizes = name.split(":")
         workload = WORKLOADS[kind](*map(int, sizes))

@@ -9,6 +9,7 @@ void error_set(Error *error, Status status, const char *format, ...) {
   error->status = status;
   va_list arguments;
   va_start(arguments, format);
+  // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): a false alarm of clang-tidy 14
   (void)vsnprintf(error->message, sizeof error->message, format, arguments);
   va_end(arguments);
 }

@@ -189,7 +189,7 @@ SHARED_HOT double weigh(const Lookup *lookup, DType real, int rank, int taps, in
 // Callers pass the table's precision, rank and taps as constants, so that the loops unroll.
 SHARED_HOT void lookup_point(const Lookup *lookup, DType real, int rank, int taps, int64_t point) {
   const Table *table = &lookup->table;
-  double weights[MAX_TABLE_RANK][4];
+  double weights[MAX_TABLE_RANK][4] = {{0}};
   double coordinates[MAX_TABLE_RANK];
   int64_t rest = point;
   UNROLL for (int a = rank - 1; a >= 0; a--) {

@@ -125,6 +125,7 @@ int64_t spline_coefficient_count(Method method, const TableAxis *axis) {
 
 void spline_coefficients(Method method, const TableAxis *axis, const double *knots,
                          const double *values, double *coefficients, double *work) {
+  if (axis->intervals < 1) __builtin_unreachable();
   Line line = {axis, knots, values, axis->intervals};
   if (method == METHOD_CUBIC) {
     cubic_coefficients(&line, coefficients, work);

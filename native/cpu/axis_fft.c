@@ -32,7 +32,7 @@ static bool make_sweep(Tables *tables, AxisFft *fft, int64_t group_bytes) {
                             (LineLayout){shape.to_step, shape.inner}, group_bytes);
     fft->extent = (SweepExtent){shape.outer, shape.inner, 1, 1};
   }
-  fft->scratch.each = round_up(sweep_scratch_bytes(&fft->sweep, lanes, tables->precision), 64);
+  fft->scratch.each = round_up(sweep_scratch_points(&fft->sweep, shape.length) * group_bytes, 64);
   return true;
 }
 

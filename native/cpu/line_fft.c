@@ -74,9 +74,9 @@ static bool make_four_step(Tables *tables, LineFft *fft) {
   fft->first = sweep_make(first, (LineLayout){1, columns}, (LineLayout){rows, 1}, group_bytes);
   fft->second = sweep_make(second, (LineLayout){1, rows}, (LineLayout){1, rows}, group_bytes);
   fft->scratch.shared = round_up(fft->length * point_bytes(tables), 64);
-  fft->scratch.each = round_up(max64(sweep_scratch_bytes(&fft->first, lanes, tables->precision),
-                                     sweep_scratch_bytes(&fft->second, lanes, tables->precision)),
-                               64);
+  int64_t points =
+      max64(sweep_scratch_points(&fft->first, rows), sweep_scratch_points(&fft->second, columns));
+  fft->scratch.each = round_up(points * group_bytes, 64);
   return make_twiddles(tables, fft, rows, columns);
 }
 
@@ -87,8 +87,8 @@ static void run_four_step(const LineFft *fft, Team team, const char *from, char 
   first.finish = (Finish){finish.conjugate_in, false, 1};
   second.finish = (Finish){false, finish.conjugate_out, finish.scale};
   char *between = from == to ? team.shared : to;
-  team_sweep(&team, &first, (SweepExtent){second.radices->length, 1, 0, 0}, from, between);
-  team_sweep(&team, &second, (SweepExtent){first.radices->length, 1, 0, 0}, between, to);
+  team_sweep(&team, &first, (SweepExtent){first.from.point_step, 1, 0, 0}, from, between);
+  team_sweep(&team, &second, (SweepExtent){second.from.point_step, 1, 0, 0}, between, to);
 }
 
 static bool fill_chirp(Tables *tables, int64_t length, int64_t padded, char *chirp, char *kernel) {

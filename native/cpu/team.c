@@ -1,18 +1,5 @@
 #include "cpu/team.h"
 
-// Columns move in runs of this width, while the tile still fits the second-level cache.
-#define TILE_ROW_BYTES 256
-#define MAX_TILE_BYTES (512 * KIB)
-
-Sweep sweep_make(const Radices *radices, LineLayout from, LineLayout to, int64_t group_bytes) {
-  int64_t groups = 1;
-  if (from.line_step == 1) {
-    int64_t fitting = MAX_TILE_BYTES / (group_bytes * radices->length);
-    groups = clamp64(fitting, divide_up(128, group_bytes), TILE_ROW_BYTES / group_bytes);
-  }
-  return (Sweep){.radices = radices, .from = from, .to = to, .tile_groups = (int)groups};
-}
-
 typedef struct {
   const Team *team;
   const Sweep *sweep;

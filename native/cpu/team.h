@@ -52,7 +52,20 @@ typedef struct {
   int64_t from_step, to_step;
 } SweepExtent;
 
-Sweep sweep_make(const Radices *radices, LineLayout from, LineLayout to, int64_t group_bytes);
+// Columns move in runs of this width, while the tile still fits the second-level cache.
+#define TILE_ROW_BYTES 256
+#define MAX_TILE_BYTES (512 * KIB)
+
+static inline Sweep sweep_make(const Radices *radices, LineLayout from, LineLayout to,
+                               int64_t group_bytes) {
+  int64_t fitting = MAX_TILE_BYTES / (group_bytes * radices->length);
+  int64_t groups = clamp64(fitting, divide_up(128, group_bytes), TILE_ROW_BYTES / group_bytes);
+  return (Sweep){.radices = radices,
+                 .from = from,
+                 .to = to,
+                 .tile_groups = from.line_step == 1 ? (int)groups : 1};
+}
+
 void team_sweep(const Team *team, const Sweep *sweep, SweepExtent extent, const char *from,
                 char *to);
 void team_multiply(const Team *team, char *to, const char *from, const char *factors, int64_t count,

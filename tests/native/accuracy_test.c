@@ -89,6 +89,9 @@ static void check_transform(Subject *subject, const FftSpec *spec, DType precisi
 }
 
 static void check_shape(Subject *subjects, int count, Shape shape) {
+#ifdef __SANITIZE_THREAD__  // the smaller shapes are threaded too, and these would take minutes
+  if (shape_size(&shape) > 150000) return;
+#endif
   Problem problem = make_problem(shape);
   Error error = {0};
   for (int real = 0; real < 2; real++) {

@@ -16,8 +16,16 @@
 #include "core/resample.h"
 #include "harness.h"
 
-enum { SIDE = 12, POINTS = SIDE * SIDE, BATCH = 2100, LENGTH = 67, SCALARS = 2 * BATCH * LENGTH };
+enum {
+  SIDE = 12,
+  POINTS = SIDE * SIDE,
+  BATCH = 16500,
+  LENGTH = 8,
+  PRIME = 67,
+  SCALARS = 2 * BATCH * LENGTH
+};
 
+static double input[SCALARS];
 static atomic_long countdown;
 
 static bool is_due(void) {
@@ -98,7 +106,9 @@ static bool transform_batch(Device *device, double *numbers, Error *error) {
   Operand *data = memory_operand(&holder, FLOAT64, numbers, SCALARS);
   void *pinned = pinned_allocate(device, 64, error);
   pinned_release(pinned);
-  return pinned && fft_run(device, &spec, 0, data, data, error);
+  if (!pinned || !fft_run(device, &spec, 0, data, data, error)) return false;
+  data = memory_operand(&holder, FLOAT64, numbers, 2 * (int64_t)PRIME);
+  return fft_run(device, &(FftSpec){{1, {PRIME}}, 1, NOT_HALVED, NORM_ORTHO}, 0, data, data, error);
 }
 
 static bool convolve_and_look_up(Operand *u, Operand *v, Error *error) {
@@ -145,8 +155,7 @@ static bool record_and_replay(Device *device, Operand *u, Operand *v, Error *err
 }
 
 static bool scenario(Device *device, double *numbers, Error *error) {
-  uint64_t seed = 1;
-  for (int i = 0; i < SCALARS; i++) numbers[i] = next_random(&seed);
+  memcpy(numbers, input, sizeof input);
   const Shape shape = {2, {SIDE, SIDE}};
   MemoryOperand holders[2];
   Operand *host = memory_operand(&holders[0], FLOAT64, numbers, POINTS);
@@ -194,9 +203,8 @@ static void sweep(DeviceKind kind) {
     CHECK(device_figures(device, &figures, &error) && figures.used_bytes == 0,
           "fault %ld left memory in use", faults);
     CHECK(ok || scenario(device, numbers, &error), "after fault %ld: %s", faults, error.message);
-    bool same = true;
-    for (int i = 0; i < SCALARS; i++) same &= numbers[i] == expected[i];
-    CHECK(same, "fault %ld led to a wrong result", faults);
+    CHECK(memcmp((char *)numbers, (char *)expected, sizeof input) == 0,
+          "fault %ld led to a wrong result", faults);
   }
   printf("%s: %ld faults\n", device->queue.backend->name, faults - 1);
   CHECK(faults > 50, "too few faults were planted");
@@ -240,6 +248,8 @@ static void lose_the_gpu(void) {
 }
 
 int main(void) {
+  uint64_t seed = 1;
+  for (int i = 0; i < SCALARS; i++) input[i] = next_random(&seed);
   sweep_opening();
   sweep(OPEN_CPU);
   sweep(OPEN_STAGED_CPU);

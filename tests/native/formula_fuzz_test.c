@@ -109,7 +109,7 @@ int main(int count, char **arguments) {
     CHECK(error.status == STATUS_OK || refused, "%s: %s", text, error.message);
   }
   CHECK(ran > rounds / 50, "only %ld formulas ran", ran);
-  for (size_t i = 0; i < COUNT(arrays); i++) array_release(arrays[i]);
+  for (size_t i = 0; i < COUNT(names); i++) array_release(arrays[i]);
   device_release(device);
   return finish_tests();
 }

@@ -8,13 +8,13 @@ its shape, and its numbers.
 
 import itertools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import interpolate, signal
 
-Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 RANDOM = np.random.default_rng(4)
 
 
@@ -90,7 +90,8 @@ def interpolations() -> Iterator[str]:
         table = result = draw((2, *(n for _, n in layout)), is_complex)
         axes: list[Array] = []
         for axis, (kind, n) in enumerate(layout):
-            widths = RANDOM.integers(1, 9, n - 1) / 4 if kind == "nodes" else np.full(n - (kind == "uniform"), 0.5)
+            even = np.full(n - (kind == "uniform"), 0.5)
+            widths = RANDOM.integers(1, 9, n - 1) / 4 if kind == "nodes" else even
             nodes = (np.concatenate([[0], np.cumsum(widths)]) - 1.25) * RANDOM.choice([-1, 1])
             low, high = (-9, 9) if kind == "periodic" else (nodes.min(), nodes.max())
             inner = RANDOM.integers(32 * low, 32 * high, 5 // len(layout)) / 32

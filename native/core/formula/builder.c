@@ -10,8 +10,7 @@ int emit(Builder *builder, Instruction instruction) {
   Program *program = builder->program;
   if (builder->error->status != STATUS_OK) return 0;
   for (int i = 0; i < program->count; i++) {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): equal bits
-    // are meant
+    // NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): equal bits are meant
     if (memcmp(&program->instructions[i], &instruction, sizeof instruction) == 0) return i;
   }
   if (program->count == MAX_INSTRUCTIONS) {
@@ -141,12 +140,20 @@ static Value complex_wave(Builder *builder, Op op, Value z) {
   return (Value){re, op == OP_COS ? minus(builder, im) : im, true};
 }
 
+// The exponent, if it is a small whole constant, and else 0.
+static int small_power(const Builder *builder, Value exponent) {
+  if (exponent.complex) return 0;
+  Instruction known = builder->program->instructions[exponent.re];
+  bool small =
+      known.op == OP_CONSTANT && known.constant >= 1 && known.constant <= MAX_EXPANDED_POWER;
+  return small && known.constant == floor(known.constant) ? (int)known.constant : 0;
+}
+
 static Value power(Builder *builder, Value base, Value exponent) {
-  const Instruction *known = exponent.complex ? NULL : &builder->program->instructions[exponent.re];
-  if (known && known->op == OP_CONSTANT && known->constant >= 1 &&
-      known->constant <= MAX_EXPANDED_POWER && known->constant == floor(known->constant)) {
+  int factors = small_power(builder, exponent);
+  if (factors > 0) {
     Value result = base;
-    for (int i = 1; i < (int)known->constant; i++) result = times(builder, result, base);
+    for (int i = 1; i < factors; i++) result = times(builder, result, base);
     return result;
   }
   if (!base.complex && !exponent.complex)

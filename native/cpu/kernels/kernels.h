@@ -50,7 +50,7 @@ typedef struct {
 
 typedef struct {
   int lanes;
-  // `first` is a multiple of `lanes`. Scratch has sweep_scratch_bytes, aligned to 64.
+  // `first` is a multiple of `lanes`. Scratch is aligned to 64.
   void (*sweep)(const Sweep *sweep, const void *from, void *to, int64_t first, int64_t end,
                 void *scratch);
   // to = from * factors, elementwise, all complex.
@@ -81,7 +81,7 @@ static inline int64_t sweep_group_points(int64_t length) {
   return length + 4;
 }
 
-static inline int64_t sweep_scratch_bytes(const Sweep *sweep, int lanes, DType precision) {
-  return sweep->tile_groups * sweep_group_points(sweep->radices->length) * lanes *
-         dtype_bytes(dtype_complex(precision));
+// Each point holds one complex number for every lane.
+static inline int64_t sweep_scratch_points(const Sweep *sweep, int64_t length) {
+  return sweep->tile_groups * sweep_group_points(length);
 }

@@ -26,29 +26,45 @@ class HostJvmTest {
         : Stream.of("CPU", "STAGED_CPU");
   }
 
-  private void assertRuns(String program, int status, String output) throws Exception {
+  private String output(String program, int status, long seconds) throws Exception {
     Path log = folder.resolve("log");
     Process java =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xms1g",
                 "-Xmx1g",
+                (program.equals("soak") ? "-XX:+" : "-XX:-") + "AlwaysPreTouch",
                 "-XX:+UseG1GC",
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
                 HostPrograms.class.getName(),
                 program,
-                kind)
+                kind,
+                Long.toString(seconds))
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
     try {
-      assertTrue(java.waitFor(90, TimeUnit.SECONDS), "the JVM did not end");
+      assertTrue(java.waitFor(seconds + 90, TimeUnit.SECONDS), "the JVM did not end");
     } finally {
       java.destroyForcibly();
     }
-    assertEquals(output, Files.readString(log).strip());
-    assertEquals(status, java.exitValue());
+    String output = Files.readString(log).strip();
+    assertEquals(status, java.exitValue(), output);
+    return output;
+  }
+
+  private void assertRuns(String program, int status, String output) throws Exception {
+    assertEquals(output, output(program, status, 0));
+  }
+
+  /** -Dsoak.seconds sets the time on a GPU. */
+  @Test
+  void soakKeepsResultsRightAndMemoryFlat() throws Exception {
+    String figures = output("soak", 0, kind.equals("GPU") ? Long.getLong("soak.seconds", 4) : 4);
+    assertTrue(figures.contains("operations"), figures);
+    System.out.println(figures);
   }
 
   @Test

@@ -24,6 +24,7 @@ final class HostPrograms {
         startEndlessWork(kind);
         System.exit(7);
       }
+      case "soak" -> System.out.println(Soak.run(Device.open(kind, 0, 4), Long.parseLong(args[2])));
       case "workers" -> countWorkers(Device.open(kind, 0, 4));
       default -> dropClassLoader(kind == Settings.Kind.GPU);
     }

@@ -20,7 +20,10 @@ final class CuPy {
   CuPy(Collection<String> names) {
     List<String> command =
         new ArrayList<>(
-            List.of("python3", System.getProperty("cupy.script", "benchmarks/cupy_baselines.py")));
+            List.of(
+                "python3",
+                "-Wignore::FutureWarning",
+                System.getProperty("cupy.script", "benchmarks/cupy_baselines.py")));
     command.addAll(names);
     try {
       Process python =

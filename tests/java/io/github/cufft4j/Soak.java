@@ -10,9 +10,14 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Eight threads run a seeded mix of operations. -Dsoak.seconds sets the time on a GPU. */
-class SoakTest {
+/**
+ * Eight threads run a seeded mix of operations. The JVM needs a fixed heap that is touched at the
+ * start, so that any growth in resident memory is native.
+ */
+final class Soak {
   private static final int PHASES = 4;
+
+  private Soak() {}
 
   private static long residentBytes() throws IOException {
     String line =
@@ -23,9 +28,8 @@ class SoakTest {
     return 1024 * Long.parseLong(line.replaceAll("[^0-9]", ""));
   }
 
-  @OnEveryBackend
-  void resultsStayRightAndMemoryFlat(Device dev) throws Exception {
-    long seconds = dev.isGpu() ? Long.getLong("soak.seconds", 4) : 4;
+  /** Returns the figures, or throws if memory grew. */
+  static String run(Device dev, long seconds) throws Exception {
     dev.planCache().setLimits(16, Long.MAX_VALUE);
     long[] resident = new long[PHASES];
     long[] idle = new long[PHASES];
@@ -53,8 +57,9 @@ class SoakTest {
     String figures =
         "%s: %s operations; MiB resident %s, pooled %s"
             .formatted(dev, operations, Arrays.toString(resident), Arrays.toString(idle));
-    System.out.println(figures);
+
     assertTrue(
-        resident[PHASES - 1] - resident[1] < 200 && idle[PHASES - 1] - idle[1] < 32, figures);
+        resident[PHASES - 1] - resident[1] < 100 && idle[PHASES - 1] - idle[1] < 32, figures);
+    return figures;
   }
 }
