@@ -84,7 +84,8 @@ static bool check_and_run(Call *call, const FftSpec *spec, unsigned flags, Opera
   DType signal_type = in_place ? complex : precision;
   const Shape *signal = in_place ? &spectrum : &spec->shape;
   if (!operand_check(call, in, inverse ? complex : signal_type, inverse ? &spectrum : signal) ||
-      !operand_check(call, out, inverse ? signal_type : complex, inverse ? signal : &spectrum) ||
+      ((in != out || !in_place) &&
+       !operand_check(call, out, inverse ? signal_type : complex, inverse ? signal : &spectrum)) ||
       !operand_check_overlap(in, out, in_place, call->error)) {
     return false;
   }

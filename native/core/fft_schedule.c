@@ -106,7 +106,10 @@ static int64_t side_points(const FftPass *pass, DType side) {
 }
 
 static bool run_pass(Backend *backend, FftRun run, Error *error) {
-  return backend_run(backend, &(Command){COMMAND_FFT, .fft = run}, error);
+  Command command;  // not cleared: the union is large, and a short transform would notice
+  command.kind = COMMAND_FFT;
+  command.fft = run;
+  return backend_run(backend, &command, error);
 }
 
 // [outer][rows][columns] to [outer][columns][rows].

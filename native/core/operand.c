@@ -130,7 +130,7 @@ bool operand_check_overlap(const Operand *in, const Operand *out, bool in_place,
     return REFUSE(error, "%s: needed separate memory for re and im, given parts that overlap",
                   out->name);
   }
-  Overlap overlap = in ? operand_overlap(in, out) : OVERLAP_NONE;
+  Overlap overlap = !in ? OVERLAP_NONE : in == out ? OVERLAP_EXACT : operand_overlap(in, out);
   return overlap == OVERLAP_NONE || (overlap == OVERLAP_EXACT && in_place) ||
          REFUSE(error, "%s: needed memory apart from %s%s, given memory that overlaps it",
                 out->name, in->name, in_place ? " or exactly the same" : "");

@@ -10,7 +10,7 @@
 static int64_t block_size(int64_t bytes) {
   int64_t step = 512;
   while (step < 2 * MIB && step * 16 <= bytes) step *= 2;
-  return round_up(max64(bytes, 1), step);
+  return (max64(bytes, 1) + step - 1) & -step;
 }
 
 static void destroy_block(Pool *pool, Block *block) {

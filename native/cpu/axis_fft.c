@@ -103,6 +103,10 @@ void axis_fft_run(const AxisFft *fft, Team team, const char *from, char *to, Fin
     team_sweep(&team, &sweep, fft->extent, from, to);
     return;
   }
+  if (fft->shape.outer == 1 && fft->shape.inner == 1) {
+    line_fft_run(fft->line, team, from, to, finish);
+    return;
+  }
   LinesJob job = {fft, team, from, to, finish};
   workers_for(fft->thread_per_line ? team.workers : NULL, fft->shape.outer * fft->shape.inner,
               divide_up(MIN_POINTS_PER_TASK, fft->shape.length), run_lines, &job);

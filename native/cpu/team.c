@@ -24,6 +24,10 @@ static void sweep_tiles(const void *context, int thread, int64_t begin, int64_t 
 
 void team_sweep(const Team *team, const Sweep *sweep, SweepExtent extent, const char *from,
                 char *to) {
+  if (!team->workers && extent.sets == 1) {  // spares a short transform the divisions below
+    team->kernels->sweep(sweep, from, to, 0, extent.lines, team_private(team, 0));
+    return;
+  }
   int64_t tile_lines = (int64_t)sweep->tile_groups * team->kernels->lanes;
   SweepJob job = {team, sweep, extent, from, to, tile_lines, divide_up(extent.lines, tile_lines)};
   int64_t grain = divide_up(MIN_POINTS_PER_TASK, tile_lines * sweep->radices->length);

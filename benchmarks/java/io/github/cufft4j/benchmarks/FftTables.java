@@ -84,6 +84,7 @@ final class FftTables {
       return Double.NaN;
     }
     Map<String, String> parameters = Map.of("shape", shape, "contender", column.name());
-    return Jmh.microseconds(FftBenchmark.class, parameters, threads, column == JTRANSFORMS);
+    return Jmh.microseconds(
+        FftBenchmark.class, parameters, threads, column == JTRANSFORMS || column == OPEN);
   }
 }

@@ -20,19 +20,19 @@ final class Jmh {
   /**
    * Returns the median of the iterations' mean microseconds, or NaN if the cell cannot run here.
    *
-   * @param pureJava gives the code a JVM of its own and a longer warm-up, so that the JIT compiler
-   *     does its best for it; native code needs neither, and CUDA is slow to start
+   * @param forked gives the code a JVM of its own and a longer warm-up, so that the JIT compiler
+   *     does its best for it; elsewhere that matters little, and CUDA is slow to start
    */
   static double microseconds(
-      Class<?> benchmark, Map<String, String> parameters, int threads, boolean pureJava) {
+      Class<?> benchmark, Map<String, String> parameters, int threads, boolean forked) {
     ChainedOptionsBuilder options =
         new OptionsBuilder()
             .include(benchmark.getName())
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.MICROSECONDS)
-            .forks(pureJava ? 1 : 0)
+            .forks(forked ? 1 : 0)
             .threads(threads)
-            .warmupIterations(pureJava ? 8 : 2)
+            .warmupIterations(forked ? 8 : 2)
             .warmupTime(TimeValue.milliseconds(ITERATION_MILLISECONDS))
             .measurementIterations(ITERATIONS)
             .measurementTime(TimeValue.milliseconds(ITERATION_MILLISECONDS))

@@ -6,9 +6,6 @@ import java.nio.Buffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
 
 /**
  * The checks on host data that only Java can make cheaply: that it can be read or written, and that
@@ -50,7 +47,7 @@ final class Aliasing {
     }
     checkAlive(outName, to);
     checkWritable(outName, to);
-    Set<Object> written = distinctArrays(outName, to);
+    IdentitySet written = distinctArrays(outName, to);
     for (HostData part = from; part != null; part = part.imaginary) {
       if (sameRows(part, to) || sameRows(part, to.imaginary)) {
         continue;
@@ -82,16 +79,16 @@ final class Aliasing {
     return part.rows != null ? part.rows.arrays : new Object[] {part.storage};
   }
 
-  private static Set<Object> distinctArrays(String name, HostData out) {
-    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(arrays(out).length));
+  private static IdentitySet distinctArrays(String name, HostData out) {
+    IdentitySet seen =
+        new IdentitySet(
+            (long) arrays(out).length + (out.imaginary == null ? 0 : arrays(out.imaginary).length));
     for (HostData part = out; part != null; part = part.imaginary) {
-      Object[] arrays = arrays(part);
-      for (int i = 0; i < arrays.length; i++) {
-        if (!seen.add(arrays[i]) && isJagged(out)) {
-          throw new IllegalArgumentException(
-              (part.rows == null ? name : part.rows.path(name, i))
-                  + ": needed an array of its own, given one that overlaps another row");
-        }
+      int repeated = seen.addAll(arrays(part));
+      if (repeated >= 0 && isJagged(out)) {
+        throw new IllegalArgumentException(
+            (part.rows == null ? name : part.rows.path(name, repeated))
+                + ": needed an array of its own, given one that overlaps another row");
       }
     }
     return seen;
