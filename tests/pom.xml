@@ -37,6 +37,12 @@
       <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Runs the tests on a host without Maven. -->
     <dependency>
       <groupId>org.junit.platform</groupId>

@@ -6,7 +6,7 @@ import io.github.cufft4j.Settings.Kind;
 import java.util.stream.Stream;
 
 /** The devices under test. With -Dcufft4j.device=gpu, a missing GPU throws here. */
-final class Backends {
+public final class Backends {
   // More than a small machine has cores, so that the threaded paths run everywhere.
   private static final int THREADS = 5;
 
@@ -20,7 +20,7 @@ final class Backends {
     return kinds.map(kind -> kind == Kind.GPU ? gpu() : Device.open(kind, 0, THREADS));
   }
 
-  static boolean hasGpu() {
+  public static boolean hasGpu() {
     try (Device device = Device.open()) {
       return device.isGpu();
     }

@@ -14,13 +14,13 @@ public final class Dft {
     return data;
   }
 
-  static long[] halved(long[] shape, int[] axes) {
+  public static long[] halved(long[] shape, int[] axes) {
     long[] half = shape.clone();
     half[axes[axes.length - 1]] = shape[axes[axes.length - 1]] / 2 + 1;
     return half;
   }
 
-  static double[] realForward(double[] real, long[] shape, int[] axes) {
+  public static double[] realForward(double[] real, long[] shape, int[] axes) {
     int last = axes[axes.length - 1];
     double[] full = complex(Numbers.complex(real), shape, axes, -1);
     int block = 2 * (int) shape[last] * inner(shape, last);
@@ -32,7 +32,7 @@ public final class Dft {
   }
 
   /** The other axes first; then the halved one, mirrored, keeping the real part. */
-  static double[] realInverse(double[] spectrum, long[] shape, int[] axes) {
+  public static double[] realInverse(double[] spectrum, long[] shape, int[] axes) {
     int last = axes[axes.length - 1];
     int n = (int) shape[last];
     int inner = inner(shape, last);

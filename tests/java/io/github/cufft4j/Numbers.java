@@ -31,11 +31,11 @@ public final class Numbers {
     return values;
   }
 
-  static double[] times(double[] values, double factor) {
+  public static double[] times(double[] values, double factor) {
     return Arrays.stream(values).map(x -> x * factor).toArray();
   }
 
-  static float[] floats(double[] values) {
+  public static float[] floats(double[] values) {
     float[] narrow = new float[values.length];
     for (int i = 0; i < values.length; i++) {
       narrow[i] = (float) values[i];
@@ -43,7 +43,7 @@ public final class Numbers {
     return narrow;
   }
 
-  static double[] doubles(float[] values) {
+  public static double[] doubles(float[] values) {
     return IntStream.range(0, values.length).mapToDouble(i -> values[i]).toArray();
   }
 
@@ -52,13 +52,13 @@ public final class Numbers {
   }
 
   /** The real parts for 0, the imaginary for 1. */
-  static double[] part(double[] complex, int which) {
+  public static double[] part(double[] complex, int which) {
     return IntStream.range(0, complex.length / 2)
         .mapToDouble(i -> complex[2 * i + which])
         .toArray();
   }
 
-  static double[][] rows(double[] flat, int count) {
+  public static double[][] rows(double[] flat, int count) {
     int length = flat.length / count;
     return IntStream.range(0, count)
         .mapToObj(row -> Arrays.copyOfRange(flat, row * length, (row + 1) * length))
@@ -79,12 +79,12 @@ public final class Numbers {
     return flatten(Arrays.stream(planes).flatMap(Arrays::stream).toArray(double[][]::new));
   }
 
-  static DeviceArray upload(Device dev, DType dtype, double[] values, long... shape) {
+  public static DeviceArray upload(Device dev, DType dtype, double[] values, long... shape) {
     DeviceArray array = dev.array(dtype, shape);
     return dtype.isDouble() ? array.copyFrom(values) : array.copyFrom(floats(values));
   }
 
-  static double[] download(DeviceArray array) {
+  public static double[] download(DeviceArray array) {
     return array.dtype().isDouble() ? array.toDoubleArray() : doubles(array.toFloatArray());
   }
 

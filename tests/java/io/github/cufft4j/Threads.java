@@ -8,11 +8,11 @@ import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
-final class Threads {
+public final class Threads {
   private Threads() {}
 
   /** Runs the task on that many threads at once, and passes on any failure. */
-  static void run(int count, IntConsumer task) throws Exception {
+  public static void run(int count, IntConsumer task) throws Exception {
     ExecutorService pool = Executors.newFixedThreadPool(count);
     try {
       List<Callable<Object>> calls =

@@ -1,0 +1,96 @@
+package io.github.cufft4j.differential;
+
+import static java.util.Map.entry;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.github.cufft4j.Backends;
+import io.github.cufft4j.Device;
+import io.github.cufft4j.OnEveryBackend;
+import io.github.cufft4j.Threads;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+
+/**
+ * Random operations with random options, against plain Java. Each seed is one call.
+ *
+ * <p>{@code -Ddifferential.seed=N} replays one. {@code -Ddifferential.seconds=S} goes on to further
+ * seeds for that long, on the GPU if there is one.
+ */
+class DifferentialTest {
+  private static final List<Map.Entry<String, Consumer<Trial>>> OPERATIONS =
+      List.of(
+          entry("complex FFT", trial -> new Transforms(trial).complex()),
+          entry("real FFT", trial -> new Transforms(trial).real()),
+          entry("padded FFT", trial -> new Transforms(trial).padded()),
+          entry("filter", trial -> new Transforms(trial).filter()),
+          entry("resample", Transforms::resample),
+          entry("convolution", Convolutions::run),
+          entry("interpolation", Interpolations::run),
+          entry("product", Matrices::product),
+          entry("eigenvalue", Matrices::eigenvalue),
+          entry("pad", trial -> new Rearrangements(trial).pad()),
+          entry("block", trial -> new Rearrangements(trial).block()),
+          entry("roll", trial -> new Rearrangements(trial).roll()),
+          entry("convert", trial -> new Rearrangements(trial).convert()),
+          entry("take", trial -> new Rearrangements(trial).take()),
+          entry("copy", trial -> new Rearrangements(trial).copy()),
+          // Formulas have by far the most options.
+          entry("formula", trial -> new Formulas(trial).run()),
+          entry("formula", trial -> new Formulas(trial).run()),
+          entry("formula", trial -> new Formulas(trial).run()),
+          entry("formula", trial -> new Formulas(trial).run()));
+
+  private static final int SEEDS = 2000;
+  // Each new formula and family of transforms costs a GPU a compilation.
+  private static final int GPU_SEEDS = 400;
+  private static final int MOST_FAILURES = 10;
+
+  private final Queue<String> failures = new ConcurrentLinkedQueue<>();
+
+  private void attempt(Device dev, long seed) {
+    Trial trial = new Trial(dev, seed);
+    Map.Entry<String, Consumer<Trial>> operation = trial.pick(OPERATIONS);
+    try {
+      try {
+        operation.getValue().accept(trial);
+      } finally {
+        trial.closeAndCheckNothingIsLeft();
+      }
+    } catch (AssertionError | Exception failure) {
+      failures.add(
+          "%n-Ddifferential.seed=%s, %s: %s%n  %s"
+              .formatted(seed, operation.getKey(), failure, trial));
+    }
+  }
+
+  @OnEveryBackend
+  void everyOperationAgreesWithPlainJava(Device model) throws Exception {
+    Long only = Long.getLong("differential.seed");
+    AtomicLong next = new AtomicLong(only == null ? 0 : only);
+    long last = only != null ? only : model.isGpu() ? GPU_SEEDS : SEEDS;
+    boolean goesOn = only == null && (model.isGpu() || !Backends.hasGpu());
+    long seconds = goesOn ? Long.getLong("differential.seconds", 0) : 0;
+    long start = System.nanoTime();
+    LongAdder calls = new LongAdder();
+    Threads.run(
+        Runtime.getRuntime().availableProcessors(),
+        thread -> {
+          try (Device dev = model.openAnother(3)) {
+            for (long seed = next.getAndIncrement();
+                (seed <= last || (System.nanoTime() - start) / 1_000_000_000 < seconds)
+                    && failures.size() < MOST_FAILURES;
+                seed = next.getAndIncrement()) {
+              attempt(dev, seed);
+              calls.increment();
+            }
+          }
+        });
+    System.out.printf("%s: %s random calls%n", model, calls);
+    assertEquals(List.of(), List.copyOf(failures));
+  }
+}

@@ -1,0 +1,72 @@
+package io.github.cufft4j.differential;
+
+import static org.junit.jupiter.api.Assertions.fail;
+
+import io.github.cufft4j.Data;
+import io.github.cufft4j.DeviceArray;
+import java.util.Arrays;
+import java.util.function.Supplier;
+
+/** An argument of a call. Unless told what to expect, it must come out as it went in. */
+final class Operand {
+  final Data data;
+  final Tensor initial;
+  private final String name;
+  private final Supplier<double[]> contents;
+  private double[] expected;
+  private double tolerance;
+
+  /** {@code contents} also fails if the memory around the data has changed. */
+  Operand(String name, Tensor initial, Data data, Supplier<double[]> contents) {
+    this.name = name;
+    this.initial = initial;
+    this.data = data;
+    this.contents = contents;
+    expected = initial.values();
+  }
+
+  boolean isOnDevice() {
+    return data instanceof DeviceArray;
+  }
+
+  DeviceArray array() {
+    return (DeviceArray) data;
+  }
+
+  void expectExactly(Tensor result) {
+    expect(result.values(), 0);
+  }
+
+  /** {@code scale} is the size of the terms whose rounding the result carries. */
+  void expect(double[] values, double scale) {
+    boolean doubles = Tensor.isDouble(initial.dtype());
+    expected = Arrays.stream(values).map(x -> doubles ? x : (float) x).toArray();
+    tolerance = scale * (doubles ? 0x1p-47 : 0x1p-18);
+  }
+
+  void expectAnything() {
+    expected = new double[0];
+  }
+
+  void check() {
+    compare(expected, tolerance);
+  }
+
+  void checkUnchanged() {
+    compare(initial.values(), 0);
+  }
+
+  /** An expected {@link #UNDEFINED} matches anything. */
+  private void compare(double[] wanted, double limit) {
+    double[] given = contents.get();
+    for (int i = 0; i < wanted.length; i++) {
+      boolean same = Double.compare(wanted[i], given[i]) == 0;
+      if (!same && wanted[i] != UNDEFINED && !(Math.abs(wanted[i] - given[i]) <= limit)) {
+        long[] place = Tensor.place(initial.shape(), i / initial.parts());
+        fail("%s%s is %s, not %s".formatted(name, Arrays.toString(place), given[i], wanted[i]));
+      }
+    }
+  }
+
+  static final double UNDEFINED = 0x1p100;
+}
