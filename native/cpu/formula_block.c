@@ -75,7 +75,7 @@ static Source find_source(const Evaluator *evaluator, const Instruction *load, i
     int64_t wanted = (varies ? index : 0) + load->offsets[axis];
     int64_t found = boundary_source((Boundary)signature->boundary, wanted, varies ? length : 1);
     if (axis == signature->rank - 1) {
-      bool runs_on = found == wanted || signature->boundary == BOUNDARY_WRAP;
+      bool runs_on = (wanted >= 0 && wanted < length) || signature->boundary == BOUNDARY_WRAP;
       source.step = varies;
       source.count = !varies ? length - index : runs_on ? length - max64(index, found) : 1;
     }
