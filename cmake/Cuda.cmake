@@ -70,6 +70,7 @@ function(add_cuda_backend target)
   set_source_files_properties(native/cuda/inventory.c PROPERTIES
     COMPILE_DEFINITIONS "GPU_ARCHITECTURES=\"${architectures}\"")
   embed_headers(${target} core/numbers.h core/boundary.h core/random.h core/formula/operations.h
+    core/formula/extremes.h
     cuda/formula_kernels.cuh)
   set(flags -Xcompiler=-fno-exceptions,-fno-threadsafe-statics,-Wall -Xfatbin=-compress-all)
   if(CUFFT4J_WERROR)

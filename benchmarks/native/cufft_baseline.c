@@ -18,7 +18,7 @@ static bool cuda_ok(cudaError_t result) {
 }
 
 static bool cufft_ok(CufftResult result) {
-  return cufft_check(result, "running a baseline", &error);
+  return result == CUFFT_DONE || cufft_fail(result, "running a baseline", &error);
 }
 
 static void report(JNIEnv *env, bool ok) {

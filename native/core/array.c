@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/memory.h"
 #include "core/recording.h"
 
 Array *array_create(Call *call, DType dtype, const Shape *shape) {
@@ -17,6 +18,7 @@ Array *array_create(Call *call, DType dtype, const Shape *shape) {
   }
   array->data = array->block->memory;
   device_retain(call->device);
+  footprint_add(&object_footprint, sizeof *array);
   return array;
 }
 
@@ -58,6 +60,7 @@ static void free_orphan(void *owner) {
 void array_release(const Array *held) {
   Array *array = (Array *)held;
   if (!array || atomic_fetch_sub(&array->references, 1) > 1) return;
+  footprint_remove(&object_footprint, sizeof *array);
   if (array->owner == array) {
     array->orphan = (Orphan){NULL, array, free_orphan};
     device_abandon(array->device, &array->orphan);
@@ -94,6 +97,7 @@ static Array *make_view(Array *array, int64_t first, const Shape *shape, Error *
                   .shape = *shape,
                   .references = 1};
   array_retain(array->owner);
+  footprint_add(&object_footprint, sizeof *view);
   return view;
 }
 

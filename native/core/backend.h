@@ -10,6 +10,8 @@ typedef struct Program Program;
 // A queue for copies that runs beside the main one. NULL names the main queue.
 typedef struct Stream Stream;
 
+typedef int ThreadState;
+
 typedef struct {
   void *handle;
   int64_t table_bytes;
@@ -20,18 +22,20 @@ typedef struct {
 
 typedef struct {
   void (*destroy)(Backend *backend);
-  // Readies the calling thread for the calls below.
-  bool (*enter)(Backend *backend, Error *error);
+  // Readies the calling thread for the calls below, until `leave` puts it back as it was. They
+  // nest.
+  bool (*enter)(void *context, ThreadState *saved, Error *error);
+  void (*leave)(ThreadState saved);
 
   // Optional: fails once the back end needs a restart. Any thread may call it.
   bool (*check_alive)(Error *error);
 
   void *(*allocate)(Backend *backend, int64_t bytes, Error *error);
-  // Waits for queued work that may still use the memory.
+  // Waits for queued work that may still use the memory. It needs no `enter`.
   void (*release)(Backend *backend, void *memory);
-  // Pinned memory outlives its back end, so freeing it takes only the device's ordinal.
+  // Pinned memory outlives its back end, so freeing it takes only the context, and no `enter`.
   void *(*allocate_pinned)(Backend *backend, int64_t bytes, Error *error);
-  void (*release_pinned)(int ordinal, void *memory);
+  void (*release_pinned)(void *context, void *memory);
 
   Stream *(*open_stream)(Backend *backend, Error *error);
   void (*close_stream)(Backend *backend, Stream *stream);
@@ -48,17 +52,21 @@ typedef struct {
   // The program outlives its plan.
   bool (*plan_formula)(Backend *backend, const Program *program, BackendPlan *plan, Error *error);
 
-  // Optional: commands bundled so that they can be queued at once.
+  // Optional: commands bundled so that they can be queued at once. NULL with no error means that
+  // they must be run one by one.
   void *(*capture)(Backend *backend, const Command *commands, int64_t count, Error *error);
   bool (*replay)(Backend *backend, void *graph, Error *error);
+  // As a plan's `destroy`, this needs no `enter`.
   void (*destroy_graph)(Backend *backend, void *graph);
 } BackendOps;
 
 struct Backend {
   const BackendOps *ops;
   char name[288];
-  int ordinal;
+  void *context;  // lasts as long as the process
   int64_t memory_bytes;
+  // A larger batch of transforms is split. A single transform may still be larger.
+  int64_t max_pass_elements;
   // A discrete device has memory of its own, and cuFFT's limits: a pass has outer = 1 or
   // inner = 1, and real data is aligned like complex data.
   bool discrete;

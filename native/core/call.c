@@ -1,13 +1,11 @@
 #include "core/call.h"
 
-#include <time.h>
-
 #include "core/recording.h"
 
 // Cleaners run some time after a collection; they get up to 1 + 2 + ... + 128 ms.
 #define LONGEST_WAIT_MILLISECONDS 128
 
-// Calls that would not reach the GPU also say when it is lost. The others learn it on entering.
+// Calls that would not reach the GPU also say when it is lost.
 static bool check_alive(const Device *device, Error *error) {
   const BackendOps *ops = device->queue.backend->ops;
   return !ops->check_alive || ops->check_alive(error);
@@ -20,9 +18,8 @@ static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error)
   call->recording = NULL;
   call->error = error;
   call->scratch = NULL;
-  call->plan_count = 0;
-  if (device_check_open(device, error) && (queue == &device->queue || check_alive(device, error)) &&
-      call->backend->ops->enter(call->backend, error)) {
+  if (device_check_open(device, error) && check_alive(device, error) &&
+      call->backend->ops->enter(call->backend->context, &call->saved, error)) {
     return true;
   }
   pthread_mutex_unlock(&queue->lock);
@@ -67,9 +64,11 @@ bool call_begin_aside(Call *call, Device *device, Error *error) {
 
 bool call_end(Call *call) {
   if (call->recording) recording_end_call(call->recording, call);
-  for (int i = 0; i < call->plan_count; i++) plan_release(call->plans[i]);
-  pool_give_all(&call->queue->pool, call->scratch);
-  pthread_mutex_unlock(&call->queue->lock);
+  Queue *queue = call->queue;
+  while (queue->plans.count > 0) plan_release(((Plan **)queue->plans.items)[--queue->plans.count]);
+  pool_give_all(&queue->pool, call->scratch);
+  queue->backend->ops->leave(call->saved);
+  pthread_mutex_unlock(&queue->lock);
   return call->error->status == STATUS_OK;
 }
 
@@ -77,8 +76,8 @@ static bool can_collect(const Call *call) {
   return call->device->runtime && call->queue == &call->device->queue;
 }
 
-static void await_cleaners(Call *call, long milliseconds) {
-  nanosleep(&(struct timespec){0, milliseconds * 1000000}, NULL);
+static void await_orphans(Call *call, long milliseconds) {
+  await_cleaners(milliseconds);
   device_free_orphans(call->device);
 }
 
@@ -90,20 +89,19 @@ static void collect_if_grown(Call *call, int64_t bytes) {
       pool->used_bytes <= device->collect_above_bytes)
     return;
   device->runtime->collect(call->error);
-  await_cleaners(call, 10);
+  await_orphans(call, 10);
   device->collect_above_bytes = max64(device->collect_above_bytes, pool->used_bytes * 3 / 2);
 }
 
-// Says whether the step that just failed deserves another try. The first retry follows the dropping
-// of caches, and the later ones a collection. `wait` starts at 0 and counts the retries.
-static bool make_room(Call *call, bool drops_plans, long *wait) {
+// The first retry follows the dropping of caches, and the later ones a collection.
+bool call_make_room(Call *call, bool drops_plans, long *wait) {
   if (call->error->status != STATUS_OUT_OF_MEMORY || *wait > LONGEST_WAIT_MILLISECONDS ||
       (*wait > 0 && !can_collect(call))) {
     return false;
   }
   error_clear(call->error);
   if (*wait == 1) call->device->runtime->collect(call->error);
-  if (*wait > 0) await_cleaners(call, *wait);
+  if (*wait > 0) await_orphans(call, *wait);
   if (drops_plans) plan_cache_clear(&call->device->plans);
   pool_trim(&call->queue->pool, 0);
   *wait = *wait > 0 ? *wait * 2 : 1;
@@ -117,7 +115,7 @@ Block *call_allocate(Call *call, int64_t bytes) {
   Block *block = pool_take(pool, bytes, call->error);
   // Plans do not count against the pool's cap, so dropping them cannot help there.
   for (long wait = 0;
-       !block && bytes <= pool->max_bytes && make_room(call, bytes <= pool_room(pool), &wait);)
+       !block && bytes <= pool->max_bytes && call_make_room(call, bytes <= pool_room(pool), &wait);)
     block = pool_take(pool, bytes, call->error);
   return block;
 }
@@ -135,8 +133,9 @@ const Plan *call_plan(Call *call, const PlanKey *key) {
   if (call->error->status != STATUS_OK) return NULL;
   PlanCache *cache = &call->device->plans;
   Plan *plan = plan_cache_acquire(cache, call->queue->backend, key, call->error);
-  for (long wait = 0; !plan && make_room(call, true, &wait);)
+  for (long wait = 0; !plan && call_make_room(call, true, &wait);)
     plan = plan_cache_acquire(cache, call->queue->backend, key, call->error);
-  if (plan) call->plans[call->plan_count++] = plan;
-  return plan;
+  if (!plan || list_append(&call->queue->plans, &plan, sizeof(void *), call->error)) return plan;
+  plan_release(plan);
+  return NULL;
 }

@@ -4,9 +4,6 @@
 
 #include "core/device.h"
 
-// Two directions of eight axes, for whole chunks and for a remainder.
-#define MAX_CALL_PLANS (4 * MAX_RANK)
-
 // What becomes of a call that its thread makes while it is recording.
 typedef enum {
   RECORDED,
@@ -21,8 +18,7 @@ typedef struct {
   Recording *recording;
   Error *error;
   Block *scratch;
-  int plan_count;
-  Plan *plans[MAX_CALL_PLANS];
+  ThreadState saved;
 } Call;
 
 // After either succeeds, call_end must follow.
@@ -33,6 +29,10 @@ bool call_end(Call *call);
 
 // Fails within a recording. `what` completes "... cannot be recorded".
 bool call_check_live(const Call *call, const char *what);
+
+// Says whether the step that just failed for want of memory deserves another try. `wait` starts at
+// 0.
+bool call_make_room(Call *call, bool drops_plans, long *wait);
 
 // Memory that outlasts the call, for pool_give.
 Block *call_allocate(Call *call, int64_t bytes);

@@ -36,6 +36,16 @@ typedef struct {
   FormulaArguments arguments;
 } FormulaRun;
 
+typedef struct {
+  RandomState *state;
+  uint64_t seed;
+} Reseed;
+
+SHARED void reseed(const Reseed *job) {
+  job->state->seed = job->seed;
+  job->state->runs = 0;
+}
+
 typedef enum {
   COMMAND_FILL,
   COMMAND_REMAP,
@@ -48,6 +58,7 @@ typedef enum {
   COMMAND_PRODUCT,
   COMMAND_POWER_STEP,
   COMMAND_FORMULA,
+  COMMAND_RESEED,
 } CommandKind;
 
 typedef struct {
@@ -64,5 +75,6 @@ typedef struct {
     Product product;
     PowerStep power_step;
     FormulaRun formula;
+    Reseed reseed;
   };
 } Command;

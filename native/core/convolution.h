@@ -1,12 +1,20 @@
-// Runs a planned convolution.
+// A kernel, and the weights that it has been turned into for each way in which it is used.
 #pragma once
 
 #include "core/convolution_plan.h"
 #include "core/operand.h"
 
-// The kernel as the plan uses it: its taps in order, or the spectrum of one tile.
-Array *convolution_weights(const ConvolutionPlan *plan, const Array *kernel, Error *error);
+typedef struct Convolution Convolution;
 
-// `kernel` is only checked to be open.
-bool convolution_run(const ConvolutionPlan *plan, const Array *kernel, const Array *weights,
-                     Operand *in, Operand *out, Error *error);
+// Copies a kernel of the spec's shape, once the spec has passed its checks.
+Convolution *convolution_make(Device *device, const ConvolutionSpec *spec, DType kernel_type,
+                              Operand *kernel, Error *error);
+void convolution_close(Convolution *convolution);
+void convolution_release(Convolution *convolution);
+
+// Checks other options for the same shapes.
+bool convolution_out_shape(const Convolution *convolution, const ConvolutionSpec *spec,
+                           Shape *shape, Error *error);
+
+bool convolution_run(Convolution *convolution, const ConvolutionSpec *spec, DType dtype,
+                     ConvolutionDirection direction, Operand *in, Operand *out, Error *error);

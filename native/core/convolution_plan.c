@@ -163,3 +163,11 @@ bool convolution_plan(const ConvolutionSpec *spec, DType dtype, ConvolutionDirec
       spec->algorithm == ALGORITHM_AUTO ? by_fft < direct : spec->algorithm == ALGORITHM_FFT;
   return true;
 }
+
+bool convolution_specs_equal(const ConvolutionSpec *a, const ConvolutionSpec *b) {
+  bool equal = a->mode == b->mode && a->boundary == b->boundary && a->algorithm == b->algorithm &&
+               a->has_origin == b->has_origin;
+  for (int axis = 0; equal && a->has_origin && axis < a->kernel.rank; axis++)
+    equal = a->origin.values[axis] == b->origin.values[axis];
+  return equal;
+}

@@ -36,3 +36,6 @@ typedef struct {
 
 bool convolution_plan(const ConvolutionSpec *spec, DType dtype, ConvolutionDirection direction,
                       bool discrete, ConvolutionPlan *plan, Error *error);
+
+// For specs of the same shapes that have passed their checks.
+bool convolution_specs_equal(const ConvolutionSpec *a, const ConvolutionSpec *b);

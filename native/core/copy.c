@@ -35,3 +35,15 @@ bool copy_operand(Operand *from, Operand *to, Error *error) {
   }
   return call_end(&call);
 }
+
+Array *array_copy_of(Device *device, DType dtype, const Shape *shape, Operand *from, Error *error) {
+  Call call;
+  if (!call_begin(&call, device, NEEDS_HOST, error)) return NULL;
+  Array *copy = operand_check(&call, from, dtype, shape) ? array_create(&call, dtype, shape) : NULL;
+  if (copy && from->array) {
+    backend_copy(call.backend, copy->data, from->array->data, from->bytes, error);
+  } else if (copy) {
+    host_upload(&call.queue->staging, &from->host, copy->data, from->bytes, error);
+  }
+  return call_end_with_array(&call, copy);
+}

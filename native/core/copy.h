@@ -5,3 +5,6 @@
 
 // At least one operand is a device array. Device arrays may overlap.
 bool copy_operand(Operand *from, Operand *to, Error *error);
+
+// A new array, which is allocated only once `from` is known to fit it.
+Array *array_copy_of(Device *device, DType dtype, const Shape *shape, Operand *from, Error *error);

@@ -3,12 +3,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/memory.h"
 #include "core/recording.h"
 
 #define DEFAULT_MAX_PLANS 128
 // The plan cache and the idle pool may each take this fraction of the device's memory.
 #define DEFAULT_MEMORY_FRACTION 4
 #define SIDE_QUEUE_IDLE_BYTES (4 * MIB)
+// A guess at what an open device holds in threads, streams and plans.
+#define NOMINAL_DEVICE_BYTES (16 * MIB)
 
 static void open_queue(Queue *queue, Backend *backend, Workers *workers, int64_t max_idle_bytes) {
   pthread_mutex_init(&queue->lock, NULL);
@@ -30,6 +33,8 @@ Device *device_open(Workers *workers, Backend *backend, Backend *side_backend, E
     return NULL;
   }
   int64_t share = backend->memory_bytes / DEFAULT_MEMORY_FRACTION;
+  footprint_add(&object_footprint, sizeof *device);
+  footprint_add(&device_footprint, NOMINAL_DEVICE_BYTES);
   device->references = 1;
   device->discrete = backend->discrete;
   device->workers = workers;
@@ -52,17 +57,24 @@ void device_close(Device *device) {
     for (int i = 0; i < SIDE_QUEUES; i++) {
       pthread_mutex_lock(&device->side_queues[i].lock);
       pool_destroy(&device->side_queues[i].pool);
+      free(device->side_queues[i].plans.items);
       pthread_mutex_unlock(&device->side_queues[i].lock);
     }
     Error ignored = {0};  // a failed device must still give back what it can
-    if (backend->ops->enter(backend, &ignored)) backend->ops->wait(backend, NULL, &ignored);
+    const BackendOps *ops = backend->ops;
+    ThreadState saved;
+    bool entered = ops->enter(backend->context, &saved, &ignored);
+    if (entered) ops->wait(backend, NULL, &ignored);
     recordings_close_all(device);
     plan_cache_clear(&device->plans);
     staging_destroy(&device->queue.staging);
     pool_destroy(&device->queue.pool);
+    free(device->queue.plans.items);
     destroy_backend(device->side_backend);
     destroy_backend(backend);
+    if (entered) ops->leave(saved);
     workers_destroy(device->workers);
+    footprint_remove(&device_footprint, NOMINAL_DEVICE_BYTES);
     device->queue.backend = NULL;
   }
   device_free_orphans(device);
@@ -80,6 +92,7 @@ void device_release(Device *device) {
   pthread_mutex_destroy(&device->queue.lock);
   pthread_mutex_destroy(&device->turnstile);
   plan_cache_destroy(&device->plans);
+  footprint_remove(&object_footprint, sizeof *device);
   free(device);
 }
 

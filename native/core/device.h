@@ -5,6 +5,8 @@
 // close() finds the closed flag.
 #pragma once
 
+#include "core/footprint.h"
+#include "core/list.h"
 #include "core/plan_cache.h"
 #include "core/pool.h"
 #include "core/staging.h"
@@ -16,6 +18,7 @@ typedef struct {
   Backend *backend;
   Pool pool;
   Staging staging;
+  List plans;  // that the call in progress holds
 } Queue;
 
 typedef struct Recording Recording;
@@ -28,14 +31,6 @@ typedef struct Orphan {
   void (*free_locked)(void *owner);
 } Orphan;
 
-// What the core needs from the language that calls it.
-typedef struct {
-  // Names the calling thread.
-  int64_t (*thread_id)(Error *error);
-  // Starts a garbage collection, which may orphan forgotten arrays.
-  void (*collect)(Error *error);
-} Runtime;
-
 typedef struct {
   atomic_int references;
   atomic_bool closed;
@@ -45,8 +40,8 @@ typedef struct {
   Queue queue;
   pthread_mutex_t turnstile;
   uint64_t random_formulas;
-  Recording *recordings;
-  atomic_int listing;  // recordings that are still being made
+  LIST_HEAD(, Recording) recordings, unfinished_recordings;
+  atomic_int listing;  // the number of unfinished ones
   _Atomic(Orphan *) orphans;
   int64_t collect_above_bytes;
   const Runtime *runtime;  // recordings need one

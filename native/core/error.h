@@ -34,6 +34,3 @@ static inline bool failed(void) {
 
 #define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), failed())
 #define REFUSE(error, ...) FAIL(error, STATUS_BAD_ARGUMENT, __VA_ARGS__)
-
-// Zeroed host memory for free(), or NULL with the error set.
-void *allocate_zeroed(size_t bytes, Error *error);

@@ -1,8 +1,12 @@
 #include "core/fft_schedule.h"
 
+#include "core/fast_size.h"
+
 // A loop of passes beats two transposes if it is short or if each pass fills the GPU.
 #define MAX_SHORT_LOOP 4
 #define MIN_LOOPED_BYTES (4 * MIB)
+// cuFFT refuses a huge batch if a length has a larger prime factor.
+#define MAX_HUGE_FACTOR 127
 
 // Takes up to three neighbouring axes out of `axes`, ending at `last`. Axes of length 1 are no gap.
 static FftPass take_pass(const Shape *shape, unsigned *axes, int last) {
@@ -20,19 +24,26 @@ static FftPass take_pass(const Shape *shape, unsigned *axes, int last) {
   return pass;
 }
 
+// Columns cannot be split into pieces, so they must become rows.
+static bool has_too_many_columns(const Backend *backend, const FftPass *pass) {
+  return pass_points(pass) * pass->inner > backend->max_pass_elements &&
+         !is_smooth(pass_points(pass), MAX_HUGE_FACTOR);
+}
+
 static StepMethod choose_method(const Backend *backend, const FftPass *pass) {
   if (pass->inner == 1) return STEP_DIRECT;
-  if (pass->kind != COMPLEX_TO_COMPLEX) return STEP_TURNED;
-  if (!backend->discrete || pass->outer == 1) return STEP_DIRECT;
+  if (pass->kind != COMPLEX_TO_COMPLEX || has_too_many_columns(backend, pass)) return STEP_TURNED;
   int64_t bytes = pass_points(pass) * pass->inner * dtype_bytes(dtype_complex(pass->precision));
-  return pass->outer <= MAX_SHORT_LOOP || bytes >= MIN_LOOPED_BYTES ? STEP_LOOPED : STEP_TURNED;
+  return !backend->discrete || pass->outer <= MAX_SHORT_LOOP || bytes >= MIN_LOOPED_BYTES
+             ? STEP_DIRECT
+             : STEP_TURNED;
 }
 
 static void add_step(FftSchedule *schedule, FftPass pass, FftKind kind, DType precision) {
   pass.kind = kind;
   pass.precision = precision;
   StepMethod method = pass.lengths[0] == 1 ? STEP_CONVERT : choose_method(schedule->backend, &pass);
-  schedule->steps[schedule->step_count++] = (FftStep){pass, method, NULL};
+  schedule->steps[schedule->step_count++] = (FftStep){.pass = pass, .method = method};
 }
 
 static void list_steps(FftSchedule *schedule, const FftSpec *spec, DType precision) {
@@ -50,15 +61,38 @@ static void list_steps(FftSchedule *schedule, const FftSpec *spec, DType precisi
   }
 }
 
-static bool plan_step(Call *call, FftStep *step) {
+static int64_t choose_piece(const Backend *backend, const FftPass *pass) {
+  if (pass->inner > 1) return backend->discrete ? 1 : pass->outer;
+  if (pass->outer * pass_points(pass) <= backend->max_pass_elements) return pass->outer;
+  int64_t piece = max64(backend->max_pass_elements / pass_points(pass), 1);
+  // Each piece of real data must start on a complex element's boundary.
+  return pass->kind == COMPLEX_TO_COMPLEX ? piece : min64(round_up(piece, 2), pass->outer);
+}
+
+// The pass as the back end meets it, before it is cut into pieces.
+static FftPass whole_pass(const FftStep *step) {
   FftPass pass = step->pass;
-  if (step->method == STEP_LOOPED) pass.outer = 1;
   if (step->method == STEP_TURNED) {
     pass.outer *= pass.inner;
     pass.inner = 1;
   }
-  step->plan = call_plan(call, &(PlanKey){.pass = pass});
-  return step->plan != NULL;
+  return pass;
+}
+
+static const Plan *plan_piece(Call *call, FftPass pass, int64_t outer, int64_t *work_bytes) {
+  pass.outer = outer;
+  const Plan *plan = call_plan(call, &(PlanKey){.pass = pass});
+  if (plan) *work_bytes = max64(*work_bytes, plan->made.work_bytes);
+  return plan;
+}
+
+static bool plan_step(Call *call, FftStep *step, int64_t *work_bytes) {
+  FftPass pass = whole_pass(step);
+  step->piece = choose_piece(call->backend, &pass);
+  step->plan = plan_piece(call, pass, step->piece, work_bytes);
+  if (step->piece < pass.outer && pass.outer % step->piece != 0)
+    step->rest_plan = plan_piece(call, pass, pass.outer % step->piece, work_bytes);
+  return call->error->status == STATUS_OK;
 }
 
 bool fft_schedule(Call *call, const FftSpec *spec, FftOptions options, FftSchedule *schedule) {
@@ -77,8 +111,7 @@ bool fft_schedule(Call *call, const FftSpec *spec, FftOptions options, FftSchedu
   for (int i = 0; i < schedule->step_count; i++) {
     FftStep *step = &schedule->steps[i];
     if (step->method == STEP_CONVERT) continue;
-    if (!plan_step(call, step)) return false;
-    work_bytes = max64(work_bytes, step->plan->made.work_bytes);
+    if (!plan_step(call, step, &work_bytes)) return false;
     turns |= step->method == STEP_TURNED;
   }
   bool real = fft_spec_is_real(spec);
@@ -105,11 +138,23 @@ static int64_t side_points(const FftPass *pass, DType side) {
   return dtype_is_complex(side) ? pass_bins(pass) : pass_points(pass);
 }
 
-static bool run_pass(Backend *backend, FftRun run, Error *error) {
+static bool run_pass(Backend *backend, const FftStep *step, FftRun run, Error *error) {
+  FftPass pass = whole_pass(step);
   Command command;  // not cleared: the union is large, and a short transform would notice
   command.kind = COMMAND_FFT;
   command.fft = run;
-  return backend_run(backend, &command, error);
+  for (int64_t left = pass.outer;; left -= step->piece) {
+    command.fft.plan = (left < step->piece ? step->rest_plan : step->plan)->made.handle;
+    if (!backend_run(backend, &command, error)) return false;
+    if (left <= step->piece) return true;
+    int64_t lines = step->piece * pass.inner;
+    int64_t in_bytes =
+        lines * side_points(&pass, input_type(&pass)) * dtype_bytes(input_type(&pass));
+    command.fft.in = (const char *)command.fft.in + in_bytes;
+    if (run.spare) command.fft.spare = (char *)command.fft.spare + in_bytes;
+    command.fft.out = (char *)command.fft.out + lines * side_points(&pass, output_type(&pass)) *
+                                                    dtype_bytes(output_type(&pass));
+  }
 }
 
 // [outer][rows][columns] to [outer][columns][rows].
@@ -133,20 +178,9 @@ static bool run_turned(const FftSchedule *schedule, const FftStep *step, FftRun 
   turned.out = dtype_is_complex(to) ? schedule->turned_complex : schedule->turned_real;
   return transpose(backend, from, pass->outer, side_points(pass, from), pass->inner, run.in,
                    turned.spare, error) &&
-         run_pass(backend, turned, error) &&
+         run_pass(backend, step, turned, error) &&
          transpose(backend, to, pass->outer, pass->inner, side_points(pass, to), turned.out,
                    run.out, error);
-}
-
-static bool run_looped(Backend *backend, const FftStep *step, FftRun run, Error *error) {
-  const FftPass *pass = &step->pass;
-  int64_t bytes = pass_points(pass) * pass->inner * dtype_bytes(input_type(pass));
-  for (int64_t i = 0; i < pass->outer; i++) {
-    if (!run_pass(backend, run, error)) return false;
-    run.in = (const char *)run.in + bytes;
-    run.out = (char *)run.out + bytes;
-  }
-  return true;
 }
 
 static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {
@@ -156,17 +190,17 @@ static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun 
   const void *real = pass->kind == REAL_TO_COMPLEX ? run.in : run.out;
   if (pass->kind == COMPLEX_TO_COMPLEX || !schedule->aligned ||
       (intptr_t)real % dtype_bytes(dtype_complex(pass->precision)) == 0) {
-    return run_pass(backend, run, error);
+    return run_pass(backend, step, run, error);
   }
   int64_t bytes = pass->outer * pass_points(pass) * dtype_bytes(pass->precision);
   FftRun moved = run;
   if (pass->kind == REAL_TO_COMPLEX) {
     moved.in = schedule->aligned;
     return backend_copy(backend, schedule->aligned, run.in, bytes, error) &&
-           run_pass(backend, moved, error);
+           run_pass(backend, step, moved, error);
   }
   moved.out = schedule->aligned;
-  return run_pass(backend, moved, error) &&
+  return run_pass(backend, step, moved, error) &&
          backend_copy(backend, run.out, schedule->aligned, bytes, error);
 }
 
@@ -180,14 +214,12 @@ static bool run_step(const FftSchedule *schedule, int index, const void *in, voi
     return backend_remap(backend, &convert, error);
   }
   int scaled = schedule->steps[0].method == STEP_CONVERT ? 1 : 0;
-  FftRun run = {step->plan->made.handle,
-                in,
-                out,
-                spare,
-                schedule->work,
-                schedule->inverse,
-                index == scaled ? schedule->scale : 1};
-  if (step->method == STEP_LOOPED) return run_looped(backend, step, run, error);
+  FftRun run = {.in = in,
+                .out = out,
+                .spare = spare,
+                .work = schedule->work,
+                .inverse = schedule->inverse,
+                .scale = index == scaled ? schedule->scale : 1};
   return (step->method == STEP_DIRECT ? run_direct : run_turned)(schedule, step, run, error);
 }
 

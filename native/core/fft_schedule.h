@@ -6,7 +6,7 @@
 
 typedef enum {
   STEP_DIRECT,
-  STEP_LOOPED,   // one pass for each outer index
+
   STEP_TURNED,   // transposed so that the transformed axes come last, and back
   STEP_CONVERT,  // a real transform of length 1
 } StepMethod;
@@ -14,7 +14,9 @@ typedef enum {
 typedef struct {
   FftPass pass;  // as the data lies; the plan's pass may differ
   StepMethod method;
-  const Plan *plan;
+  // The outer indices go through `piece` at a time, and the rest has a plan of its own.
+  int64_t piece;
+  const Plan *plan, *rest_plan;
 } FftStep;
 
 typedef struct {

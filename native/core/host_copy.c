@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/memory.h"
 #include "core/pinned.h"
 
 // A copy is cut on multiples of this, which every element size divides.

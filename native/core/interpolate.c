@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/decimal.h"
 #include "core/host_copy.h"
 #include "core/route.h"
 
@@ -73,12 +74,13 @@ static bool check_inside(Call *call, const Query *query, const Lookup *lookup) {
                       size) &&
            REFUSE(error,
                   "%s[%" PRIu64
-                  "] is outside the table: needed %s%.15g to %.15g, given %.15g; choose clamping "
+                  "] is outside the table: needed %s%s to %s, given %s; choose clamping "
                   "or a fill value to allow it",
                   query->coordinates[a]->name, found[a],
                   axis->periodic ? "a finite number, for the period " : "",
-                  axis->sign * axis->first + 0, axis->sign * axis->last + 0,
-                  size == 8 ? given.wide : given.narrow);
+                  decimal_text(axis->sign * axis->first + 0, FLOAT64).text,
+                  decimal_text(axis->sign * axis->last + 0, FLOAT64).text,
+                  decimal_text(size == 8 ? given.wide : given.narrow, lookup->precision).text);
   }
   return true;
 }

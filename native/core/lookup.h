@@ -20,6 +20,10 @@ typedef struct {
   double sign;  // -1 for a falling axis; all else here is about sign * x
   double first, last, span, spacing;
   bool periodic, uniform;
+  // The coefficients are a value and a slope for each node, and not those of B-splines.
+  bool hermite;
+  // How far, in intervals, rounding can move a coordinate that is meant to be a node.
+  double slack;
   int64_t intervals;
   int64_t first_knot;  // unless uniform: where the first node is among the knots
   int64_t step;        // between coefficients, in scalars
@@ -109,6 +113,15 @@ SHARED_HOT Place axis_place(const TableAxis *axis, const double *knots, double x
   return place;
 }
 
+// A slope is stored as an eighth of its rise over this distance, which is the wider interval beside
+// its node. So it stays within the range of the values, however much the intervals differ.
+#define SLOPE_SHARE 0.125
+SHARED double node_reach(const TableAxis *axis, const double *knots, int64_t node) {
+  if (axis->uniform) return axis->spacing;
+  const double *at = knots + axis->first_knot + node;
+  return fmax(node > 0 ? at[0] - at[-1] : 0, node < axis->intervals ? at[1] - at[0] : 0);
+}
+
 // The four cubic B-splines that are not zero between t[0] and t[1], by the Cox-de Boor recurrence.
 SHARED void spline_weights(const double *t, double along, double weights[4]) {
   double left[3] = {along, along + (t[0] - t[-1]), along + (t[0] - t[-2])};
@@ -138,13 +151,13 @@ SHARED_HOT int64_t axis_weights(const Lookup *lookup, const TableAxis *axis, int
   if (taps == 2) {
     weights[0] = s;
     weights[1] = t;
-  } else if (lookup->table.method == METHOD_MONOTONE) {
-    // Hermite's basis, over values and slopes in turn. Slopes are per mean spacing.
-    double width = place.width / axis->spacing;
+  } else if (axis->hermite) {
     weights[0] = s * s * (1 + 2 * t);
-    weights[1] = s * s * t * width;
+    weights[1] =
+        s * s * t / SLOPE_SHARE * (place.width / node_reach(axis, lookup->knots, place.interval));
     weights[2] = t * t * (1 + 2 * s);
-    weights[3] = -t * t * s * width;
+    weights[3] = -t * t * s / SLOPE_SHARE *
+                 (place.width / node_reach(axis, lookup->knots, place.interval + 1));
     return 2 * place.interval;
   } else if (axis->uniform) {
     weights[0] = s * s * s * (1.0 / 6);
@@ -157,13 +170,19 @@ SHARED_HOT int64_t axis_weights(const Lookup *lookup, const TableAxis *axis, int
   return place.interval;
 }
 
+SHARED_HOT double weighted(double weight, double value, bool skips_zeros) {
+  return skips_zeros && weight == 0 ? 0 : weight * value;
+}
+
 SHARED_HOT double weigh(const Lookup *lookup, DType real, int rank, int taps, int64_t at,
-                        double weights[MAX_TABLE_RANK][4]) {
+                        double weights[MAX_TABLE_RANK][4], bool skips_zeros) {
   const TableAxis *axes = lookup->table.axes;
   double sum = 0;
   if (!table_is_paired(rank, taps)) {
-    UNROLL for (int x = 0; x < taps; x++) sum +=
-        weights[0][x] * element_load(lookup->coefficients, real, at + x * axes[0].step).re;
+    UNROLL for (int x = 0; x < taps; x++) {
+      double value = element_load(lookup->coefficients, real, at + x * axes[0].step).re;
+      sum += weighted(weights[0][x], value, skips_zeros);
+    }
     return sum;
   }
   const int planes = rank > 2 ? taps : 1;
@@ -176,14 +195,30 @@ SHARED_HOT double weigh(const Lookup *lookup, DType real, int rank, int taps, in
         Element pair =
             element_load(lookup->coefficients, dtype_complex(real),
                          at + z * axes[0].step + y * axes[down].step + x * axes[rank - 1].step);
-        rows.re += weights[rank - 1][x] * pair.re;
-        rows.im += weights[rank - 1][x] * pair.im;
+        rows.re += weighted(weights[rank - 1][x], pair.re, skips_zeros);
+        rows.im += weighted(weights[rank - 1][x], pair.im, skips_zeros);
       }
-      plane += weights[down][y] * rows.re + weights[down][y + 1] * rows.im;
+      plane += weighted(weights[down][y], rows.re, skips_zeros) +
+               weighted(weights[down][y + 1], rows.im, skips_zeros);
     }
-    sum += (rank > 2 ? weights[0][z] : 1) * plane;
+    sum += weighted(rank > 2 ? weights[0][z] : 1, plane, skips_zeros);
   }
   return sum;
+}
+
+// A point on a node keeps that node's value, whatever NaN or infinity lies beside it.
+SHARED_HOT double weigh_beside_gap(const Lookup *lookup, DType real, int rank, int taps, int64_t at,
+                                   double weights[MAX_TABLE_RANK][4]) {
+  double snapped[MAX_TABLE_RANK][4] = {{0}};
+  const int far = taps / 2;  // the weight of the next node's value
+  UNROLL for (int a = 0; a < rank; a++) {
+    double slack = lookup->table.axes[a].slack;
+    double negligible = taps == 2 ? slack : 3 * slack * slack;
+    int node = weights[a][far] <= negligible ? 0 : far;
+    bool on_node = node == 0 || weights[a][0] <= negligible;
+    UNROLL for (int x = 0; x < taps; x++) snapped[a][x] = on_node ? x == node : weights[a][x];
+  }
+  return weigh(lookup, real, rank, taps, at, snapped, true);
 }
 
 // Callers pass the table's precision, rank and taps as constants, so that the loops unroll.
@@ -209,10 +244,13 @@ SHARED_HOT void lookup_point(const Lookup *lookup, DType real, int rank, int tap
     first += axis->step * axis_weights(lookup, axis, taps, unplaced ? axis->first : x, weights[a]);
   }
   int parts = dtype_parts(table->dtype);
+  bool weighs_values = taps == 2 || (taps == 4 && rank == 1 && table->axes[0].hermite);
   for (int64_t k = 0; k < table->count; k++) {
     for (int part = 0; part < parts; part++) {
-      Element value = {
-          weigh(lookup, real, rank, taps, k * table->table_scalars + first + part, weights), 0};
+      int64_t at = k * table->table_scalars + first + part;
+      Element value = {weigh(lookup, real, rank, taps, at, weights, false), 0};
+      if (weighs_values && !(fabs(value.re) < INFINITY))
+        value.re = weigh_beside_gap(lookup, real, rank, taps, at, weights);
       if (outside) value.re = part == 0 || lookup->fill != lookup->fill ? lookup->fill : 0;
       if (undefined) value.re = NAN;
       element_store(lookup->out, dtype_real(lookup->precision),

@@ -25,6 +25,13 @@ typedef unsigned uint32_t;
 // For functions whose arguments become constants in their callers.
 #define SHARED_HOT SHARED __attribute__((always_inline))
 
+// For rare cases, which must not swell the loops that meet them.
+#ifdef __CUDACC__
+#define SHARED_COLD static __host__ __device__ __noinline__ __attribute__((unused))
+#else
+#define SHARED_COLD static __attribute__((noinline, cold, unused))
+#endif
+
 #define KIB ((int64_t)1024)
 #define MIB (1024 * KIB)
 

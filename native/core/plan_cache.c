@@ -4,17 +4,28 @@
 #include <string.h>
 
 #include "core/formula/program.h"
+#include "core/memory.h"
 
-static bool same_pass(const FftPass *a, const FftPass *b) {
-  return a->kind == b->kind && a->precision == b->precision && a->rank == b->rank &&
-         a->outer == b->outer && a->inner == b->inner &&
-         memcmp(a->lengths, b->lengths, (size_t)a->rank * sizeof(int64_t)) == 0;
+static int compare_passes(const FftPass *a, const FftPass *b) {
+  if (a->kind != b->kind) return COMPARE(a->kind, b->kind);
+  if (a->precision != b->precision) return COMPARE(a->precision, b->precision);
+  if (a->rank != b->rank) return COMPARE(a->rank, b->rank);
+  if (a->outer != b->outer) return COMPARE(a->outer, b->outer);
+  if (a->inner != b->inner) return COMPARE(a->inner, b->inner);
+  return memcmp(a->lengths, b->lengths, (size_t)a->rank * sizeof(int64_t));
 }
 
-static bool same_key(const PlanKey *a, const PlanKey *b) {
-  if (!a->program || !b->program) return a->program == b->program && same_pass(&a->pass, &b->pass);
-  return a->program->count == b->program->count &&
-         memcmp(a->program, b->program, program_bytes(a->program)) == 0;
+static int compare_programs(const Program *a, const Program *b) {
+  if (!a || !b) return compare_addresses(a, b);
+  return a->count != b->count ? COMPARE(a->count, b->count) : memcmp(a, b, program_bytes(a));
+}
+
+static int compare_plans(const void *first, const void *second) {
+  const Plan *a = first;
+  const Plan *b = second;
+  if (a->backend != b->backend) return compare_addresses(a->backend, b->backend);
+  return a->key.program || b->key.program ? compare_programs(a->key.program, b->key.program)
+                                          : compare_passes(&a->key.pass, &b->key.pass);
 }
 
 // A program's copy lies behind the plan, in the same allocation.
@@ -37,13 +48,12 @@ static int64_t plan_bytes(const Plan *plan) {
   return plan->made.table_bytes + plan->made.work_bytes;
 }
 
-static Plan *reuse(PlanCache *cache, const Backend *backend, const PlanKey *key) {
+static Plan *reuse(PlanCache *cache, Backend *backend, const PlanKey *key) {
+  const Plan wanted = {.backend = backend, .key = *key};
   Plan *plan = TAILQ_FIRST(&cache->plans);
-  while (plan && !(plan->backend == backend && same_key(&plan->key, key))) {
-    plan = TAILQ_NEXT(plan, link);
-  }
-  if (!plan) return NULL;
-  if (plan != TAILQ_FIRST(&cache->plans)) {
+  if (!plan || compare_plans(plan, &wanted) != 0) {
+    plan = set_find(&cache->by_key, &wanted);
+    if (!plan) return NULL;
     TAILQ_REMOVE(&cache->plans, plan, link);
     TAILQ_INSERT_HEAD(&cache->plans, plan, link);
   }
@@ -58,6 +68,7 @@ static void evict_and_unlock(PlanCache *cache, int64_t max_plans) {
   while (figures->plans > max_plans || figures->bytes > figures->max_bytes) {
     Plan *oldest = TAILQ_LAST(&cache->plans, PlanList);
     TAILQ_REMOVE(&cache->plans, oldest, link);
+    set_remove(&cache->by_key, oldest);
     TAILQ_INSERT_HEAD(&evicted, oldest, link);
     figures->plans--;
     figures->bytes -= plan_bytes(oldest);
@@ -79,6 +90,7 @@ void plan_cache_init(PlanCache *cache, int64_t max_plans, int64_t max_bytes) {
   pthread_mutex_init(&cache->lock, &attributes);
   pthread_mutexattr_destroy(&attributes);
   TAILQ_INIT(&cache->plans);
+  cache->by_key = (Set){.compare = compare_plans};
   cache->figures = (PlanCacheFigures){.max_plans = max_plans, .max_bytes = max_bytes};
 }
 
@@ -98,7 +110,9 @@ Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const PlanKey *key,
   pthread_mutex_lock(&cache->lock);
   cache->figures.plans_made++;
   cached = reuse(cache, backend, key);  // another thread may have been quicker
-  if (!cached && plan_bytes(plan) <= cache->figures.max_bytes) {
+  Error ignored = {0};                  // a plan that cannot be cached still serves this call
+  if (!cached && plan_bytes(plan) <= cache->figures.max_bytes &&
+      set_add(&cache->by_key, plan, &ignored)) {
     plan->references++;
     TAILQ_INSERT_HEAD(&cache->plans, plan, link);
     cache->figures.plans++;

@@ -8,6 +8,7 @@
 #include <sys/queue.h>
 
 #include "core/backend.h"
+#include "core/set.h"
 
 typedef struct {
   const Program *program;  // NULL for an FFT pass
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct {
   pthread_mutex_t lock;
   PlanList plans;  // most recently used first
+  Set by_key;
   PlanCacheFigures figures;
 } PlanCache;
 

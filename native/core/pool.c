@@ -3,23 +3,44 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// Bounds the search in pool_take.
+#include "core/footprint.h"
+#include "core/memory.h"
+
+// Each costs the host memory, and the driver time.
 #define MAX_IDLE_BLOCKS 4096
+#define LEAST_STEP 512
+#define STEPS_PER_DOUBLING 8
+#define LARGE_CLASSES 16
 
 // Near sizes share blocks, at a cost of at most an eighth or 2 MiB.
+static int64_t size_step(int64_t bytes) {
+  int64_t step = LEAST_STEP;
+  while (step < 2 * MIB && step * 2 * STEPS_PER_DOUBLING <= bytes) step *= 2;
+  return step;
+}
+
 static int64_t block_size(int64_t bytes) {
-  int64_t step = 512;
-  while (step < 2 * MIB && step * 16 <= bytes) step *= 2;
+  int64_t step = size_step(bytes);
   return (max64(bytes, 1) + step - 1) & -step;
+}
+
+// Each size below 32 MiB has a class of its own. Larger blocks are too few to need that.
+static int size_class(int64_t block_bytes) {
+  int shift = __builtin_ctzll((uint64_t)size_step(block_bytes));
+  int64_t number =
+      (int64_t)(shift - __builtin_ctz(LEAST_STEP)) * STEPS_PER_DOUBLING + (block_bytes >> shift);
+  return (int)min64(number, SIZE_CLASSES - LARGE_CLASSES + number % LARGE_CLASSES);
 }
 
 static void destroy_block(Pool *pool, Block *block) {
   pool->backend->ops->release(pool->backend, block->memory);
+  footprint_remove(&device_footprint, block->bytes);
   free(block);
 }
 
 static void remove_idle(Pool *pool, Block *block) {
   TAILQ_REMOVE(&pool->idle, block, link);
+  LIST_REMOVE(block, link_in_class);
   pool->idle_bytes -= block->bytes;
   pool->idle_blocks--;
 }
@@ -45,6 +66,7 @@ static Block *create_block(Pool *pool, int64_t bytes, Error *error) {
     return NULL;
   }
   pool->allocations++;
+  footprint_add(&device_footprint, bytes);
   return block;
 }
 
@@ -68,8 +90,8 @@ void pool_destroy(Pool *pool) {
 
 Block *pool_take(Pool *pool, int64_t bytes, Error *error) {
   bytes = block_size(bytes);
-  Block *block = TAILQ_FIRST(&pool->idle);
-  while (block && block->bytes != bytes) block = TAILQ_NEXT(block, link);
+  Block *block = LIST_FIRST(&pool->idle_by_class[size_class(bytes)]);
+  while (block && block->bytes != bytes) block = LIST_NEXT(block, link_in_class);
   if (block) {
     remove_idle(pool, block);
   } else {
@@ -77,6 +99,7 @@ Block *pool_take(Pool *pool, int64_t bytes, Error *error) {
     if (!block) return NULL;
   }
   TAILQ_INSERT_HEAD(&pool->used, block, link);
+  block->in_recording = false;
   pool->used_bytes += bytes;
   return block;
 }
@@ -89,6 +112,8 @@ void pool_give(Pool *pool, Block *block) {
     return;
   }
   TAILQ_INSERT_HEAD(&pool->idle, block, link);
+  int number = size_class(block->bytes);
+  LIST_INSERT_HEAD(&pool->idle_by_class[number], block, link_in_class);
   pool->idle_bytes += block->bytes;
   pool->idle_blocks++;
   pool_trim(pool, min64(pool->max_idle_bytes, pool_room(pool)));

@@ -6,10 +6,14 @@
 
 #include "core/backend.h"
 
+#define SIZE_CLASSES 128
+
 typedef struct Block {
   char *memory;
   int64_t bytes;
   TAILQ_ENTRY(Block) link;
+  LIST_ENTRY(Block) link_in_class;
+  bool in_recording;
   struct Block *next_of_owner;  // for the taker's own list
 } Block;
 
@@ -19,6 +23,7 @@ typedef struct {
   Backend *backend;
   BlockList used;
   BlockList idle;  // most recently returned first
+  LIST_HEAD(, Block) idle_by_class[SIZE_CLASSES];
   int64_t used_bytes, idle_bytes, idle_blocks;
   int64_t max_bytes, max_idle_bytes;
   int64_t allocations;

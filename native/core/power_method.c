@@ -2,8 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/decimal.h"
 #include "core/host_copy.h"
 #include "core/matrix.h"
+#include "core/memory.h"
 #include "core/random.h"
 
 #define FIRST_BATCH 16
@@ -20,7 +22,9 @@ static bool check_problem(const Array *matrix, double tolerance, int64_t max_ite
     return REFUSE(error, "an eigenpair needs a square matrix, given %s",
                   shape_text(&matrix->shape).text);
   }
-  if (!(tolerance >= 0)) return REFUSE(error, "tolerance: needed at least 0, given %g", tolerance);
+  if (!(tolerance >= 0))
+    return REFUSE(error, "tolerance: needed at least 0, given %s",
+                  decimal_text(tolerance, FLOAT64).text);
   return max_iterations >= 1 ||
          REFUSE(error, "maxIterations: needed at least 1, given %" PRId64, max_iterations);
 }
@@ -71,7 +75,7 @@ static bool iterate(Call *call, const Command *command, PowerState *result) {
        batch = min64(2 * batch, LARGEST_BATCH)) {
     int64_t steps = min64(batch, step->max_iterations - result->iterations);
     // By now the iteration is long enough to repay a graph, whose steps follow each other sooner.
-    if (!graph && steps > STEPS_PER_GRAPH && backend->ops->capture)
+    if (batch == 2 * (int64_t)FIRST_BATCH && steps > STEPS_PER_GRAPH && backend->ops->capture)
       graph = capture_steps(call, command);
     for (int64_t i = 0; error->status == STATUS_OK && i < steps; i += graph ? STEPS_PER_GRAPH : 1) {
       if (graph) {

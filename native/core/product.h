@@ -8,6 +8,9 @@
 typedef struct {
   double value, residual;
   int64_t iterations;
+  // The value has stayed within the tolerance of `held_value` for this many steps.
+  double held_value;
+  int64_t held_steps;
   int32_t converged;
   int32_t finished;      // turns the steps that are still queued into nothing
   uint32_t blocks_done;  // for the GPU; zero between steps
@@ -66,8 +69,12 @@ SHARED double power_image(const PowerStep *step, int64_t i, double divisor) {
 }
 
 SHARED double power_miss(const PowerStep *step, int64_t i, double divisor, double rayleigh) {
-  double miss = power_image(step, i, divisor) - rayleigh * power_vector(step, i);
-  return miss * miss;
+  return power_image(step, i, divisor) - rayleigh * power_vector(step, i);
+}
+
+SHARED bool power_entry_moves(const PowerStep *step, int64_t i, double divisor, double rayleigh) {
+  return fabs(power_miss(step, i, divisor, rayleigh)) >
+         step->tolerance * fabs(rayleigh * power_vector(step, i));
 }
 
 SHARED void power_advance(const PowerStep *step, int64_t i, double divisor, double norm) {
@@ -79,16 +86,30 @@ SHARED double power_divisor(double largest) {
   return largest > 0 ? largest : 1;
 }
 
-// `rayleigh` is v . image and `miss` is |image - rayleigh v|^2, both for the divided image.
-SHARED PowerState power_judge(const PowerStep *step, int64_t iterations_before, double divisor,
-                              double rayleigh, double miss) {
-  PowerState state;
+// `rayleigh` is v . image and `misses` is |image - rayleigh v|^2, both for the divided image.
+SHARED PowerState power_measure(const PowerStep *step, PowerState state, double divisor,
+                                double rayleigh, double misses) {
   state.blocks_done = 0;
-  state.iterations = iterations_before + 1;
   state.value = rayleigh * divisor;
-  state.residual = miss == 0 ? 0 : sqrt(miss) / fabs(rayleigh);
-  bool finite = fabs(state.value) < INFINITY;
-  state.converged = finite && state.residual <= step->tolerance;
-  state.finished = state.converged || !finite || state.iterations >= step->max_iterations;
+  state.residual = misses == 0 ? 0 : sqrt(misses) / fabs(rayleigh);
+  bool holds = state.iterations++ > 0 &&
+               fabs(state.value - state.held_value) <= step->tolerance * fabs(state.value);
+  state.held_value = holds ? state.held_value : state.value;
+  state.held_steps = holds ? state.held_steps + 1 : 0;
   return state;
+}
+
+SHARED bool power_residual_is_small(const PowerStep *step, const PowerState *state) {
+  return fabs(state->value) < INFINITY && state->residual <= step->tolerance;
+}
+
+// The residual hides small entries, which in a badly scaled matrix still decide the value. So each
+// entry must have settled too. Those that tend to zero never do; then the value must hold for long
+// enough that every entry has had its effect, which takes at most one step for each row.
+SHARED void power_conclude(const PowerStep *step, PowerState *state, bool entries_move) {
+  int64_t patience = min64(step->product.rows, clamp64(step->max_iterations / 4, 2, 64));
+  state->converged =
+      power_residual_is_small(step, state) && (!entries_move || state->held_steps >= patience);
+  state->finished = state->converged || !(fabs(state->value) < INFINITY) ||
+                    state->iterations >= step->max_iterations;
 }

@@ -1,50 +1,63 @@
 #include "core/recording.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include "core/memory.h"
+#include "core/set.h"
 
 #define MAX_COMMANDS 100000
+// A guess at what the driver keeps for each command of a graph.
+#define NOMINAL_NODE_BYTES (8 * KIB)
 
-// A growing array of equal items.
+// What a recording holds a reference to, each once and in order of first use.
 typedef struct {
-  char *items;
-  int64_t count, capacity;
-} List;
+  List list;
+  Set set;
+  int64_t count_before_call;
+  void (*release)(const void *item);
+} Holdings;
 
 struct Recording {
   Backend recorder;  // first, so that the stand-in finds its recording
   Device *device;
-  Recording *next;  // of the device's recordings that are not closed
+  LIST_ENTRY(Recording) link;  // until it is closed
   int64_t thread;
   bool listing, closed;
-  List commands, plans, arrays;
+  List commands;
   int64_t commands_before_call;
+  Holdings plans, arrays;
   Block *scratch;
   void *graph;
+  int64_t footprint;  // of the commands and the graph
   Orphan orphan;
 };
 
-static bool append(List *list, const void *item, size_t size, Error *error) {
-  if (list->count == list->capacity) {
-    char *grown = allocate_zeroed((size_t)(2 * list->count + 16) * size, error);
-    if (!grown) return false;
-    if (list->count) memcpy(grown, list->items, (size_t)list->count * size);
-    free(list->items);
-    *list = (List){grown, list->count, 2 * list->count + 16};
-  }
-  memcpy(list->items + (size_t)list->count++ * size, item, size);
-  return true;
+static const void *held_item(const Holdings *holdings, int64_t index) {
+  return ((const void **)holdings->list.items)[index];
 }
 
-static const void **pointers(const List *list) {
-  return (const void **)list->items;
-}
-
-static bool contains(const List *list, const void *pointer) {
-  for (int64_t i = list->count - 1; i >= 0; i--) {
-    if (pointers(list)[i] == pointer) return true;
-  }
+// Returns whether the item is new to them, and so is owed a reference.
+static bool hold(Holdings *holdings, const void *item, Error *error) {
+  if (set_find(&holdings->set, item) || !set_add(&holdings->set, item, error)) return false;
+  if (list_append(&holdings->list, &item, sizeof item, error)) return true;
+  set_remove(&holdings->set, item);
   return false;
+}
+
+static void keep_only(Holdings *holdings, int64_t count) {
+  while (holdings->list.count > count) {
+    const void *item = held_item(holdings, --holdings->list.count);
+    set_remove(&holdings->set, item);
+    holdings->release(item);
+  }
+}
+
+static void release_plan(const void *plan) {
+  plan_release((Plan *)plan);
+}
+
+static void release_array(const void *array) {
+  array_release(array);
 }
 
 static bool list_command(Backend *recorder, const Command *command, Error *error) {
@@ -54,7 +67,7 @@ static bool list_command(Backend *recorder, const Command *command, Error *error
                   "a recording holds at most %d commands; record one step and run it many times",
                   MAX_COMMANDS);
   }
-  return append(&recording->commands, command, sizeof *command, error);
+  return list_append(&recording->commands, command, sizeof *command, error);
 }
 
 static const BackendOps RECORDER_OPS = {.run = list_command};
@@ -65,13 +78,16 @@ Recording *recording_begin(Device *device, Error *error) {
   if (error->status != STATUS_OK || !call_begin(&call, device, NEEDS_HOST, error)) return NULL;
   Recording *recording = allocate_zeroed(sizeof *recording, error);
   if (recording) {
-    *recording = (Recording){.recorder = *call.backend,
-                             .device = device,
-                             .next = device->recordings,
-                             .thread = thread,
-                             .listing = true};
+    *recording =
+        (Recording){.recorder = *call.backend,
+                    .device = device,
+                    .thread = thread,
+                    .listing = true,
+                    .plans = {.set.compare = compare_addresses, .release = release_plan},
+                    .arrays = {.set.compare = compare_addresses, .release = release_array}};
     recording->recorder.ops = &RECORDER_OPS;
-    device->recordings = recording;
+    LIST_INSERT_HEAD(&device->unfinished_recordings, recording, link);
+    footprint_add(&object_footprint, sizeof *recording);
     device->listing++;
     device_retain(device);
   }
@@ -80,30 +96,40 @@ Recording *recording_begin(Device *device, Error *error) {
 }
 
 Recording *recording_of_thread(const Device *device, int64_t thread) {
-  Recording *recording = device->recordings;
-  while (recording && !(recording->listing && recording->thread == thread))
-    recording = recording->next;
+  Recording *recording = LIST_FIRST(&device->unfinished_recordings);
+  while (recording && recording->thread != thread) recording = LIST_NEXT(recording, link);
   return recording;
 }
 
 Backend *recording_start_call(Recording *recording) {
   recording->commands_before_call = recording->commands.count;
+  recording->plans.count_before_call = recording->plans.list.count;
+  recording->arrays.count_before_call = recording->arrays.list.count;
   return &recording->recorder;
 }
 
 void recording_end_call(Recording *recording, Call *call) {
-  for (int i = 0; i < call->plan_count && call->error->status == STATUS_OK; i++) {
-    Plan *plan = call->plans[i];
-    if (!contains(&recording->plans, plan) &&
-        append(&recording->plans, &plan, sizeof(void *), call->error))
-      plan->references++;
+  const List *plans = &call->queue->plans;
+  for (int64_t i = 0; i < plans->count; i++) {
+    Plan *plan = ((Plan **)plans->items)[i];
+    if (hold(&recording->plans, plan, call->error)) plan->references++;
   }
-  if (call->error->status != STATUS_OK) recording->commands.count = recording->commands_before_call;
+  bool refused = call->error->status != STATUS_OK;
+  if (refused) {
+    recording->commands.count = recording->commands_before_call;
+    keep_only(&recording->plans, recording->plans.count_before_call);
+    keep_only(&recording->arrays, recording->arrays.count_before_call);
+  }
   while (call->scratch) {
     Block *block = call->scratch;
     call->scratch = block->next_of_owner;
-    block->next_of_owner = recording->scratch;
-    recording->scratch = block;
+    if (refused && !block->in_recording) {
+      pool_give(&call->queue->pool, block);
+    } else {
+      block->in_recording = true;
+      block->next_of_owner = recording->scratch;
+      recording->scratch = block;
+    }
   }
 }
 
@@ -119,19 +145,22 @@ Block *recording_spare_block(Recording *recording, int64_t bytes) {
 }
 
 bool recording_keep_array(Recording *recording, const Array *array, Error *error) {
-  if (contains(&recording->arrays, array)) return true;
-  return append(&recording->arrays, &array, sizeof(void *), error) && array_retain(array);
+  if (hold(&recording->arrays, array, error)) array_retain(array);
+  return error->status == STATUS_OK;
 }
 
 static void stop_listing(Recording *recording) {
-  if (recording->listing) recording->device->listing--;
+  if (!recording->listing) return;
   recording->listing = false;
+  recording->device->listing--;
+  LIST_REMOVE(recording, link);
+  LIST_INSERT_HEAD(&recording->device->recordings, recording, link);
 }
 
 static bool check_usable(const Recording *recording, Error *error) {
   if (recording->closed) return FAIL(error, STATUS_WRONG_STATE, "the recording is closed");
-  for (int64_t i = 0; i < recording->arrays.count; i++) {
-    if (!array_check_open(pointers(&recording->arrays)[i],
+  for (int64_t i = 0; i < recording->arrays.list.count; i++) {
+    if (!array_check_open(held_item(&recording->arrays, i),
                           "an array or object that the recording uses", error))
       return false;
   }
@@ -147,6 +176,9 @@ bool recording_finish(Recording *recording, Error *error) {
     recording->graph = backend->ops->capture(backend, (const Command *)recording->commands.items,
                                              recording->commands.count, error);
   }
+  recording->footprint = recording->commands.capacity * (int64_t)sizeof(Command) +
+                         (recording->graph ? recording->commands.count * NOMINAL_NODE_BYTES : 0);
+  footprint_add(&object_footprint, recording->footprint);
   return call_end(&call);
 }
 
@@ -170,24 +202,23 @@ bool recording_run(Recording *recording, int64_t times, bool waits, Error *error
 static void free_on_device(Recording *recording) {
   Device *device = recording->device;
   Backend *backend = device->queue.backend;
-  Recording **link = &device->recordings;
-  while (*link != recording) link = &(*link)->next;
-  *link = recording->next;
   stop_listing(recording);
+  LIST_REMOVE(recording, link);
   recording->closed = true;
   if (recording->graph) backend->ops->destroy_graph(backend, recording->graph);
-  for (int64_t i = 0; i < recording->plans.count; i++)
-    plan_release((Plan *)pointers(&recording->plans)[i]);
+  keep_only(&recording->plans, 0);
   pool_give_all(&device->queue.pool, recording->scratch);
-  for (int64_t i = 0; i < recording->arrays.count; i++)
-    array_release(pointers(&recording->arrays)[i]);
-  free(recording->arrays.items);
-  free(recording->plans.items);
+  keep_only(&recording->arrays, 0);
+  free(recording->arrays.list.items);
+  free(recording->plans.list.items);
   free(recording->commands.items);
+  footprint_remove(&object_footprint, recording->footprint);
 }
 
 void recordings_close_all(Device *device) {
-  while (device->recordings) free_on_device(device->recordings);
+  while (!LIST_EMPTY(&device->unfinished_recordings))
+    stop_listing(LIST_FIRST(&device->unfinished_recordings));
+  while (!LIST_EMPTY(&device->recordings)) free_on_device(LIST_FIRST(&device->recordings));
 }
 
 void recording_close(Recording *recording) {
@@ -201,6 +232,7 @@ void recording_close(Recording *recording) {
 static void free_orphan(void *owner) {
   Recording *recording = owner;
   if (!recording->closed) free_on_device(recording);
+  footprint_remove(&object_footprint, sizeof *recording);
   free(recording);
 }
 

@@ -17,7 +17,7 @@ void recording_release(Recording *recording);
 // For call.c and device.c, which hold the device's lock.
 Recording *recording_of_thread(const Device *device, int64_t thread);
 Backend *recording_start_call(Recording *recording);
-// Takes over the call's scratch and plans, or after a failure forgets its commands.
+// Takes over the call's scratch and plans, or after a failure forgets all of the call.
 void recording_end_call(Recording *recording, Call *call);
 // A block that an earlier call of the recording has finished with, or NULL.
 Block *recording_spare_block(Recording *recording, int64_t bytes);

@@ -1,6 +1,9 @@
 #include "core/spline.h"
 
+#include <float.h>
 #include <string.h>
+
+#include "core/monotone.h"
 
 // Widths are in units of the mean spacing, so that their squares stay in range on any axis.
 typedef struct {
@@ -26,12 +29,32 @@ static double bend(const Line *line, int64_t node) {
   return 6 * (secant(line, node) - secant(line, node - 1));
 }
 
+// Up to four nodes lie on one polynomial.
+static void polynomial_curvatures(const Line *line, double *curvatures) {
+  int64_t n = line->intervals;
+  double first = n < 2 ? 0 : bend(line, 1) / (3 * (width(line, 0) + width(line, 1)));
+  double second = n < 3 ? first : bend(line, 2) / (3 * (width(line, 1) + width(line, 2)));
+  double change = (second - first) / (width(line, 0) + width(line, 1) + width(line, 2));
+  curvatures[0] = first - change * (2 * width(line, 0) + width(line, 1));
+  for (int64_t i = 0; i < n; i++) curvatures[i + 1] = curvatures[i] + 3 * change * width(line, i);
+}
+
+// The second derivative at an end, from the next two. Extrapolating would magnify their rounding
+// if the end interval is the wider, so then it comes from the equation at the next node.
+static double end_curvature(const Line *line, const double *curvatures, int64_t node, int inward) {
+  double outer = width(line, inward > 0 ? node - 1 : node);
+  double inner = width(line, inward > 0 ? node : node - 1);
+  double near = curvatures[node];
+  double far = curvatures[node + inward];
+  return outer <= inner ? near + outer / inner * (near - far)
+                        : (bend(line, node) - 2 * (outer + inner) * near - inner * far) / outer;
+}
+
 // Second derivatives, with the third continuous at the second and the last but one node.
 static void not_a_knot_curvatures(const Line *line, double *curvatures, double *upper) {
   int64_t n = line->intervals;
-  if (n < 3) {  // a line or a parabola
-    double constant = n == 1 ? 0 : bend(line, 1) / (3 * (width(line, 0) + width(line, 1)));
-    for (int64_t i = 0; i <= n; i++) curvatures[i] = constant;
+  if (n <= 3) {
+    polynomial_curvatures(line, curvatures);
     return;
   }
   // The end values are eliminated, which leaves a diagonally dominant tridiagonal system.
@@ -51,8 +74,8 @@ static void not_a_knot_curvatures(const Line *line, double *curvatures, double *
     curvatures[i] = (bend(line, i) - below * curvatures[i - 1]) / pivot;
   }
   for (int64_t i = n - 2; i >= 1; i--) curvatures[i] -= upper[i] * curvatures[i + 1];
-  curvatures[0] = curvatures[1] + head * (curvatures[1] - curvatures[2]);
-  curvatures[n] = curvatures[n - 1] + tail * (curvatures[n - 1] - curvatures[n - 2]);
+  curvatures[0] = end_curvature(line, curvatures, 1, 1);
+  curvatures[n] = end_curvature(line, curvatures, n - 1, -1);
 }
 
 // The cyclic system (1, 4, 1) factors into two first-order recurrences, one each way round. Each
@@ -73,18 +96,23 @@ static void periodic_curvatures(const Line *line, double *curvatures, double *fo
   }
 }
 
+// From the narrower side, where less cancels.
+static double cubic_slope(const Line *line, const double *curvatures, int64_t i) {
+  double before = width(line, i - 1);
+  double after = width(line, i);
+  return i == line->intervals || (i > 0 && before < after)
+             ? secant(line, i - 1) + before * (2 * curvatures[i] + curvatures[i - 1]) / 6
+             : secant(line, i) - after * (2 * curvatures[i] + curvatures[i + 1]) / 6;
+}
+
 // A B-spline coefficient is the cubic's polar form at three neighbouring knots.
-static void cubic_coefficients(const Line *line, double *coefficients, double *work) {
+static void b_spline_coefficients(const Line *line, const double *curvatures,
+                                  double *coefficients) {
   int64_t n = line->intervals;
-  double *curvatures = work;
-  (line->axis->periodic ? periodic_curvatures : not_a_knot_curvatures)(line, curvatures,
-                                                                       work + n + 1);
   for (int64_t i = 0; i <= n; i++) {
     double before = width(line, i - 1);
     double after = width(line, i);
-    double slope = i < n
-                       ? secant(line, i) - after * (2 * curvatures[i] + curvatures[i + 1]) / 6
-                       : secant(line, i - 1) + before * (2 * curvatures[i] + curvatures[i - 1]) / 6;
+    double slope = cubic_slope(line, curvatures, i);
     double value = line->values[i];
     coefficients[i + 1] = value + (after - before) * slope / 3 - before * after * curvatures[i] / 6;
     if (i == 0) coefficients[0] = value - before * slope + before * before * curvatures[i] / 3;
@@ -92,47 +120,52 @@ static void cubic_coefficients(const Line *line, double *coefficients, double *w
   }
 }
 
-static int sign_of(double x) {
-  return (x > 0) - (x < 0);
+// A power of two near the largest value, or NaN if one is not finite.
+static double unit_of(const double *values, int64_t count) {
+  double largest = DBL_MIN;
+  for (int64_t i = 0; i < count; i++) {
+    if (!isfinite(values[i])) return NAN;
+    if (fabs(values[i]) > largest) largest = fabs(values[i]);
+  }
+  return ldexp(1, ilogb(largest));
 }
 
-// A one-sided estimate from three points, limited so that the end interval stays monotone.
-static double end_slope(const Line *line, int64_t end, int64_t next) {
-  double near = secant(line, end);
-  if (line->intervals == 1) return near;
-  double far = secant(line, next);
-  double slope = near + (near - far) * width(line, end) / (width(line, end) + width(line, next));
-  if (sign_of(slope) != sign_of(near)) return 0;
-  return sign_of(near) != sign_of(far) && fabs(slope) > 3 * fabs(near) ? 3 * near : slope;
-}
-
-// Fritsch and Butland's weighted harmonic mean, as in SciPy's PchipInterpolator.
-static double monotone_slope(const Line *line, int64_t node) {
-  if (!line->axis->periodic && node == 0) return end_slope(line, 0, 1);
-  if (!line->axis->periodic && node == line->intervals) return end_slope(line, node - 1, node - 2);
-  double before = secant(line, node - 1);
-  double after = secant(line, node);
-  if (sign_of(before) * sign_of(after) <= 0) return 0;
-  double weight_before = 2 * width(line, node) + width(line, node - 1);
-  double weight_after = width(line, node) + 2 * width(line, node - 1);
-  return (weight_before + weight_after) / (weight_before / before + weight_after / after);
+// Every value bears on every coefficient, so one that is not finite makes them all NaN.
+static void cubic_coefficients(const TableAxis *axis, const double *knots, const double *values,
+                               double *coefficients, double *work) {
+  int64_t nodes = axis->intervals + 1;
+  double unit = unit_of(values, nodes);
+  for (int64_t i = 0; i < nodes; i++) work[i] = values[i] * (1 / unit);
+  Line line = {axis, knots, work, axis->intervals};
+  double *curvatures = work + nodes;
+  (axis->periodic ? periodic_curvatures : not_a_knot_curvatures)(&line, curvatures,
+                                                                 work + 2 * nodes);
+  if (!axis->hermite) {
+    b_spline_coefficients(&line, curvatures, coefficients);
+    for (int64_t i = 0; i < nodes + 2; i++) coefficients[i] *= unit;
+    return;
+  }
+  for (int64_t i = 0; i < nodes; i++) {
+    double reach = node_reach(axis, knots, i) / axis->spacing;
+    coefficients[2 * i] = isnan(unit) ? unit : values[i];
+    coefficients[2 * i + 1] = cubic_slope(&line, curvatures, i) * reach * SLOPE_SHARE * unit;
+  }
 }
 
 int64_t spline_coefficient_count(Method method, const TableAxis *axis) {
   int64_t nodes = axis->intervals + 1;
-  return method == METHOD_CUBIC ? nodes + 2 : method == METHOD_MONOTONE ? 2 * nodes : nodes;
+  return axis->hermite ? 2 * nodes : method == METHOD_CUBIC ? nodes + 2 : nodes;
 }
 
 void spline_coefficients(Method method, const TableAxis *axis, const double *knots,
                          const double *values, double *coefficients, double *work) {
   if (axis->intervals < 1) __builtin_unreachable();
-  Line line = {axis, knots, values, axis->intervals};
   if (method == METHOD_CUBIC) {
-    cubic_coefficients(&line, coefficients, work);
+    cubic_coefficients(axis, knots, values, coefficients, work);
   } else if (method == METHOD_MONOTONE) {
     for (int64_t node = 0; node <= axis->intervals; node++) {
       coefficients[2 * node] = values[node];
-      coefficients[2 * node + 1] = monotone_slope(&line, node);
+      coefficients[2 * node + 1] = monotone_slope(axis, knots, values, node);
     }
   } else {
     memcpy(coefficients, values, (size_t)(axis->intervals + 1) * sizeof(double));

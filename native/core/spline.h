@@ -3,7 +3,7 @@
 
 #include "core/lookup.h"
 
-#define SPLINE_WORK_LINES 2
+#define SPLINE_WORK_LINES 3
 
 int64_t spline_coefficient_count(Method method, const TableAxis *axis);
 

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "core/footprint.h"
 #include "core/pinned.h"
 
 #define MIN_CHUNK_BYTES (256 * KIB)
@@ -55,7 +56,8 @@ void staging_init(Staging *staging, Backend *backend, Workers *workers) {
 
 static void release_arena(Staging *staging) {
   if (staging->arena)
-    staging->backend->ops->release_pinned(staging->backend->ordinal, staging->arena);
+    staging->backend->ops->release_pinned(staging->backend->context, staging->arena);
+  footprint_remove(&device_footprint, staging->arena_bytes);
   staging->arena = NULL;
   staging->arena_bytes = 0;
 }
@@ -75,6 +77,7 @@ char *staging_arena(Staging *staging, int64_t bytes, Error *error) {
   while (size < bytes) size *= 2;  // pinning is slow, so grow seldom
   staging->arena = staging->backend->ops->allocate_pinned(staging->backend, size, error);
   if (staging->arena) staging->arena_bytes = size;
+  footprint_add(&device_footprint, staging->arena_bytes);
   return staging->arena;
 }
 
@@ -125,7 +128,7 @@ static bool queue_task(Job *job, int64_t chunk, Stream *stream, Error *error) {
 static bool launch_chunk(Job *job, int64_t chunk, Error *error) {
   Backend *backend = job->staging->backend;
   Stream *stream = job->staging->streams[chunk % STAGING_SLOTS];
-  if (!backend->ops->enter(backend, error)) return false;
+
   if (job->transfer->up.host) {
     Span span = span_of(job, &job->up, chunk);
     if (!backend->ops->copy(backend, stream, span.device, span.pinned, span.bytes, error))
@@ -181,7 +184,7 @@ static bool fill(Job *job, int64_t chunk, int piece, Error *error) {
 static bool watch(Job *job, int64_t chunk, Error *error) {
   Backend *backend = job->staging->backend;
   Slot *slot = &job->slots[chunk % STAGING_SLOTS];
-  if (!await(job, &slot->launched, chunk) || !backend->ops->enter(backend, error) ||
+  if (!await(job, &slot->launched, chunk) ||
       !backend->ops->wait(backend, job->staging->streams[chunk % STAGING_SLOTS], error)) {
     return false;
   }
@@ -203,7 +206,10 @@ static void take_tickets(void *context, int thread) {
   int64_t per_step = watcher + 1 + job->down.pieces;
   Error error;
   error_clear(&error);
-  for (bool ok = true; ok && !job->failed;) {
+  const Backend *backend = job->staging->backend;
+  ThreadState saved;
+  bool entered = backend->ops->enter(backend->context, &saved, &error);
+  for (bool ok = entered; ok && !job->failed;) {
     int64_t ticket = atomic_fetch_add(&job->next_ticket, 1);
     int64_t step = ticket / per_step;
     int place = (int)(ticket % per_step);
@@ -214,6 +220,7 @@ static void take_tickets(void *context, int thread) {
          : place == watcher ? watch(job, chunk, &error)
                             : drain(job, chunk, place - watcher - 1, &error);
   }
+  if (entered) backend->ops->leave(saved);
   if (error.status != STATUS_OK && !atomic_exchange(&job->failed, true)) *job->error = error;
 }
 

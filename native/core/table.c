@@ -1,10 +1,14 @@
 #include "core/table.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/host_copy.h"
+#include "core/memory.h"
 #include "core/spline.h"
+
+#define MAX_SWING 8
 
 static bool check_axes(Method method, int64_t rank, const AxisSpec *axes, const Shape *shape,
                        Error *error) {
@@ -23,7 +27,24 @@ static bool check_axes(Method method, int64_t rank, const AxisSpec *axes, const 
                 shape_text(&needed).text, shape_text(shape).text);
 }
 
-static TableAxis describe_axis(const AxisSpec *given, int64_t *knot_count) {
+// A spline carries a narrow interval's steepness into wide ones, at least halving it at each node.
+// Where it can swing far beyond the values, B-splines would lose them to cancellation.
+static bool can_swing(const AxisSpec *given) {
+  const double *nodes = given->numbers;
+  int64_t intervals = given->samples - 1;
+  for (int backwards = 0; backwards < 2; backwards++) {
+    double narrowest = INFINITY;
+    for (int64_t n = 0; n < intervals; n++) {
+      int64_t i = backwards ? intervals - 1 - n : n;
+      double width = fabs(nodes[i + 1] - nodes[i]);
+      narrowest = fmin(width, 2 * narrowest);
+      if (width > MAX_SWING * narrowest || width < 1e-300 || width > 1e290) return true;
+    }
+  }
+  return false;
+}
+
+static TableAxis describe_axis(Method method, const AxisSpec *given, int64_t *knot_count) {
   TableAxis axis = {.periodic = given->kind == AXIS_PERIODIC, .uniform = given->kind != AXIS_NODES};
   double first = given->numbers[0];
   double last = given->numbers[axis.uniform ? 1 : given->samples - 1];
@@ -34,7 +55,11 @@ static TableAxis describe_axis(const AxisSpec *given, int64_t *knot_count) {
   axis.last = axis.sign * (axis.periodic ? first + span : last);
   axis.span = fabs(span);
   axis.spacing = axis.span / (double)axis.intervals;
-  if (!axis.uniform) {
+  axis.hermite =
+      method == METHOD_MONOTONE || (method == METHOD_CUBIC && !axis.uniform && can_swing(given));
+  if (axis.uniform) {
+    axis.slack = 4 * DBL_EPSILON * (fmax(fabs(axis.first), fabs(axis.last)) / axis.spacing);
+  } else {
     axis.first_knot = *knot_count + EXTRA_KNOTS;
     *knot_count += given->samples + 2 * (int64_t)EXTRA_KNOTS;
   }
@@ -52,7 +77,7 @@ static TableSpec describe_table(Method method, int rank, const AxisSpec *axes, D
                     .stacked = stacked};
   for (int a = rank - 1; a >= 0; a--) {
     TableAxis *axis = &spec.table.axes[a];
-    *axis = describe_axis(&axes[a], &spec.knot_count);
+    *axis = describe_axis(method, &axes[a], &spec.knot_count);
     axis->step = spec.table.table_scalars;
     spec.table.table_scalars *= spline_coefficient_count(method, axis);
   }

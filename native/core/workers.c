@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "core/memory.h"
+
 // Waking a sleeper costs tens of microseconds, as much as a mid-sized transfer. This spans the
 // gap between a call's upload and its download.
 #define SPIN_NANOSECONDS 300000

@@ -3,20 +3,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "core/memory.h"
 #include "cpu/cpu_commands.h"
 #include "cpu/tables.h"
 
 #define COPY_GRAIN_BYTES (256 * KIB)
+// Small, so that tests reach it.
+#define STAGED_PASS_ELEMENTS (128 * KIB)
 
 static void destroy(Backend *backend) {
   free(backend);
 }
 
-static bool enter(Backend *backend, Error *error) {
+static bool enter(void *context, ThreadState *saved, Error *error) {
+  *saved = 0;
   return true;
 }
+
+static void leave(ThreadState saved) {}
 
 static void *allocate(Backend *backend, int64_t bytes, Error *error) {
   return allocate_aligned(bytes, error);
@@ -26,7 +31,7 @@ static void release(Backend *backend, void *memory) {
   free(memory);
 }
 
-static void release_pinned(int ordinal, void *memory) {
+static void release_pinned(void *context, void *memory) {
   free(memory);
 }
 
@@ -71,6 +76,9 @@ static bool run(Backend *backend, const Command *command, Error *error) {
     case COMMAND_FORMULA:
       cpu_run_formula(workers, &command->formula);
       break;
+    case COMMAND_RESEED:
+      reseed(&command->reseed);
+      break;
     case COMMAND_REMAP:
       cpu_remap(workers, &command->remap);
       break;
@@ -102,6 +110,7 @@ static bool run(Backend *backend, const Command *command, Error *error) {
 static const BackendOps OPS = {
     .destroy = destroy,
     .enter = enter,
+    .leave = leave,
     .allocate = allocate,
     .release = release,
     .allocate_pinned = allocate,
@@ -122,7 +131,8 @@ Backend *cpu_backend_open(Workers *workers, bool discrete, Error *error) {
   int threads = workers_threads(workers);
   cpu->workers = discrete ? NULL : workers;  // there the workers are busy staging
   cpu->base = (Backend){.ops = &OPS,
-                        .memory_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+                        .memory_bytes = memory_size(),
+                        .max_pass_elements = discrete ? STAGED_PASS_ELEMENTS : MAX_ELEMENTS,
                         .discrete = discrete};
   (void)snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%d thread%s%s)", threads,
                  threads == 1 ? "" : "s", discrete ? ", staged" : "");

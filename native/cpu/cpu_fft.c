@@ -1,6 +1,8 @@
 // A pass of up to three axes, one axis at a time.
 #include <stdlib.h>
 
+#include "core/fast_size.h"
+#include "core/memory.h"
 #include "cpu/cpu_backend.h"
 #include "cpu/cpu_commands.h"
 #include "cpu/real_fft.h"
@@ -56,6 +58,10 @@ static void destroy_plan(Backend *backend, void *handle) {
 bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error) {
   if (backend->discrete && pass->outer > 1 && pass->inner > 1) {
     return FAIL(error, STATUS_DEVICE_FAILED, "a pass has two batch dimensions");
+  }
+  if (pass->outer * pass->inner > 2 && !is_smooth(pass_points(pass), 127) &&
+      pass->outer * pass->inner * pass_points(pass) > 2 * backend->max_pass_elements) {
+    return FAIL(error, STATUS_DEVICE_FAILED, "a batch with a large prime is too large");
   }
   CpuPlan *plan = allocate_zeroed(sizeof *plan, error);
   if (!plan) return false;

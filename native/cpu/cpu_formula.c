@@ -1,6 +1,8 @@
 // Shares a formula's blocks among the threads, and runs its uniform and final phases.
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/memory.h"
 #include "cpu/cpu_backend.h"
 #include "cpu/cpu_commands.h"
 #include "cpu/formula_block.h"
@@ -41,13 +43,19 @@ static void assign_registers(CpuFormula *formula) {
   }
 }
 
-// The work area holds the uniform values, and then for each thread its registers and final values.
+// The work area holds the uniform values, and then for each thread its final values, registers and
+// partial results.
 static int64_t values_bytes(const CpuFormula *formula) {
   return round_up(formula->program->count * (int64_t)sizeof(double), 64);
 }
 
+static int64_t registers_bytes(const CpuFormula *formula) {
+  return (formula->register_count + CONVERSION_REGISTERS) * REGISTER_BYTES;
+}
+
 static int64_t thread_bytes(const CpuFormula *formula) {
-  return max64(formula->register_count * REGISTER_BYTES, values_bytes(formula));
+  return values_bytes(formula) + registers_bytes(formula) +
+         (int64_t)sizeof(Partial) * formula->program->reductions * TILE_OUTPUTS;
 }
 
 static void destroy(Backend *backend, void *handle) {
@@ -59,7 +67,8 @@ bool cpu_plan_formula(Backend *backend, const Program *program, BackendPlan *mad
       allocate_zeroed(sizeof *formula + (size_t)program->count * sizeof(int16_t), error);
   if (!formula) return false;
   formula->program = program;
-  formula->kernels = cpu_kernels((DType)program->signature.precision);
+  formula->kernels[FLOAT32] = cpu_kernels(FLOAT32);
+  formula->kernels[FLOAT64] = cpu_kernels(FLOAT64);
   assign_registers(formula);
   int64_t work_bytes =
       values_bytes(formula) + workers_threads(cpu_workers(backend)) * thread_bytes(formula);
@@ -67,7 +76,21 @@ bool cpu_plan_formula(Backend *backend, const Program *program, BackendPlan *mad
   return true;
 }
 
-// One instruction of the uniform or final phase, for one output.
+// Where the partial results of one output lie.
+typedef struct {
+  const Partial *first;
+  int64_t reduction_step, part_step;
+} Partials;
+
+static double total_of(const FormulaRun *run, const Instruction *reduce, Partials partials) {
+  const Partial *first = partials.first + reduce->number * partials.reduction_step;
+  Partial total = partial_of(0, -1);
+  for (int64_t part = 0; part < run->arguments.parts; part++)
+    total = partial_combine((Reduction)reduce->part, total, first[part * partials.part_step]);
+  return partial_result((Reduction)reduce->part, total);
+}
+
+// One instruction of the uniform or final phase, other than a reduction, for one output.
 static double evaluate(const FormulaRun *run, const Instruction *instruction, const double *values,
                        int64_t output) {
   const FormulaArguments *arguments = &run->arguments;
@@ -85,14 +108,6 @@ static double evaluate(const FormulaRun *run, const Instruction *instruction, co
                         instruction->part)
         .re;
   }
-  if (instruction->op == OP_REDUCE) {
-    Partial total = partial_of(0, -1);
-    for (int64_t part = 0; part < arguments->parts; part++) {
-      total = partial_combine((Reduction)instruction->part, total,
-                              *partial_at(arguments, number, part, output));
-    }
-    return partial_result((Reduction)instruction->part, total);
-  }
   if (instruction->op == OP_STORE) {
     element_store(arguments->names[number].data, (DType)bindings[number].dtype, output,
                   (Element){*given[0], *given[1]});
@@ -103,40 +118,95 @@ static double evaluate(const FormulaRun *run, const Instruction *instruction, co
   return result;
 }
 
-static char *thread_work(const FormulaRun *run, int thread) {
-  return (char *)run->work + values_bytes(run->plan) + thread * thread_bytes(run->plan);
+static double *thread_values(const FormulaRun *run, int thread) {
+  return (double *)((char *)run->work + values_bytes(run->plan) + thread * thread_bytes(run->plan));
 }
 
-// A task is one part of a reduction, which no two threads may share, or else one element.
-static int64_t task_start(const FormulaArguments *arguments, int64_t task) {
-  if (!arguments->partials) return task;
-  int64_t part = take_digit(&task, arguments->parts);
-  return (task * arguments->length + part * arguments->part_length) * arguments->inner;
+static Evaluator start_evaluator(const FormulaRun *run, int thread) {
+  char *registers = (char *)thread_values(run, thread) + values_bytes(run->plan);
+  Evaluator evaluator = {run->plan,
+                         &run->arguments,
+                         run->work,
+                         registers,
+                         (Partial *)(registers + registers_bytes(run->plan)),
+                         0};
+  evaluator_spread_uniforms(&evaluator);
+  return evaluator;
+}
+
+static void run_stretch(const Evaluator *evaluator, int64_t first, int64_t count) {
+  for (int64_t done = 0; done < count; done += BLOCK_ELEMENTS)
+    evaluator_run_block(evaluator, first + done, (int)min64(BLOCK_ELEMENTS, count - done));
 }
 
 static void run_elements(const void *context, int thread, int64_t begin, int64_t end) {
-  const FormulaRun *run = context;
-  Evaluator evaluator = {run->plan, &run->arguments, run->work, thread_work(run, thread)};
-  evaluator_spread_uniforms(&evaluator);
-  int64_t stop = task_start(&run->arguments, end);
-  for (int64_t first = task_start(&run->arguments, begin); first < stop; first += BLOCK_ELEMENTS) {
-    evaluator_run_block(&evaluator, first, (int)min64(BLOCK_ELEMENTS, stop - first));
+  Evaluator evaluator = start_evaluator(context, thread);
+  run_stretch(&evaluator, begin, end - begin);
+}
+
+static void finish_output(const FormulaRun *run, int thread, int64_t output, Partials partials) {
+  const Program *program = ((const CpuFormula *)run->plan)->program;
+  const double *uniforms = run->work;
+  double *values = thread_values(run, thread);
+  for (int i = 0; i < program->count; i++) {
+    const Instruction *instruction = &program->instructions[i];
+    if (instruction->phase == PHASE_UNIFORM) {
+      values[i] = uniforms[i];
+    } else if (instruction->phase == PHASE_FINAL) {
+      values[i] = instruction->op == OP_REDUCE ? total_of(run, instruction, partials)
+                                               : evaluate(run, instruction, values, output);
+    }
   }
 }
 
 static void finish_outputs(const void *context, int thread, int64_t begin, int64_t end) {
   const FormulaRun *run = context;
-  const Program *program = ((const CpuFormula *)run->plan)->program;
-  const double *uniforms = run->work;
-  double *values = (double *)thread_work(run, thread);
+  int64_t outputs = run->arguments.outer * run->arguments.inner;
   for (int64_t output = begin; output < end; output++) {
-    for (int i = 0; i < program->count; i++) {
-      const Instruction *instruction = &program->instructions[i];
-      if (instruction->phase != PHASE_ELEMENT)
-        values[i] = instruction->phase == PHASE_FINAL ? evaluate(run, instruction, values, output)
-                                                      : uniforms[i];
-    }
+    finish_output(
+        run, thread, output,
+        (Partials){run->arguments.partials + output, run->arguments.parts * outputs, outputs});
   }
+}
+
+// A tile is one part of the reductions into neighbouring outputs: several short lines, or some of
+// the columns of one outer index.
+static int64_t tile_lines(const FormulaArguments *a) {
+  return a->parts > 1 ? 1 : clamp64(GRAIN / 4 / a->length, 1, TILE_OUTPUTS) / a->inner;
+}
+
+static int64_t tile_count(const FormulaArguments *a) {
+  return divide_up(a->outer, max64(tile_lines(a), 1)) * a->parts *
+         divide_up(a->inner, TILE_OUTPUTS);
+}
+
+static void reduce_tile(const FormulaRun *run, int thread, Evaluator *evaluator, int64_t tile) {
+  const FormulaArguments *a = &run->arguments;
+  int64_t column = take_digit(&tile, divide_up(a->inner, TILE_OUTPUTS)) * TILE_OUTPUTS;
+  int64_t part = take_digit(&tile, a->parts);
+  int64_t outer = tile * max64(tile_lines(a), 1);
+  int64_t lines = clamp64(tile_lines(a), 1, a->outer - outer);
+  int64_t width = min64(TILE_OUTPUTS, a->inner - column);
+  int64_t rows = lines * min64(a->part_length, a->length - part * a->part_length);
+  int64_t first = (outer * a->length + part * a->part_length) * a->inner + column;
+  evaluator->first_output = outer * a->inner + column;
+  bool contiguous = width == a->inner;
+  for (int64_t row = 0; row < (contiguous ? 1 : rows); row++)
+    run_stretch(evaluator, first + row * a->inner, contiguous ? rows * width : width);
+
+  for (int64_t i = 0; !a->partials && i < lines * width; i++) {
+    finish_output(run, thread, evaluator->first_output + i,
+                  (Partials){evaluator->partials + i, TILE_OUTPUTS, 0});
+  }
+  for (int64_t r = 0; a->partials && r < evaluator->formula->program->reductions; r++) {
+    memcpy(a->partials + (r * a->parts + part) * a->outer * a->inner + evaluator->first_output,
+           evaluator->partials + r * TILE_OUTPUTS, (size_t)(lines * width) * sizeof(Partial));
+  }
+}
+
+static void reduce_tiles(const void *context, int thread, int64_t begin, int64_t end) {
+  Evaluator evaluator = start_evaluator(context, thread);
+  for (int64_t tile = begin; tile < end; tile++) reduce_tile(context, thread, &evaluator, tile);
 }
 
 void cpu_run_formula(Workers *workers, const FormulaRun *run) {
@@ -148,9 +218,10 @@ void cpu_run_formula(Workers *workers, const FormulaRun *run) {
       uniforms[i] = evaluate(run, &program->instructions[i], uniforms, 0);
   }
   int64_t size = arguments->outer * arguments->length * arguments->inner;
-  int64_t tasks = arguments->partials ? arguments->outer * arguments->parts : size;
-  workers_for(workers, tasks, divide_up(GRAIN / 4, divide_up(size, tasks)), run_elements, run);
+  int64_t tasks = program->reductions ? tile_count(arguments) : size;
+  workers_for(workers, tasks, divide_up(GRAIN / 4, divide_up(size, tasks)),
+              program->reductions ? reduce_tiles : run_elements, run);
   if (arguments->partials)
     workers_for(workers, arguments->outer * arguments->inner, GRAIN / 16, finish_outputs, run);
-  if (arguments->runs) ++*arguments->runs;
+  if (arguments->random) arguments->random->runs++;
 }

@@ -88,9 +88,15 @@ void cpu_power_step(Workers *workers, const PowerStep *step) {
     rayleigh += image * power_vector(step, i);
     squares += image * image;
   }
-  double miss = 0;
-  for (int64_t i = 0; i < length; i++) miss += power_miss(step, i, divisor, rayleigh);
-  *step->state = power_judge(step, step->state->iterations, divisor, rayleigh, miss);
+  double misses = 0;
+  bool entries_move = false;
+  for (int64_t i = 0; i < length; i++) {
+    double miss = power_miss(step, i, divisor, rayleigh);
+    misses += miss * miss;
+    entries_move |= power_entry_moves(step, i, divisor, rayleigh);
+  }
+  *step->state = power_measure(step, *step->state, divisor, rayleigh, misses);
+  power_conclude(step, step->state, entries_move);
   for (int64_t i = 0; !step->state->finished && i < length; i++)
     power_advance(step, i, divisor, sqrt(squares));
 }

@@ -5,9 +5,7 @@
 #include "core/element.h"
 
 static char *register_of(const Evaluator *evaluator, int instruction) {
-  return instruction == NO_VALUE
-             ? NULL
-             : evaluator->registers + evaluator->formula->registers[instruction] * REGISTER_BYTES;
+  return evaluator->registers + evaluator->formula->registers[instruction] * REGISTER_BYTES;
 }
 
 static DType precision_of(const Evaluator *evaluator) {
@@ -21,29 +19,52 @@ SHARED_HOT void convert_as(DType to_type, void *restrict to, int64_t to_step, DT
 }
 
 // Constant steps let the compiler vectorise.
-SHARED_HOT void convert_like(DType real, void *to, int64_t to_step, const void *from,
-                             int64_t from_step, int64_t count) {
-  if (to_step == 1 && from_step == 1) {
-    memcpy(to, from, (size_t)(count * dtype_bytes(real)));
+SHARED_HOT void convert_by_step(DType to_type, void *to, int64_t to_step, DType from_type,
+                                const void *from, int64_t from_step, int64_t count) {
+  if (to_step == 1 && from_step == 1 && to_type == from_type) {
+    memcpy(to, from, (size_t)(count * dtype_bytes(to_type)));
+  } else if (to_step == 1 && from_step == 1) {
+    convert_as(to_type, to, 1, from_type, from, 1, count);
   } else if (to_step == 1 && from_step == 2) {
-    convert_as(real, to, 1, real, from, 2, count);
+    convert_as(to_type, to, 1, from_type, from, 2, count);
   } else if (to_step == 1 && from_step == 0) {
-    convert_as(real, to, 1, real, from, 0, count);
+    convert_as(to_type, to, 1, from_type, from, 0, count);
   } else {
-    convert_as(real, to, to_step, real, from, from_step, count);
+    convert_as(to_type, to, to_step, from_type, from, from_step, count);
   }
 }
 
 // Between real types; steps are in scalars.
 static void convert(DType to_type, void *to, int64_t to_step, DType from_type, const void *from,
                     int64_t from_step, int64_t count) {
-  if (to_type != from_type) {
-    convert_as(dtype_real(to_type), to, to_step, dtype_real(from_type), from, from_step, count);
+  if (to_type == FLOAT64 && from_type == FLOAT64) {
+    convert_by_step(FLOAT64, to, to_step, FLOAT64, from, from_step, count);
   } else if (to_type == FLOAT64) {
-    convert_like(FLOAT64, to, to_step, from, from_step, count);
+    convert_by_step(FLOAT64, to, to_step, FLOAT32, from, from_step, count);
+  } else if (from_type == FLOAT64) {
+    convert_by_step(FLOAT32, to, to_step, FLOAT64, from, from_step, count);
   } else {
-    convert_like(FLOAT32, to, to_step, from, from_step, count);
+    convert_by_step(FLOAT32, to, to_step, FLOAT32, from, from_step, count);
   }
+}
+
+// The block's values of argument k of an instruction, in the wanted precision.
+static const void *argument_of(const Evaluator *evaluator, const Instruction *instruction, int k,
+                               DType wanted, int count) {
+  int argument = instruction->arguments[k];
+  if (argument == NO_VALUE) return NULL;
+  const CpuFormula *formula = evaluator->formula;
+  const Instruction *source = &formula->program->instructions[argument];
+  bool uniform = source->phase == PHASE_UNIFORM;
+  DType held = uniform ? precision_of(evaluator) : program_precision(formula->program, source);
+  if (held == wanted) return register_of(evaluator, argument);
+  char *converted = evaluator->registers + (formula->register_count + k) * REGISTER_BYTES;
+  if (uniform) {
+    convert(wanted, converted, 1, FLOAT64, &evaluator->uniforms[argument], 0, count);
+  } else {
+    convert(wanted, converted, 1, held, register_of(evaluator, argument), 1, count);
+  }
+  return converted;
 }
 
 void evaluator_spread_uniforms(const Evaluator *evaluator) {
@@ -113,13 +134,14 @@ static void store_block(const Evaluator *evaluator, const Instruction *store, in
   DType dtype = (DType)evaluator->formula->program->signature.bindings[store->number].dtype;
   char *data = (char *)evaluator->arguments->names[store->number].data + first * dtype_bytes(dtype);
   for (int part = 0; part < dtype_parts(dtype); part++) {
-    convert(dtype_real(dtype), data + part * dtype_bytes(dtype_real(dtype)), dtype_parts(dtype),
-            precision_of(evaluator), register_of(evaluator, store->arguments[part]), 1, count);
+    DType real = dtype_real(dtype);
+    convert(real, data + part * dtype_bytes(real), dtype_parts(dtype), real,
+            argument_of(evaluator, store, part, real, count), 1, count);
   }
 }
 
 static void index_block(const Evaluator *evaluator, const Instruction *instruction, int64_t first,
-                        int count, char *out) {
+                        int count, double *out) {
   const int64_t *dims = evaluator->arguments->dims;
   int64_t length = dims[instruction->number];
   int64_t inner = 1;
@@ -128,11 +150,8 @@ static void index_block(const Evaluator *evaluator, const Instruction *instructi
     inner *= dims[axis];
   int64_t within = take_digit(&first, inner);
   int64_t index = take_digit(&first, length);
-  DType precision = precision_of(evaluator);
   for (int i = 0; i < count; i++) {
-    element_store(
-        out, precision, i,
-        (Element){(double)(instruction->op == OP_MODE ? fft_mode(index, length) : index), 0});
+    out[i] = (double)(instruction->op == OP_MODE ? fft_mode(index, length) : index);
     if (++within < inner) continue;
     within = 0;
     if (++index == length) index = 0;
@@ -141,7 +160,7 @@ static void index_block(const Evaluator *evaluator, const Instruction *instructi
 
 static void random_block(const Evaluator *evaluator, int site, int64_t first, int count,
                          char *out) {
-  uint64_t stream = formula_stream(evaluator->arguments->seed, *evaluator->arguments->runs, site);
+  uint64_t stream = formula_stream(evaluator->arguments->random, site);
   DType precision = precision_of(evaluator);
   for (int i = 0; i < count; i++)
     element_store(out, precision, i,
@@ -152,14 +171,7 @@ static void reduce_block(const Evaluator *evaluator, const Instruction *reduce, 
                          int count) {
   const FormulaArguments *arguments = evaluator->arguments;
   Reduction reduction = (Reduction)reduce->part;
-  int argument = reduce->arguments[0];
-  double values[BLOCK_ELEMENTS] = {0};
-  if (evaluator->formula->program->instructions[argument].phase == PHASE_UNIFORM) {
-    convert(FLOAT64, values, 1, FLOAT64, &evaluator->uniforms[argument], 0, count);
-  } else {
-    convert(FLOAT64, values, 1, precision_of(evaluator), register_of(evaluator, argument), 1,
-            count);
-  }
+  const double *values = argument_of(evaluator, reduce, 0, FLOAT64, count);
   // A run lies either along the reduced axis or across it.
   bool along = arguments->inner == 1;
   for (int64_t done = 0, run; done < count; done += run) {
@@ -168,8 +180,8 @@ static void reduce_block(const Evaluator *evaluator, const Instruction *reduce, 
     int64_t position = take_digit(&outer, arguments->length);
     int64_t part = position;
     bool starts = take_digit(&part, arguments->part_length) == 0;
-    Partial *partials =
-        partial_at(arguments, reduce->number, part, outer * arguments->inner + inner);
+    Partial *partials = evaluator->partials + (int64_t)reduce->number * TILE_OUTPUTS +
+                        (outer * arguments->inner + inner - evaluator->first_output);
     run = min64(count - done,
                 along ? min64(arguments->length, (part + 1) * arguments->part_length) - position
                       : arguments->inner - inner);
@@ -188,7 +200,7 @@ void evaluator_run_block(const Evaluator *evaluator, int64_t first, int count) {
   const Program *program = evaluator->formula->program;
   for (int i = 0; i < program->count; i++) {
     const Instruction *instruction = &program->instructions[i];
-    const int16_t *arguments = instruction->arguments;
+
     if (instruction->op == OP_REDUCE) reduce_block(evaluator, instruction, first, count);
     if (instruction->phase != PHASE_ELEMENT) continue;
     if (instruction->op == OP_STORE) {
@@ -199,14 +211,15 @@ void evaluator_run_block(const Evaluator *evaluator, int64_t first, int count) {
     if (instruction->op == OP_LOAD) {
       load_block(evaluator, instruction, first, count, out);
     } else if (instruction->op == OP_INDEX || instruction->op == OP_MODE) {
-      index_block(evaluator, instruction, first, count, out);
+      index_block(evaluator, instruction, first, count, (double *)out);
     } else if (instruction->op == OP_RAND) {
       random_block(evaluator, instruction->number, first, count, out);
     } else {
-      const void *const values[] = {register_of(evaluator, arguments[0]),
-                                    register_of(evaluator, arguments[1]),
-                                    register_of(evaluator, arguments[2])};
-      evaluator->formula->kernels->operate(instruction->op, out, values, count);
+      DType precision = program_precision(program, instruction);
+      const void *values[3];
+      for (int k = 0; k < 3; k++)
+        values[k] = argument_of(evaluator, instruction, k, precision, count);
+      evaluator->formula->kernels[precision]->operate(instruction->op, out, values, count);
     }
   }
 }

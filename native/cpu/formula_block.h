@@ -7,9 +7,14 @@
 #define BLOCK_ELEMENTS 256
 #define REGISTER_BYTES (BLOCK_ELEMENTS * (int64_t)sizeof(double))
 
+// Beyond a formula's own, for arguments that must first change their precision.
+#define CONVERSION_REGISTERS 3
+// The outputs of a reduction that a thread works on at once.
+#define TILE_OUTPUTS 1024
+
 typedef struct {
   const Program *program;
-  const Kernels *kernels;
+  const Kernels *kernels[2];  // by precision
   int register_count;
   int16_t registers[];  // for each instruction; NO_VALUE if the element phase does not use it
 } CpuFormula;
@@ -19,14 +24,10 @@ typedef struct {
   const FormulaArguments *arguments;
   const double *uniforms;  // by instruction
   char *registers;
+  Partial *partials;  // [reduction][TILE_OUTPUTS]
+  int64_t first_output;
 } Evaluator;
 
 // Once before any blocks.
 void evaluator_spread_uniforms(const Evaluator *evaluator);
 void evaluator_run_block(const Evaluator *evaluator, int64_t first, int count);
-
-static inline Partial *partial_at(const FormulaArguments *arguments, int reduction, int64_t part,
-                                  int64_t output) {
-  return arguments->partials +
-         (reduction * arguments->parts + part) * arguments->outer * arguments->inner + output;
-}

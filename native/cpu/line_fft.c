@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/fast_size.h"
+#include "core/memory.h"
 
 struct LineFft {
   int64_t length;

@@ -1,24 +1,11 @@
 #include "cpu/tables.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/mman.h>
+
+#include "core/memory.h"
 
 #define ALIGNMENT 64
-#define HUGE_PAGE (2 * MIB)
-
-void *allocate_aligned(int64_t bytes, Error *error) {
-  // Column transforms touch a new page at every step, so huge pages spare the TLB.
-  bool huge = bytes >= HUGE_PAGE;
-  void *memory = NULL;
-  if (posix_memalign(&memory, huge ? HUGE_PAGE : ALIGNMENT, (size_t)bytes) != 0) {
-    error_set(error, STATUS_OUT_OF_MEMORY, "out of host memory: needed %" PRId64 " bytes", bytes);
-    return NULL;
-  }
-  if (huge) madvise(memory, (size_t)bytes, MADV_HUGEPAGE);
-  return memory;
-}
 
 void *tables_allocate(Tables *tables, int64_t bytes) {
   void **memory = allocate_aligned(ALIGNMENT + bytes, tables->error);

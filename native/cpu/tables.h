@@ -19,9 +19,6 @@ void *tables_allocate(Tables *tables, int64_t bytes);
 void *tables_allocate_complex(Tables *tables, int64_t count);
 void tables_free(Tables *tables);
 
-// Aligned for any vector, and on huge pages if large. For free().
-void *allocate_aligned(int64_t bytes, Error *error);
-
 // exp(-2 pi i k / n), correctly rounded in nearly every case, as the product of two long doubles
 // from tables of about sqrt(n) entries.
 typedef struct {

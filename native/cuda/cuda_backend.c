@@ -4,8 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/memory.h"
 #include "cuda/cufft_library.h"
 #include "cuda/driver.h"
+
+// cuFFT refuses some batches from 2^31 elements on, and its work area grows with the batch.
+#define MAX_PASS_ELEMENTS (256 * MIB)
 
 static Stream *or_main(Backend *backend, Stream *stream) {
   return stream ? stream : &((Gpu *)backend)->main;
@@ -23,18 +27,18 @@ static void clear_stream(Stream *stream) {
   if (stream->stream) cudaStreamDestroy(stream->stream);
 }
 
-static void destroy(Backend *backend) {
-  clear_stream(&((Gpu *)backend)->main);
-  clear_stream(&((Gpu *)backend)->capture);
-  free(backend);
+static void clear_streams(Gpu *gpu) {
+  clear_stream(&gpu->main);
+  clear_stream(&gpu->capture);
 }
 
-// The current device belongs to the thread, and a Java thread may be a new one at every call.
-static bool enter(Backend *backend, Error *error) {
-  int current = -1;
-  return gpu_check_alive(error) &&
-         ((cudaGetDevice(&current) == cudaSuccess && current == backend->ordinal) ||
-          gpu_check(cudaSetDevice(backend->ordinal), "selecting the GPU", error));
+static void destroy(Backend *backend) {
+  ThreadState saved;
+  if (gpu_enter_idle(backend, &saved)) {
+    clear_streams((Gpu *)backend);
+    gpu_leave(saved);
+  }
+  free(backend);
 }
 
 static void *allocate(Backend *backend, int64_t bytes, Error *error) {
@@ -56,15 +60,12 @@ static bool wait_for(Backend *backend, Stream *stream, Error *error) {
                    error);
 }
 
-void gpu_await_queue(Backend *backend) {
-  Error ignored = {0};
-  if (enter(backend, &ignored)) wait_for(backend, NULL, &ignored);
-}
-
 static void release(Backend *backend, void *memory) {
   Error ignored = {0};
-  gpu_await_queue(backend);
+  ThreadState saved;
+  if (!gpu_enter_idle(backend, &saved)) return;
   gpu_check(cudaFree(memory), "freeing memory", &ignored);
+  gpu_leave(saved);
 }
 
 static void *allocate_pinned(Backend *backend, int64_t bytes, Error *error) {
@@ -75,10 +76,12 @@ static void *allocate_pinned(Backend *backend, int64_t bytes, Error *error) {
   return gpu_check(cudaHostAlloc(&memory, (size_t)bytes, flags), doing, error) ? memory : NULL;
 }
 
-static void release_pinned(int ordinal, void *memory) {
+static void release_pinned(void *context, void *memory) {
   Error ignored = {0};
-  gpu_check(cudaSetDevice(ordinal), "selecting the GPU", &ignored);
+  ThreadState saved;
+  if (!gpu_enter(context, &saved, &ignored)) return;
   gpu_check(cudaFreeHost(memory), "freeing pinned memory", &ignored);
+  gpu_leave(saved);
 }
 
 static void close_stream(Backend *backend, Stream *stream) {
@@ -122,6 +125,8 @@ static bool run(Backend *backend, const Command *command, Error *error) {
       return gpu_run_fft(backend, &command->fft, error);
     case COMMAND_FORMULA:
       return gpu_run_formula(backend, &command->formula, error);
+    case COMMAND_RESEED:
+      return gpu_reseed(backend, &command->reseed, error);
     case COMMAND_REMAP:
       return gpu_remap(backend, &command->remap, error);
     case COMMAND_TAKE:
@@ -144,7 +149,8 @@ static bool run(Backend *backend, const Command *command, Error *error) {
 
 static const BackendOps OPS = {
     .destroy = destroy,
-    .enter = enter,
+    .enter = gpu_enter,
+    .leave = gpu_leave,
     .check_alive = gpu_check_alive,
     .allocate = allocate,
     .release = release,
@@ -175,21 +181,40 @@ static bool check_kernels(const Gpu *gpu, Error *error) {
   return gpu_check(result, "loading this build's kernels", error);
 }
 
-Backend *cuda_backend_open(int ordinal, Error *error) {
+typedef struct {
+  Gpu *gpu;
+  int ordinal;
+} Start;
+
+static bool start(void *context, Error *error) {
+  Gpu *gpu = ((Start *)context)->gpu;
+  int ordinal = ((Start *)context)->ordinal;
   GpuFacts facts;
-  if (!gpu_check_alive(error) || !driver_inspect_gpu(ordinal, &facts, error) || !cufft_load(error))
-    return NULL;
-  Gpu *gpu = allocate_zeroed(sizeof *gpu, error);
-  if (!gpu) return NULL;
-  gpu->base = (Backend){
-      .ops = &OPS, .ordinal = ordinal, .memory_bytes = facts.memory_bytes, .discrete = true};
+  if (!driver_inspect_gpu(ordinal, &facts, error) || !cufft_load(error)) return false;
+  gpu->base = (Backend){.ops = &OPS,
+                        .memory_bytes = facts.memory_bytes,
+                        .max_pass_elements = MAX_PASS_ELEMENTS,
+                        .discrete = true};
   (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", facts.name);
   gpu->multiprocessors = facts.multiprocessors;
   gpu->architecture = facts.architecture;
-  if (enter(&gpu->base, error) && check_kernels(gpu, error) && init_stream(&gpu->main, error) &&
-      init_stream(&gpu->capture, error)) {
-    return &gpu->base;
-  }
-  destroy(&gpu->base);
+  // The primary context is the one that other libraries share. It is kept, as the runtime would.
+  CUcontext primary = NULL;
+  ThreadState saved;
+  if (!gpu_check_driver(driver.retain_context(&primary, facts.handle), "starting the GPU", error) ||
+      !gpu_enter(primary, &saved, error))
+    return false;
+  gpu->base.context = primary;
+  bool started = check_kernels(gpu, error) && init_stream(&gpu->main, error) &&
+                 init_stream(&gpu->capture, error);
+  if (!started) clear_streams(gpu);
+  gpu_leave(saved);
+  return started;
+}
+
+Backend *cuda_backend_open(int ordinal, Error *error) {
+  Gpu *gpu = gpu_check_alive(error) ? allocate_zeroed(sizeof *gpu, error) : NULL;
+  if (gpu && on_large_stack(start, &(Start){gpu, ordinal}, error)) return &gpu->base;
+  free(gpu);
   return NULL;
 }

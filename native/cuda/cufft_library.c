@@ -4,7 +4,8 @@
 
 Cufft cufft;
 
-static const LibraryFunction FUNCTIONS[] = {{"cufftCreate", &cufft.create},
+static const LibraryFunction FUNCTIONS[] = {{"cufftGetVersion", &cufft.version},
+                                            {"cufftCreate", &cufft.create},
                                             {"cufftDestroy", &cufft.destroy},
                                             {"cufftSetAutoAllocation", &cufft.set_auto_allocation},
                                             {"cufftSetStream", &cufft.set_stream},
@@ -13,23 +14,27 @@ static const LibraryFunction FUNCTIONS[] = {{"cufftCreate", &cufft.create},
                                             {"cufftXtExec", &cufft.execute},
                                             {NULL, NULL}};
 
+static int version(void) {
+  int number = 0;
+  cufft.version(&number);
+  return number;
+}
+
 const char *cufft_load(Error *error) {
   static ToolkitLibrary library = {.title = "cuFFT",
                                    .files = {"libcufft.so.11", "libcufft.so.12"},
                                    .conda_package = "libcufft",
-                                   .functions = FUNCTIONS};
+                                   .functions = FUNCTIONS,
+                                   .version = version};
   return toolkit_load(&library, error) ? library.path : NULL;
 }
 
-bool cufft_check(CufftResult result, const char *doing, Error *error) {
-  enum { SUCCESS = 0, ALLOC_FAILED = 2 };
+bool cufft_fail(CufftResult result, const char *doing, Error *error) {
+  enum { ALLOC_FAILED = 2 };
   // Only these codes mean the same in CUDA 12 and 13.
   static const char *const meanings[] = {
       "success",        "invalid plan",     "out of memory", "invalid type", "invalid value",
       "internal error", "execution failed", "setup failed",  "invalid size", "unaligned data"};
-  if (result == SUCCESS) return true;
-  // cuFFT hides the CUDA error behind its own, and that one may be fatal.
-  if (result != ALLOC_FAILED && !gpu_check(cudaDeviceSynchronize(), doing, error)) return false;
   bool known = result > 0 && (size_t)result < sizeof meanings / sizeof *meanings;
   return FAIL(error, result == ALLOC_FAILED ? STATUS_OUT_OF_MEMORY : STATUS_DEVICE_FAILED,
               "cuFFT failed while %s: %s (code %d)", doing,

@@ -7,9 +7,10 @@
 typedef int CufftHandle;
 typedef int CufftResult;
 
-enum { CUFFT_SIGN_FORWARD = -1, CUFFT_SIGN_INVERSE = 1 };
+enum { CUFFT_DONE = 0, CUFFT_SIGN_FORWARD = -1, CUFFT_SIGN_INVERSE = 1 };
 
 typedef struct {
+  CufftResult (*version)(int *version);
   CufftResult (*create)(CufftHandle *plan);
   CufftResult (*destroy)(CufftHandle plan);
   CufftResult (*set_auto_allocation)(CufftHandle plan, int enabled);
@@ -27,5 +28,6 @@ extern Cufft cufft;
 
 // Returns the path of its file.
 const char *cufft_load(Error *error);
-bool cufft_check(CufftResult result, const char *doing, Error *error);
+// Sets the error for a result other than CUFFT_DONE.
+bool cufft_fail(CufftResult result, const char *doing, Error *error);
 int cufft_type(FftKind kind, DType precision);

@@ -23,21 +23,27 @@ static struct {
 static Error load_error;
 
 static void load_once(void) {
-  const LibraryFunction functions[] = {{"cuDriverGetVersion", &query.version},
-                                       {"cuInit", &query.init},
-                                       {"cuGetErrorString", &query.describe},
-                                       {"cuDeviceGetCount", &query.count},
-                                       {"cuDeviceGet", &query.device},
-                                       {"cuDeviceGetName", &query.name},
-                                       {"cuDeviceGetAttribute", &query.attribute},
-                                       {"cuDeviceTotalMem_v2", &query.memory},
-                                       {"cuModuleLoadData", &driver.load_module},
-                                       {"cuModuleUnload", &driver.unload_module},
-                                       {"cuModuleGetFunction", &driver.find_kernel},
-                                       {"cuLaunchKernel", &driver.launch},
-                                       {NULL, NULL}};
+  const LibraryFunction functions[] = {
+      {"cuDriverGetVersion", &query.version},
+      {"cuInit", &query.init},
+      {"cuGetErrorString", &query.describe},
+      {"cuDeviceGetCount", &query.count},
+      {"cuDeviceGet", &query.device},
+      {"cuDeviceGetName", &query.name},
+      {"cuDeviceGetAttribute", &query.attribute},
+      {"cuDeviceTotalMem_v2", &query.memory},
+      {"cuDevicePrimaryCtxRetain", &driver.retain_context},
+      {"cuCtxPushCurrent_v2", &driver.push_context},
+      {"cuCtxPopCurrent_v2", &driver.pop_context},
+      {"cuThreadExchangeStreamCaptureMode", &driver.exchange_capture_mode},
+      {"cuModuleLoadData", &driver.load_module},
+      {"cuModuleUnload", &driver.unload_module},
+      {"cuModuleGetFunction", &driver.find_kernel},
+      {"cuLaunchKernel", &driver.launch},
+      {NULL, NULL}};
   Error reason = {0};
-  driver.path = library_open("libcuda.so.1", functions, &reason);
+  void *library = library_open("libcuda.so.1", functions, &reason);
+  driver.path = library ? library_path(library) : NULL;
   if (!driver.path) {
     error_set(&load_error, STATUS_DEVICE_FAILED,
               "no NVIDIA driver was found (%s). Install driver %d or later; start a container "
@@ -115,6 +121,7 @@ bool driver_inspect_gpu(int ordinal, GpuFacts *facts, Error *error) {
                       error)) {
     return false;
   }
+  facts->handle = gpu;
   facts->memory_bytes = (int64_t)bytes;
   facts->architecture = 10 * major + minor;
   return facts->architecture >= OLDEST_ARCHITECTURE ||

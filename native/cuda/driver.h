@@ -10,6 +10,10 @@
 typedef struct {
   const char *path;
   int cuda_version;  // 1000 * major + 10 * minor
+  __typeof__(cuDevicePrimaryCtxRetain) *retain_context;
+  __typeof__(cuCtxPushCurrent) *push_context;
+  __typeof__(cuCtxPopCurrent) *pop_context;
+  __typeof__(cuThreadExchangeStreamCaptureMode) *exchange_capture_mode;
   __typeof__(cuModuleLoadData) *load_module;
   __typeof__(cuModuleUnload) *unload_module;
   __typeof__(cuModuleGetFunction) *find_kernel;
@@ -20,6 +24,7 @@ typedef struct {
 extern Driver driver;
 
 typedef struct {
+  CUdevice handle;
   char name[256];
   int architecture;  // 10 * major + minor
   int multiprocessors;

@@ -83,9 +83,13 @@ __device__ inline void run_elements(const FormulaArguments &a) {
                         outer * a.length * a.inner + inner, a.inner, partials);
       }
       combine_rows<F>(partials);
-      UNROLL for (int r = 0; r < F::REDUCTIONS; r++) {
-        if (exists && threadIdx.y == 0)
+      bool holds_result = exists && threadIdx.y == 0;
+      if (holds_result && a.partials) {
+        UNROLL for (int r = 0; r < F::REDUCTIONS; r++) {
           a.partials[((r * a.parts + part) * a.outer + outer) * a.inner + inner] = partials[r];
+        }
+      } else if (holds_result) {
+        f.finish(outer * a.inner + inner, partials);
       }
     }
   }
@@ -96,7 +100,7 @@ template <typename F>
 __device__ inline void run_finish(const FormulaArguments &a) {
   if constexpr (F::REDUCTIONS > 0) {
     const F f(a);
-    int64_t outputs = a.outer * a.inner;
+    int64_t outputs = a.partials ? a.outer * a.inner : 0;
     for (int64_t first = (int64_t)blockIdx.x * blockDim.x; first < outputs;
          first += (int64_t)gridDim.x * blockDim.x) {
       int64_t output = first + threadIdx.x;
@@ -113,5 +117,5 @@ __device__ inline void run_finish(const FormulaArguments &a) {
       if (output < outputs && threadIdx.y == 0) f.finish(output, partials);
     }
   }
-  if (a.runs && blockIdx.x == 0 && threadIdx.x == 0 && threadIdx.y == 0) ++*a.runs;
+  if (a.random && blockIdx.x == 0 && threadIdx.x == 0 && threadIdx.y == 0) a.random->runs++;
 }

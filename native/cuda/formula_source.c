@@ -125,12 +125,12 @@ static void write_store(FILE *out, const Program *program, const Instruction *st
 }
 
 static void write_phase(FILE *out, const Program *program, Phase phase) {
-  const char *type = phase == PHASE_ELEMENT ? "Real" : "double";
   for (int i = 0; i < program->count; i++) {
     const Instruction *instruction = &program->instructions[i];
+    const char *type = TYPES[program_precision(program, instruction)];
     int number = instruction->number;
     if (phase == PHASE_UNIFORM && instruction->op == OP_RAND) {
-      WRITE("const uint64_t stream%d = formula_stream(a.seed, *a.runs, %d);\n", number, number);
+      WRITE("const uint64_t stream%d = formula_stream(a.random, %d);\n", number, number);
     } else if (phase == PHASE_ELEMENT && instruction->op == OP_REDUCE) {
       WRITE(
           "partials[%d] = partial_combine(reduction(%d), partials[%d], partial_of(v%d, "

@@ -8,6 +8,7 @@ extern "C" {
 #endif
 
 #include "core/backend.h"
+#include "core/large_stack.h"
 
 struct Stream {
   cudaStream_t stream;
@@ -28,6 +29,11 @@ static inline cudaStream_t gpu_queue(const Backend *backend) {
 
 // `doing` completes "CUDA failed while ...".
 bool gpu_check(cudaError_t result, const char *doing, Error *error);
+// The driver and the runtime number their errors alike.
+static inline bool gpu_check_driver(unsigned result, const char *doing, Error *error) {
+  return gpu_check((cudaError_t)result, doing, error);
+}
+bool gpu_error_is_fatal(cudaError_t result);
 // Fails once any call has met an error that lasts until the process ends.
 bool gpu_check_alive(Error *error);
 
@@ -42,8 +48,11 @@ void *gpu_capture(Backend *backend, const Command *commands, int64_t count, Erro
 bool gpu_replay(Backend *backend, void *graph, Error *error);
 void gpu_destroy_graph(Backend *backend, void *graph);
 
-// Before freeing what queued work may use. The next call on the queue reports any failure.
-void gpu_await_queue(Backend *backend);
+bool gpu_enter(void *context, ThreadState *saved, Error *error);
+void gpu_leave(ThreadState saved);
+// Also waits, before freeing what queued work may use. The next call reports any failure.
+bool gpu_enter_idle(Backend *backend, ThreadState *saved);
+bool gpu_on_large_stack(const Backend *backend, Task task, void *context, Error *error);
 
 // Kernels loop, so a grid need only fill the GPU.
 static inline unsigned grid_blocks(const Backend *backend, int64_t wanted) {
@@ -60,6 +69,7 @@ static inline int power_of_two_from(int64_t value, int limit) {
 // Kernels
 bool gpu_remap(Backend *backend, const Remap *remap, Error *error);
 bool gpu_take(Backend *backend, const Take *take, Error *error);
+bool gpu_reseed(Backend *backend, const Reseed *job, Error *error);
 bool gpu_stencil(Backend *backend, const Stencil *stencil, Error *error);
 bool gpu_fold(Backend *backend, const Fold *fold, Error *error);
 bool gpu_lookup(Backend *backend, const Lookup *lookup, Error *error);

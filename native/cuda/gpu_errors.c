@@ -4,8 +4,22 @@
 
 static _Atomic cudaError_t fatal_error = cudaSuccess;
 
-static bool is_fatal(cudaError_t result) {
-  switch (result) {
+// Older toolkits have no names for these.
+enum {
+  CONTAINED = 226,
+  TENSOR_MEMORY_LEAK = 721,
+  MPS_CLIENT_TERMINATED = 810,
+  EXTERNAL_DEVICE = 911
+};
+
+bool gpu_error_is_fatal(cudaError_t result) {
+  switch ((int)result) {
+    case CONTAINED:
+    case TENSOR_MEMORY_LEAK:
+    case MPS_CLIENT_TERMINATED:
+    case EXTERNAL_DEVICE:
+    case cudaErrorNvlinkUncorrectable:
+    case cudaErrorContextIsDestroyed:  // another library has reset the GPU
     case cudaErrorIllegalAddress:
     case cudaErrorLaunchTimeout:
     case cudaErrorAssert:
@@ -32,7 +46,7 @@ bool gpu_check_alive(Error *error) {
 bool gpu_check(cudaError_t result, const char *doing, Error *error) {
   if (result == cudaSuccess) return true;
   cudaGetLastError();  // or the next launch would report it again
-  if (is_fatal(result)) {
+  if (gpu_error_is_fatal(result)) {
     fatal_error = result;
     return gpu_check_alive(error);
   }

@@ -8,6 +8,11 @@ typedef struct {
   void *pointer;  // to the function pointer that gets its address
 } LibraryFunction;
 
-// Opens a library for good and finds its functions, whose list ends with a NULL name. Returns its
-// real path, which is never freed, or NULL with the loader's reason in `error`.
-const char *library_open(const char *file, const LibraryFunction *functions, Error *error);
+// Opens a library and finds its functions, whose list ends with a NULL name. On failure it gives
+// NULL, with the loader's reason in `error`.
+void *library_open(const char *file, const LibraryFunction *functions, Error *error);
+bool library_find_functions(void *library, const LibraryFunction *functions);
+void library_close(void *library);
+
+// Links are followed, since the file's own name tells its release. The text is never freed.
+const char *library_path(void *library);

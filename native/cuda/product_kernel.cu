@@ -182,10 +182,18 @@ __device__ void judge_and_advance(const PowerStep &step, PowerState before) {
   }
   rayleigh = across_block(rayleigh, Plus());
   squares = across_block(squares, Plus());
-  double miss = 0;
-  FOR_EACH_ENTRY(i, step) miss += power_miss(&step, i, divisor, rayleigh);
-  PowerState state =
-      power_judge(&step, before.iterations, divisor, rayleigh, across_block(miss, Plus()));
+  double misses = 0;
+  FOR_EACH_ENTRY(i, step) {
+    double miss = power_miss(&step, i, divisor, rayleigh);
+    misses += miss * miss;
+  }
+  PowerState state = power_measure(&step, before, divisor, rayleigh, across_block(misses, Plus()));
+  bool entries_move = false;
+  if (power_residual_is_small(&step, &state)) {
+    FOR_EACH_ENTRY(i, step) entries_move |= power_entry_moves(&step, i, divisor, rayleigh);
+    entries_move = __syncthreads_or(entries_move);
+  }
+  power_conclude(&step, &state, entries_move);
   if (threadIdx.x == 0) *step.state = state;
   if (state.finished) return;
   double norm = sqrt(squares);

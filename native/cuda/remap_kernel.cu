@@ -84,6 +84,10 @@ __global__ void take_elements(const __grid_constant__ Take take) {
   FOR_EACH_ELEMENT(i, take.count) take_element(&take, i);
 }
 
+__global__ void set_seed(Reseed job) {
+  reseed(&job);
+}
+
 }  // namespace
 
 bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
@@ -97,6 +101,10 @@ bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
 
 bool gpu_take(Backend *backend, const Take *take, Error *error) {
   return launch(backend, take->count, error, take_elements, *take);
+}
+
+bool gpu_reseed(Backend *backend, const Reseed *job, Error *error) {
+  return launch_blocks(backend, 1, 1, error, set_seed, *job);
 }
 
 cudaError_t gpu_probe_kernels(void) {

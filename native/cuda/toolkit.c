@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/large_stack.h"
+#include "core/memory.h"
 #include "cuda/driver.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -17,6 +19,8 @@ typedef struct {
   ToolkitLibrary *library;
   const char *file;
   char places[640];
+  void *best;
+  int best_version;
   Error refusal;  // from the first file that was there and did not load
 } Search;
 
@@ -26,56 +30,62 @@ static void append(char *list, size_t size, const char *separator, const char *t
   (void)snprintf(list + used, size - used, "%s%.*s", used ? separator : "", (int)length, text);
 }
 
-static bool try_folder(Search *search, const char *folder, size_t length) {
-  if (length == 0) return false;
+// Only a library itself can say which release it is. The first of equals stays.
+static void try_file(Search *search, const char *file, Error *reason) {
+  void *library = library_open(file, search->library->functions, reason);
+  if (!library) return;
+  int version = search->library->version();
+  if (search->best && version <= search->best_version) {
+    library_close(library);
+    return;
+  }
+  if (search->best) library_close(search->best);
+  search->best = library;
+  search->best_version = version;
+}
+
+static void try_folder(Search *search, const char *folder, size_t length) {
+  if (length == 0) return;
   append(search->places, sizeof search->places, ", ", folder, length);
   const char *const within[] = {"lib64/", "lib/", ""};
   for (size_t i = 0; i < sizeof within / sizeof *within; i++) {
     char path[PATH_MAX];
     int size =
         snprintf(path, sizeof path, "%.*s/%s%s", (int)length, folder, within[i], search->file);
-    if (size >= PATH_MAX || access(path, F_OK) != 0) continue;
-    search->library->path = library_open(path, search->library->functions, &search->refusal);
-    if (search->library->path) return true;
+    if (size < PATH_MAX && access(path, F_OK) == 0) try_file(search, path, &search->refusal);
   }
-  return false;
 }
 
-static bool try_chosen_folders(Search *search) {
+static void try_chosen_folders(Search *search) {
   for (const char *next = chosen_folders; *next;) {
     size_t length = strcspn(next, ":");
-    if (try_folder(search, next, length)) return true;
+    try_folder(search, next, length);
     next += length + (next[length] == ':');
   }
-  return false;
 }
 
-static bool try_loader(Search *search) {
+static void try_loader(Search *search) {
   Error reason = {0};
-  search->library->path = library_open(search->file, search->library->functions, &reason);
+  try_file(search, search->file, &reason);
   // The loader's reason starts with the bare name only when there is no such file.
   if (reason.status != STATUS_OK &&
       strncmp(reason.message, search->file, strlen(search->file)) != 0)
     error_set(&search->refusal, reason.status, "%s", reason.message);
-  return search->library->path;
 }
 
-static bool try_usual_folders(Search *search) {
+static void try_usual_places(Search *search) {
+  try_loader(search);
   const char *named[] = {getenv("CUDA_HOME"), getenv("CUDA_PATH"), getenv("CONDA_PREFIX"),
                          "/usr/local/cuda", "/opt/cuda"};
   for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
-    if (named[i] && try_folder(search, named[i], strlen(named[i]))) return true;
+    if (named[i]) try_folder(search, named[i], strlen(named[i]));
   }
   // Toolkits lie side by side, and /usr/local/cuda may lead to one that the driver cannot run.
   glob_t others = {0};
-  bool found = false;
   size_t count = glob("/usr/local/cuda-*", GLOB_ONLYDIR, NULL, &others) == 0 ? others.gl_pathc : 0;
-  while (!found && count > 0) {
-    const char *folder = others.gl_pathv[--count];
-    found = try_folder(search, folder, strlen(folder));
-  }
+  for (size_t i = 0; i < count; i++)
+    try_folder(search, others.gl_pathv[i], strlen(others.gl_pathv[i]));
   globfree(&others);
-  return found;
 }
 
 // With no usable driver any version will do: NVRTC still compiles.
@@ -85,7 +95,8 @@ static int newest_usable_cuda(void) {
   return supported < NEWEST_CUDA ? supported : NEWEST_CUDA;
 }
 
-static bool find(ToolkitLibrary *library, Error *error) {
+static bool find(void *context, Error *error) {
+  ToolkitLibrary *library = context;
   Search search = {.library = library};
   bool chosen = chosen_folders && chosen_folders[0];
   int newest = newest_usable_cuda();
@@ -94,8 +105,12 @@ static bool find(ToolkitLibrary *library, Error *error) {
     search.file = library->files[version - OLDEST_CUDA];
     search.places[0] = '\0';
     append(files, sizeof files, " or ", search.file, strlen(search.file));
-    if (chosen ? try_chosen_folders(&search) : try_loader(&search) || try_usual_folders(&search))
-      return true;
+    (chosen ? try_chosen_folders : try_usual_places)(&search);
+    if (!search.best) continue;
+    library_find_functions(search.best, library->functions);
+    library->path = library_path(search.best);
+    if (library->load_companions) library->load_companions(library->path);
+    return true;
   }
   bool refused = search.refusal.status != STATUS_OK;
   return FAIL(error, STATUS_DEVICE_FAILED,
@@ -121,7 +136,7 @@ bool toolkit_set_folders(const char *folders, Error *error) {
 
 bool toolkit_load(ToolkitLibrary *library, Error *error) {
   pthread_mutex_lock(&lock);
-  bool loaded = library->path || find(library, error);
+  bool loaded = library->path || on_large_stack(find, library, error);
   pthread_mutex_unlock(&lock);
   return loaded;
 }

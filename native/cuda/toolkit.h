@@ -10,6 +10,10 @@ typedef struct {
   const char *files[NEWEST_CUDA - OLDEST_CUDA + 1];  // oldest first
   const char *conda_package;
   const LibraryFunction *functions;
+  // Of the file in which the functions were last found.
+  int (*version)(void);
+  // Optional: runs once `path` is set.
+  void (*load_companions)(const char *path);
   const char *path;  // once loaded
 } ToolkitLibrary;
 

@@ -11,6 +11,20 @@ jlong native_arrayZeros(JNIEnv *env, jclass type, jobject device, jint dtype, jl
   return shim_new_handle(env, array, &error);
 }
 
+jlong native_arrayCopyOf(JNIEnv *env, jclass type, jobject device, jint dtype, jlongArray dims,
+                         jstring name, jobject source) {
+  NEW_ERROR(error);
+  ShimName label = shim_name(env, name);
+  Shape shape;
+  JavaData data;
+  Operand *from = java_data_open(env, source, label.text, &data);
+  Array *array = shim_shape(env, dims, label.text, &shape, &error)
+                     ? array_copy_of(shim_handle(env, device), (DType)dtype, &shape, from, &error)
+                     : NULL;
+  java_data_close(env, &data);
+  return shim_new_handle(env, array, &error);
+}
+
 void native_arrayClose(JNIEnv *env, jclass type, jobject array) {
   array_close(shim_handle(env, array));
 }

@@ -2,53 +2,66 @@
 #include "jni/java_data.h"
 #include "jni/natives.h"
 
-static ConvolutionPlan read_plan(JNIEnv *env, jbyteArray bytes) {
-  ConvolutionPlan plan;
-  shim_unpack(env, bytes, &plan, sizeof plan);
-  return plan;
+static ConvolutionSpec read_spec(JNIEnv *env, jbyteArray bytes) {
+  ConvolutionSpec spec;
+  shim_unpack(env, bytes, &spec, sizeof spec);
+  return spec;
 }
 
-jbyteArray native_convolutionPlan(JNIEnv *env, jclass type, jobject object, jlongArray signal,
-                                  jint mode, jint boundary, jint algorithm, jlongArray origin,
-                                  jint dtype, jint direction) {
+jbyteArray native_convolutionSpec(JNIEnv *env, jclass type, jlongArray kernel, jlongArray signal,
+                                  jint mode, jint boundary, jint algorithm, jlongArray origin) {
   NEW_ERROR(error);
-  const Array *kernel = shim_handle(env, object);
-  ConvolutionSpec spec = {.kernel = kernel->shape,
-                          .mode = (ConvolutionMode)mode,
+  ConvolutionSpec spec = {.mode = (ConvolutionMode)mode,
                           .boundary = (Boundary)boundary,
                           .algorithm = (ConvolutionAlgorithm)algorithm,
                           .has_origin = origin != NULL};
   if (origin) spec.origin = shim_per_axis(env, origin);
-  ConvolutionPlan plan;
-  if (array_check_open(kernel, "the convolution", &error) &&
-      shim_shape(env, signal, "signalShape", &spec.signal, &error) &&
-      convolution_plan(&spec, (DType)dtype, (ConvolutionDirection)direction,
-                       kernel->device->discrete, &plan, &error)) {
-    return shim_pack(env, &plan, sizeof plan);
+  if (shim_shape(env, kernel, "kernel", &spec.kernel, &error) &&
+      shim_shape(env, signal, "signalShape", &spec.signal, &error)) {
+    return shim_pack(env, &spec, sizeof spec);
   }
   shim_throw(env, &error);
   return NULL;
 }
 
-jlongArray native_convolutionOutShape(JNIEnv *env, jclass type, jbyteArray bytes) {
-  ConvolutionPlan plan = read_plan(env, bytes);
-  return shim_new_longs(env, plan.out_shape.dims, plan.out_shape.rank);
+jlong native_convolutionMake(JNIEnv *env, jclass type, jobject device, jbyteArray bytes, jint dtype,
+                             jobject kernel) {
+  NEW_ERROR(error);
+  ConvolutionSpec spec = read_spec(env, bytes);
+  JavaData data;
+  Convolution *convolution = convolution_make(shim_handle(env, device), &spec, (DType)dtype,
+                                              java_data_open(env, kernel, "kernel", &data), &error);
+  java_data_close(env, &data);
+  return shim_new_handle(env, convolution, &error);
 }
 
-jlong native_convolutionWeights(JNIEnv *env, jclass type, jbyteArray bytes, jobject kernel) {
-  NEW_ERROR(error);
-  ConvolutionPlan plan = read_plan(env, bytes);
-  return shim_new_handle(env, convolution_weights(&plan, shim_handle(env, kernel), &error), &error);
+void native_convolutionClose(JNIEnv *env, jclass type, jobject convolution) {
+  convolution_close(shim_handle(env, convolution));
 }
 
-void native_convolutionRun(JNIEnv *env, jclass type, jbyteArray bytes, jobject kernel,
-                           jobject weights, jobject in, jobject out) {
+void native_convolutionRelease(JNIEnv *env, jclass type, jlong handle) {
+  convolution_release(shim_pointer(handle));
+}
+
+jlongArray native_convolutionOutShape(JNIEnv *env, jclass type, jobject convolution,
+                                      jbyteArray bytes) {
   NEW_ERROR(error);
-  ConvolutionPlan plan = read_plan(env, bytes);
+  ConvolutionSpec spec = read_spec(env, bytes);
+  Shape shape;
+  if (convolution_out_shape(shim_handle(env, convolution), &spec, &shape, &error))
+    return shim_new_longs(env, shape.dims, shape.rank);
+  shim_throw(env, &error);
+  return NULL;
+}
+
+void native_convolutionRun(JNIEnv *env, jclass type, jobject convolution, jbyteArray bytes,
+                           jint dtype, jint direction, jobject in, jobject out) {
+  NEW_ERROR(error);
+  ConvolutionSpec spec = read_spec(env, bytes);
   JavaPair pair;
   java_pair_open(env, in, out, &pair);
-  convolution_run(&plan, shim_handle(env, kernel), shim_handle(env, weights), pair.in, pair.out,
-                  &error);
+  convolution_run(shim_handle(env, convolution), &spec, (DType)dtype,
+                  (ConvolutionDirection)direction, pair.in, pair.out, &error);
   java_pair_close(env, &pair);
   shim_throw(env, &error);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/memory.h"
 #include "cuda/inventory.h"
 #include "jni/natives.h"
 

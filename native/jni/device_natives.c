@@ -4,6 +4,7 @@
 
 jlong native_deviceOpen(JNIEnv *env, jclass type, jint kind, jint ordinal, jint threads) {
   NEW_ERROR(error);
+  footprint_collect_if_grown(&device_footprint, &JAVA_RUNTIME, &error);
   Device *device = open_device((DeviceKind)kind, ordinal, threads, &error);
   if (device) device->runtime = &JAVA_RUNTIME;
   return shim_new_handle(env, device, &error);

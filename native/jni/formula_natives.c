@@ -1,13 +1,20 @@
+#include <stdlib.h>
+
 #include "core/formula/formula.h"
+#include "core/formula/syntax.h"
+#include "core/memory.h"
 #include "core/recording.h"
 #include "jni/natives.h"
 
 jlong native_formulaParse(JNIEnv *env, jclass type, jobject device, jstring text) {
   NEW_ERROR(error);
-  const char *characters = (*env)->GetStringUTFChars(env, text, NULL);
-  if (!characters) return 0;
-  Formula *formula = formula_parse(shim_handle(env, device), characters, &error);
-  (*env)->ReleaseStringUTFChars(env, text, characters);
+  // One character past the limit is enough for the parser to refuse.
+  int length = (int)min64((*env)->GetStringLength(env, text), MAX_FORMULA_LENGTH + 1);
+  char *characters = allocate_zeroed(3 * (size_t)length + 1, &error);
+  if (characters) shim_text(env, text, length, characters);
+  Formula *formula =
+      characters ? formula_parse(shim_handle(env, device), characters, &error) : NULL;
+  free(characters);
   return shim_new_handle(env, formula, &error);
 }
 
@@ -18,11 +25,8 @@ void native_formulaRelease(JNIEnv *env, jclass type, jlong handle) {
 void native_formulaBind(JNIEnv *env, jclass type, jobject formula, jstring name, jobject array,
                         jdouble value) {
   NEW_ERROR(error);
-  const char *characters = (*env)->GetStringUTFChars(env, name, NULL);
-  if (!characters) return;
-  formula_bind(shim_handle(env, formula), characters, array ? shim_handle(env, array) : NULL, value,
-               &error);
-  (*env)->ReleaseStringUTFChars(env, name, characters);
+  formula_bind(shim_handle(env, formula), shim_name(env, name).text,
+               array ? shim_handle(env, array) : NULL, value, &error);
   shim_throw(env, &error);
 }
 

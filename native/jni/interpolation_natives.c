@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "core/interpolate.h"
+#include "core/memory.h"
 #include "jni/java_data.h"
 #include "jni/natives.h"
 

@@ -26,6 +26,8 @@
   X(jobject, pinnedWrap, "(JJ)Ljava/nio/ByteBuffer;", jlong, jlong)                                \
   X(void, pinnedRelease, "(J)V", jlong)                                                            \
   X(jlong, arrayZeros, "(" OBJECT "I[J)J", jobject, jint, jlongArray)                              \
+  X(jlong, arrayCopyOf, "(" OBJECT "I[J" STRING OBJECT ")J",                                       \
+    jobject, jint, jlongArray, jstring, jobject)                                                   \
   X(void, arrayClose, "(" OBJECT ")V", jobject)                                                    \
   X(void, arrayRelease, "(J)V", jlong)                                                             \
   X(jlongArray, arrayShape, "(" OBJECT ")[J", jobject)                                             \
@@ -62,12 +64,14 @@
   X(void, resampleCheck, "(" OBJECT "[J[J)V", jobject, jlongArray, jlongArray)                     \
   X(void, resampleRun, "(" OBJECT "[J[JI" OBJECT OBJECT ")V",                                      \
     jobject, jlongArray, jlongArray, jint, jobject, jobject)                                       \
-  X(jbyteArray, convolutionPlan, "(" OBJECT "[JIII[JII)[B",                                        \
-    jobject, jlongArray, jint, jint, jint, jlongArray, jint, jint)                                 \
-  X(jlongArray, convolutionOutShape, "([B)[J", jbyteArray)                                         \
-  X(jlong, convolutionWeights, "([B" OBJECT ")J", jbyteArray, jobject)                             \
-  X(void, convolutionRun, "([B" OBJECT OBJECT OBJECT OBJECT ")V",                                  \
-    jbyteArray, jobject, jobject, jobject, jobject)                                                \
+  X(jbyteArray, convolutionSpec, "([J[JIII[J)[B",                                                  \
+    jlongArray, jlongArray, jint, jint, jint, jlongArray)                                          \
+  X(jlong, convolutionMake, "(" OBJECT "[BI" OBJECT ")J", jobject, jbyteArray, jint, jobject)      \
+  X(void, convolutionClose, "(" OBJECT ")V", jobject)                                              \
+  X(void, convolutionRelease, "(J)V", jlong)                                                       \
+  X(jlongArray, convolutionOutShape, "(" OBJECT "[B)[J", jobject, jbyteArray)                      \
+  X(void, convolutionRun, "(" OBJECT "[BII" OBJECT OBJECT ")V",                                    \
+    jobject, jbyteArray, jint, jint, jobject, jobject)                                             \
   X(jlong, tableMake, "(" OBJECT "I[[DI[J" OBJECT "[[B)J",                                         \
     jobject, jint, jobjectArray, jint, jlongArray, jobject, jobjectArray)                          \
   X(void, interpolate, "([B" OBJECT "IDZ[" OBJECT OBJECT ")V",                                     \

@@ -49,8 +49,8 @@ static int64_t thread_id(Error *error) {
   return call_java("threadId", error);
 }
 
-static void collect(Error *error) {
-  call_java("collect", error);
+static int64_t collect(Error *error) {
+  return call_java("collect", error);
 }
 
 const Runtime JAVA_RUNTIME = {thread_id, collect};
@@ -79,7 +79,24 @@ void *shim_handle(JNIEnv *env, jobject object) {
 
 jlong shim_new_handle(JNIEnv *env, void *made, const Error *error) {
   shim_throw(env, error);
+  if (made && !(*env)->ExceptionCheck(env)) {
+    Error ignored;  // Java must get the handle, whatever becomes of the collection
+    error_clear(&ignored);
+    footprint_collect_if_grown(&object_footprint, &JAVA_RUNTIME, &ignored);
+    if (ignored.status != STATUS_OK) (*env)->ExceptionClear(env);
+  }
   return (jlong)(intptr_t)made;
+}
+
+void shim_text(JNIEnv *env, jstring string, int length, char *text) {
+  (*env)->GetStringUTFRegion(env, string, 0,
+                             (jsize)min64((*env)->GetStringLength(env, string), length), text);
+}
+
+ShimName shim_name(JNIEnv *env, jstring string) {
+  ShimName name = {""};
+  shim_text(env, string, SHIM_NAME_LENGTH, name.text);
+  return name;
 }
 
 PerAxis shim_per_axis(JNIEnv *env, jlongArray array) {

@@ -27,6 +27,16 @@ static inline void *shim_pointer(jlong handle) {
   return (void *)(intptr_t)handle;  // NOLINT(performance-no-int-to-ptr)
 }
 
+// The start of a string, long enough to show that it is no name.
+#define SHIM_NAME_LENGTH 80
+typedef struct {
+  char text[3 * SHIM_NAME_LENGTH + 1];
+} ShimName;
+
+ShimName shim_name(JNIEnv *env, jstring string);
+// At most `length` characters of a string, in up to three bytes each. `text` starts as zeros.
+void shim_text(JNIEnv *env, jstring string, int length, char *text);
+
 // Throws if `made` is NULL.
 jlong shim_new_handle(JNIEnv *env, void *made, const Error *error);
 

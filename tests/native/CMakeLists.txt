@@ -1,15 +1,20 @@
 add_library(test_support STATIC harness.c reference_fft.c)
 target_link_libraries(test_support PUBLIC engine)
-if(HAVE_CUDA)
-  target_compile_definitions(test_support PUBLIC HAVE_CUDA)
-endif()
+target_include_directories(test_support PUBLIC .)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
+if(HAVE_CUDA)
+  target_compile_definitions(test_support PUBLIC HAVE_CUDA)
+  target_link_libraries(test_support PUBLIC cuda_runtime)
+  file(GLOB cuda_tests CONFIGURE_DEPENDS cuda/*_test.c)
+  list(APPEND tests ${cuda_tests})
+endif()
 foreach(source IN LISTS tests)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
 # Only this program can make allocations fail.
@@ -19,4 +24,9 @@ if(NOT CUFFT4J_SANITIZE)
   add_test(NAME shared_object_test COMMAND "${CMAKE_COMMAND}" -DREADELF=${CMAKE_READELF}
     -DLIBRARY=$<TARGET_FILE:cufft4j> -DMANUAL=${PROJECT_SOURCE_DIR}/docs/install.md
     -P ${CMAKE_CURRENT_SOURCE_DIR}/shared_object_test.cmake)
+endif()
+
+if(HAVE_CUDA)
+  # It fills the card.
+  set_tests_properties(neighbour_test PROPERTIES RUN_SERIAL ON)
 endif()

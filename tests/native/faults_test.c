@@ -35,7 +35,7 @@ static bool is_due(void) {
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
 void *__real_calloc(size_t count, size_t size);
 int __real_posix_memalign(void **memory, size_t alignment, size_t size);
-static _Thread_local bool in_backend;  // CUDA's static runtime allocates too, and is not under test
+static atomic_int in_backend;  // CUDA's static runtime allocates too, and is not under test
 
 void *__wrap_calloc(size_t count, size_t size) {
   return !in_backend && is_due() ? NULL : __real_calloc(count, size);
@@ -55,10 +55,9 @@ static bool on_gpu;
       error_set(error, STATUS_DEVICE_FAILED, "planted in " #name);               \
       return 0;                                                                  \
     }                                                                            \
-    bool nested = in_backend;                                                    \
-    in_backend = on_gpu;                                                         \
+    in_backend += on_gpu;                                                        \
     type result = real->name arguments; /* NOLINT(bugprone-macro-parentheses) */ \
-    in_backend = nested;                                                         \
+    in_backend -= on_gpu;                                                        \
     return result;                                                               \
   }
 FAULTY(void *, allocate, (Backend * b, int64_t bytes, Error *error), (b, bytes, error))
@@ -77,27 +76,24 @@ FAULTY(void *, capture, (Backend * b, const Command *list, int64_t n, Error *err
        (b, list, n, error))
 FAULTY(bool, replay, (Backend * b, void *graph, Error *error), (b, graph, error))
 
-static int64_t one_thread(Error *error) {
-  return 1;
-}
-
-static void collect_nothing(Error *error) {}
-
 static void make_faulty(Device *device) {
   static BackendOps ops;
-  static const Runtime runtime = {one_thread, collect_nothing};
+
   real = device->queue.backend->ops;
-  ops = (BackendOps){real->destroy,        real->enter,
-                     real->check_alive,    faulty_allocate,
-                     real->release,        faulty_allocate_pinned,
-                     real->release_pinned, faulty_open_stream,
-                     real->close_stream,   faulty_follow,
-                     faulty_wait,          faulty_copy,
-                     faulty_run,           faulty_plan_fft,
-                     faulty_plan_formula,  real->capture ? faulty_capture : NULL,
-                     faulty_replay,        real->destroy_graph};
+  ops = *real;
+  ops.allocate = faulty_allocate;
+  ops.allocate_pinned = faulty_allocate_pinned;
+  ops.open_stream = faulty_open_stream;
+  ops.follow = faulty_follow;
+  ops.wait = faulty_wait;
+  ops.copy = faulty_copy;
+  ops.run = faulty_run;
+  ops.plan_fft = faulty_plan_fft;
+  ops.plan_formula = faulty_plan_formula;
+  ops.capture = real->capture ? faulty_capture : NULL;
+  ops.replay = faulty_replay;
   device->queue.backend->ops = &ops;
-  device->runtime = &runtime;
+  device->runtime = &ONE_THREAD;
 }
 
 static bool transform_batch(Device *device, double *numbers, Error *error) {
@@ -118,11 +114,8 @@ static bool convolve_and_look_up(Operand *u, Operand *v, Error *error) {
                           .mode = MODE_SAME,
                           .boundary = BOUNDARY_EDGE,
                           .algorithm = ALGORITHM_FFT};
-  ConvolutionPlan plan;
-  Array *weights = convolution_plan(&spec, FLOAT64, ADJOINT, false, &plan, error)
-                       ? convolution_weights(&plan, u->array, error)
-                       : NULL;
-  bool ok = weights && convolution_run(&plan, u->array, weights, u, v, error);
+  Convolution *convolution = convolution_make(u->array->device, &spec, FLOAT64, u, error);
+  bool ok = convolution && convolution_run(convolution, &spec, FLOAT64, ADJOINT, u, v, error);
   const double nodes[SIDE] = {-900, -90, -9, -3, -1, 0, 1, 2, 3, 9, 90, 900};
   const AxisSpec axes[] = {{AXIS_NODES, SIDE, nodes},
                            {AXIS_PERIODIC, SIDE, (const double[]){0, 1}}};
@@ -131,7 +124,7 @@ static bool convolve_and_look_up(Operand *u, Operand *v, Error *error) {
       ok ? table_make(u->array->device, METHOD_CUBIC, 2, axes, FLOAT64, shape, v, &table, error)
          : NULL;
   ok = memory && interpolate(&(Query){&table, memory, OUTSIDE_THROW, 0, false, {u, v}, v}, error);
-  array_release(weights);
+  if (convolution) convolution_release(convolution);
   array_release(memory);
   return ok;
 }

@@ -1,8 +1,11 @@
 #include "harness.h"
 
+#include <ftw.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static atomic_int passes, failures;
 
@@ -11,10 +14,46 @@ bool record_check(bool passed) {
   return passed;
 }
 
+static char folder[] = "/tmp/cufft4j-test-XXXXXX";
+static bool has_folder;
+
+const char *test_folder(void) {
+  if (!has_folder && !mkdtemp(folder)) abort();
+  has_folder = true;
+  return folder;
+}
+
+void plant_file(const char *path, const void *contents, size_t bytes) {
+  char whole[PATH_MAX];
+  (void)snprintf(whole, sizeof whole, "%s/%s", test_folder(), path);
+  for (char *slash = whole + strlen(folder); (slash = strchr(slash + 1, '/'));) {
+    *slash = '\0';
+    mkdir(whole, S_IRWXU);
+    *slash = '/';
+  }
+  FILE *file = fopen(whole, "wb");
+  if (!file || fwrite(contents, 1, bytes, file) != bytes || fclose(file) != 0) abort();
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+  return remove(path);
+}
+
 int finish_tests(void) {
+  if (has_folder) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
   printf("%d passed, %d failed\n", passes, failures);
   return failures > 0 || passes == 0;
 }
+
+static int64_t one_thread(Error *error) {
+  return 1;
+}
+
+static int64_t collect_nothing(Error *error) {
+  return 0;
+}
+
+const Runtime ONE_THREAD = {one_thread, collect_nothing};
 
 Device *open_test_device(DeviceKind kind, int threads) {
   const char *wanted = getenv("CUFFT4J_DEVICE");

@@ -15,12 +15,23 @@
     }                                        \
   } while (0)
 
+// The exit status of a test that cannot run here.
+#define SKIPPED 77
+
+// For a program with one thread and no collector.
+extern const Runtime ONE_THREAD;
+
 bool record_check(bool passed);
 // Prints the counts and returns the exit status.
 int finish_tests(void);
 
 // NULL only for a GPU that is absent and not required.
 Device *open_test_device(DeviceKind kind, int threads);
+
+// A new folder for files that the test plants. It goes when the test ends.
+const char *test_folder(void);
+// Makes the folders on the way. `path` is within test_folder.
+void plant_file(const char *path, const void *contents, size_t bytes);
 
 // Never NULL.
 void *test_allocate(int64_t bytes);

@@ -1,12 +1,14 @@
-// A plan that lacks memory is tried again after a collection, as an allocation is.
+// A plan that lacks memory is tried again after a collection, as an allocation is, and a call
+// may hold more plans than the cache does.
 #include "core/fft.h"
 #include "harness.h"
 
 static const BackendOps *real_ops;
 static int collections, collections_needed;
 
-static void collect(Error *error) {
+static int64_t collect(Error *error) {
   collections++;
+  return 0;
 }
 
 static bool plan_once_collected(Backend *backend, const FftPass *pass, BackendPlan *plan,
@@ -36,7 +38,25 @@ static void transform(int needed, Status status, double first_bin) {
   device_release(device);
 }
 
+static void hold_many_plans(void) {
+  enum { PLANS = 300 };
+  Device *device = open_test_device(OPEN_CPU, 1);
+  Error error = {0};
+  Call call;
+  const Plan *plans[PLANS] = {NULL};
+  if (call_begin(&call, device, RECORDED, &error)) {
+    for (int i = 0; i < PLANS; i++)
+      plans[i] =
+          call_plan(&call, &(PlanKey){.pass = {COMPLEX_TO_COMPLEX, FLOAT64, 1, {2 + i}, 1, 1}});
+    for (int i = 0; i < PLANS; i++)
+      CHECK(plans[i] && plans[i]->key.pass.lengths[0] == 2 + i, "plan %d: %s", i, error.message);
+    call_end(&call);
+  }
+  device_release(device);
+}
+
 int main(void) {
+  hold_many_plans();
   transform(1, STATUS_OK, 3);
   transform(2, STATUS_OUT_OF_MEMORY, 1);
   return finish_tests();

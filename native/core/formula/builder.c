@@ -6,19 +6,31 @@
 // Whole powers up to this one are multiplied out.
 #define MAX_EXPANDED_POWER 8
 
+static int compare_instructions(const void *a, const void *b) {
+  // NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): equal bits are meant
+  return memcmp(a, b, sizeof(Instruction));
+}
+
+Builder builder_open(Program *program, Error *error) {
+  return (Builder){.program = program, .emitted.compare = compare_instructions, .error = error};
+}
+
+void builder_close(Builder *builder) {
+  set_clear(&builder->emitted);
+}
+
 int emit(Builder *builder, Instruction instruction) {
   Program *program = builder->program;
   if (builder->error->status != STATUS_OK) return 0;
-  for (int i = 0; i < program->count; i++) {
-    // NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): equal bits are meant
-    if (memcmp(&program->instructions[i], &instruction, sizeof instruction) == 0) return i;
-  }
+  const Instruction *equal = set_find(&builder->emitted, &instruction);
+  if (equal) return (int)(equal - program->instructions);
   if (program->count == MAX_INSTRUCTIONS) {
     MISTAKE(builder->error, builder->position, "a formula may take at most %d real operations",
             MAX_INSTRUCTIONS);
     return 0;
   }
   program->instructions[program->count] = instruction;
+  set_add(&builder->emitted, &program->instructions[program->count], builder->error);
   return program->count++;
 }
 
@@ -35,12 +47,16 @@ int emit_operation(Builder *builder, Op op, int a, int b, int c) {
   const int given[] = {a, b, c};
   Instruction instruction = {.op = (int16_t)op, .arguments = {NO_VALUE, NO_VALUE, NO_VALUE}};
   unsigned phases = 0;
+  bool from_indices = op != OP_NARROW;
   for (int i = 0; i < 3 && i < counts[op]; i++) {
     instruction.arguments[i] =
         (int16_t)(given[i] == NO_VALUE ? emit_constant(builder, 0) : given[i]);
-    phases |= 1U << builder->program->instructions[instruction.arguments[i]].phase;
+    const Instruction *argument = &builder->program->instructions[instruction.arguments[i]];
+    phases |= 1U << argument->phase;
+    from_indices &= argument->phase != PHASE_ELEMENT || argument->from_indices;
   }
   instruction.phase = (int16_t)(phases >> PHASE_FINAL ? PHASE_FINAL : phases >> PHASE_ELEMENT);
+  instruction.from_indices = from_indices && instruction.phase == PHASE_ELEMENT;
   if (phases >> PHASE_ELEMENT == 3) {
     MISTAKE(builder->error, builder->position,
             "only scalar arithmetic may wrap a reduction; use its result in a later formula");
@@ -90,54 +106,69 @@ static int squared_length(Builder *builder, Value z) {
   return sum(builder, product(builder, z.re, z.re), product(builder, z.im, z.im));
 }
 
-// The divisor is scaled first, so that its square neither overflows nor vanishes.
+// Both sides are first multiplied by the divisor's conjugate, scaled to about 1/2 so that nothing
+// overflows or vanishes. A divisor of 0 is taken to lie along the real axis.
 static Value over(Builder *builder, Value a, Value b) {
   int divisor = b.re;
   if (b.im != NO_VALUE) {
     int size = binary(builder, OP_MAX, unary(builder, OP_ABS, b.re), unary(builder, OP_ABS, b.im));
-    Value unit = {ratio(builder, b.re, size), minus(builder, ratio(builder, b.im, size)), true};
-    a = times(builder, a, unit);
-    divisor = product(builder, squared_length(builder, unit), size);
+    int along = b.re == NO_VALUE
+                    ? b.re
+                    : emit_operation(builder, OP_DIRECTION, b.re, size, emit_constant(builder, 1));
+    int across = emit_operation(builder, OP_DIRECTION, b.im, size,
+                                emit_constant(builder, b.re == NO_VALUE ? 1 : 0));
+    a = times(builder, a, (Value){along, minus(builder, across), true});
+    divisor = sum(builder, product(builder, b.re, along), product(builder, b.im, across));
   }
   return (Value){ratio(builder, a.re, divisor), ratio(builder, a.im, divisor),
                  a.complex || b.complex};
 }
 
-static Value complex_exp(Builder *builder, Value z) {
-  int size = unary(builder, OP_EXP, z.re);
-  if (z.im == NO_VALUE) return (Value){size, NO_VALUE, true};
-  return (Value){product(builder, size, unary(builder, OP_COS, z.im)),
-                 product(builder, size, unary(builder, OP_SIN, z.im)), true};
+// growth(x) * wave(y). The product also takes x, in case the growth alone overflows.
+static int grown(Builder *builder, Op growth, int x, Op wave, int y) {
+  Op op = growth == OP_EXP ? (wave == OP_COS ? OP_EXP_COS : OP_EXP_SIN)
+                           : (wave == OP_COS ? OP_HYPERBOLIC_COS : OP_HYPERBOLIC_SIN);
+  return emit_operation(builder, op, unary(builder, growth, x), x, unary(builder, wave, y));
 }
 
+static Value complex_exp(Builder *builder, Value z) {
+  if (z.im == NO_VALUE) return (Value){unary(builder, OP_EXP, z.re), NO_VALUE, true};
+  if (z.re == NO_VALUE)
+    return (Value){unary(builder, OP_COS, z.im), unary(builder, OP_SIN, z.im), true};
+  return (Value){grown(builder, OP_EXP, z.re, OP_COS, z.im),
+                 grown(builder, OP_EXP, z.re, OP_SIN, z.im), true};
+}
+
+// Here and in the root, the plain result stands unless it is extreme.
 static Value complex_log(Builder *builder, Value z) {
-  return (Value){unary(builder, OP_LOG, binary(builder, OP_HYPOT, z.re, z.im)),
+  int plain = unary(builder, OP_LOG, binary(builder, OP_HYPOT, z.re, z.im));
+  return (Value){emit_operation(builder, OP_LOG_LENGTH, plain, z.re, z.im),
                  binary(builder, OP_ATAN2, z.im, z.re), true};
 }
 
 static Value complex_sqrt(Builder *builder, Value z) {
-  int half = emit_constant(builder, 0.5);
   int mean =
-      product(builder, half,
+      product(builder, emit_constant(builder, 0.5),
               sum(builder, binary(builder, OP_HYPOT, z.re, z.im), unary(builder, OP_ABS, z.re)));
-  int large = unary(builder, OP_SQRT, mean);
-  int small =
-      choose(builder, large,
-             ratio(builder, product(builder, half, unary(builder, OP_ABS, z.im)), large), NO_VALUE);
+  int large = emit_operation(builder, OP_LARGER_ROOT, unary(builder, OP_SQRT, mean), z.re, z.im);
+  int small = binary(builder, OP_SMALLER_ROOT, large, z.im);
   int left = binary(builder, OP_LESS, z.re, NO_VALUE);
   return (Value){choose(builder, left, small, large),
                  binary(builder, OP_COPY_SIGN, choose(builder, left, large, small), z.im), true};
 }
 
-// f(x + iy) = f(x) g(y) + i f'(x) h(y), where g and h are of the other family.
 static Value complex_wave(Builder *builder, Op op, Value z) {
-  bool circular = op == OP_SIN || op == OP_COS;
-  Op derivative = op == OP_SIN ? OP_COS : op == OP_COS ? OP_SIN : op == OP_SINH ? OP_COSH : OP_SINH;
-  int re =
-      product(builder, unary(builder, op, z.re), unary(builder, circular ? OP_COSH : OP_COS, z.im));
-  int im = product(builder, unary(builder, derivative, z.re),
-                   unary(builder, circular ? OP_SINH : OP_SIN, z.im));
-  return (Value){re, op == OP_COS ? minus(builder, im) : im, true};
+  switch (op) {
+    case OP_SIN:
+      return (Value){grown(builder, OP_COSH, z.im, OP_SIN, z.re),
+                     grown(builder, OP_SINH, z.im, OP_COS, z.re), true};
+    case OP_COS:
+      return (Value){grown(builder, OP_COSH, z.im, OP_COS, z.re),
+                     minus(builder, grown(builder, OP_SINH, z.im, OP_SIN, z.re)), true};
+    default:
+      return (Value){grown(builder, op, z.re, OP_COS, z.im),
+                     grown(builder, op == OP_SINH ? OP_COSH : OP_SINH, z.re, OP_SIN, z.im), true};
+  }
 }
 
 // The exponent, if it is a small whole constant, and else 0.
@@ -159,10 +190,18 @@ static Value power(Builder *builder, Value base, Value exponent) {
   if (!base.complex && !exponent.complex)
     return real_value(binary(builder, OP_POW, base.re, exponent.re));
   Value result = complex_exp(builder, times(builder, exponent, complex_log(builder, base)));
-  int nonzero = binary(builder, OP_OR, base.re, base.im);
+  // Where either is zero, the result is that of 0 to the exponent's real part, if that settles it.
+  int has_exponent = binary(builder, OP_OR, exponent.re, exponent.im);
+  int neither_zero =
+      binary(builder, OP_AND, binary(builder, OP_OR, base.re, base.im), has_exponent);
+  int decisive = exponent.re;
+  if (exponent.im != NO_VALUE) {
+    int unsettled = binary(builder, OP_AND, unary(builder, OP_NOT, exponent.re), has_exponent);
+    decisive = choose(builder, unsettled, emit_constant(builder, NAN), exponent.re);
+  }
   return (Value){
-      choose(builder, nonzero, result.re, binary(builder, OP_POW, NO_VALUE, exponent.re)),
-      choose(builder, nonzero, result.im, NO_VALUE), true};
+      choose(builder, neither_zero, result.re, binary(builder, OP_POW, NO_VALUE, decisive)),
+      choose(builder, neither_zero, result.im, NO_VALUE), true};
 }
 
 static int or_zero(Builder *builder, int part) {

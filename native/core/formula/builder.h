@@ -2,9 +2,11 @@
 #pragma once
 
 #include "core/formula/program.h"
+#include "core/set.h"
 
 typedef struct {
   Program *program;
+  Set emitted;
   Position position;  // of what is being lowered
   Error *error;
 } Builder;
@@ -14,6 +16,9 @@ typedef struct {
   int re, im;
   bool complex;
 } Value;
+
+Builder builder_open(Program *program, Error *error);
+void builder_close(Builder *builder);
 
 // Reuses an equal instruction if there is one. After a failure, every result is 0.
 int emit(Builder *builder, Instruction instruction);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/formula/link.h"
+#include "core/memory.h"
 
 // The device's lock guards all that changes.
 struct Formula {
@@ -11,24 +12,36 @@ struct Formula {
   Tree tree;
   int *places;
   int count;
-  Bound bound[MAX_FORMULA_NAMES];
+  Bound *bound;
   Boundary boundary;
-  uint64_t seed;
-  Array *runs;       // if it draws random numbers
+  Array *random;     // holds a RandomState, if it draws random numbers
   Program *program;  // of the latest run
+  int64_t footprint;
 };
+
+static void update_footprint(Formula *formula) {
+  const Tree *tree = &formula->tree;
+  size_t bytes = sizeof *formula + (size_t)tree->node_count * sizeof(Node) +
+                 (size_t)tree->name_count * (sizeof(Name) + sizeof(int) + sizeof(Bound)) +
+                 (formula->program ? program_bytes(formula->program) : 0);
+  footprint_add(&object_footprint, (int64_t)bytes - formula->footprint);
+  formula->footprint = (int64_t)bytes;
+}
+
+static bool set_seed(Call *call, const Array *random, uint64_t seed) {
+  Command command = {COMMAND_RESEED, .reseed = {(RandomState *)random->data, seed}};
+  return array_check_usable(call, random, "the formula") &&
+         backend_run(call->backend, &command, call->error);
+}
 
 static bool prepare_random(Formula *formula, Error *error) {
   Call call;
   if (!call_begin(&call, formula->device, UNRECORDED, error)) return false;
-  Array *runs = NULL;
-  if (formula->tree.draws_random) {
-    // Distinct for each formula, yet the same each time that a program runs.
-    formula->seed = random_bits(0, formula->device->random_formulas++);
-    runs = array_create(&call, FLOAT64, &(Shape){0});
-    if (runs) backend_fill(call.backend, runs->data, 0, array_bytes(runs), error);
-  }
-  formula->runs = call_end_with_array(&call, runs);
+  Shape shape = {1, {sizeof(RandomState) / sizeof(double)}};
+  Array *random = formula->tree.draws_random ? array_create(&call, FLOAT64, &shape) : NULL;
+  // Distinct for each formula, yet the same each time that a program runs.
+  if (random) set_seed(&call, random, random_bits(0, formula->device->random_formulas++));
+  formula->random = call_end_with_array(&call, random);
   return error->status == STATUS_OK;
 }
 
@@ -39,9 +52,11 @@ Formula *formula_parse(Device *device, const char *text, Error *error) {
   formula->device = device;
   formula->boundary = BOUNDARY_WRAP;
   const Tree *tree = &formula->tree;
-  if (tree_parse(text, &formula->tree, error))
+  if (tree_parse(text, &formula->tree, error)) {
     formula->places = allocate_zeroed((size_t)tree->name_count * sizeof(int), error);
-  if (!formula->places || !prepare_random(formula, error)) {
+    formula->bound = allocate_zeroed((size_t)tree->name_count * sizeof(Bound), error);
+  }
+  if (!formula->places || !formula->bound || !prepare_random(formula, error)) {
     formula_release(formula);
     return NULL;
   }
@@ -50,16 +65,19 @@ Formula *formula_parse(Device *device, const char *text, Error *error) {
     formula->places[i] = formula->count;
     formula->bound[formula->count++].name = &tree->names[i];
   }
+  update_footprint(formula);
   return formula;
 }
 
 void formula_release(Formula *formula) {
   for (int i = 0; i < formula->count; i++) array_release(formula->bound[i].array);
-  array_release(formula->runs);
+  array_release(formula->random);
+  footprint_remove(&object_footprint, formula->footprint);
   device_release(formula->device);
   tree_free(&formula->tree);
   free(formula->program);
   free(formula->places);
+  free(formula->bound);
   free(formula);
 }
 
@@ -90,10 +108,8 @@ bool formula_set_boundary(Formula *formula, Boundary boundary, Error *error) {
 
 bool formula_set_seed(Formula *formula, uint64_t seed, Error *error) {
   Call call;
-  if (!call_begin(&call, formula->device, UNRECORDED, error)) return false;
-  formula->seed = seed;
-  if (formula->runs)
-    backend_fill(call.backend, formula->runs->data, 0, array_bytes(formula->runs), error);
+  if (!call_begin(&call, formula->device, RECORDED, error)) return false;
+  if (formula->random) set_seed(&call, formula->random, seed);
   return call_end(&call);
 }
 
@@ -108,6 +124,7 @@ static bool run(Call *call, Formula *formula) {
       memcmp(&formula->program->signature, &signature, sizeof signature) != 0) {
     free(formula->program);
     formula->program = program_lower(&formula->tree, formula->places, &signature, call->error);
+    update_footprint(formula);
     if (!formula->program) return false;
   }
   const Plan *plan = call_plan(call, &(PlanKey){.program = formula->program});
@@ -116,11 +133,10 @@ static bool run(Call *call, Formula *formula) {
   if (plan->made.work_bytes) command.formula.work = call_scratch(call, plan->made.work_bytes);
   int64_t partials =
       formula->program->reductions * arguments->parts * arguments->outer * arguments->inner;
-  if (partials) arguments->partials = call_scratch(call, partials * (int64_t)sizeof(Partial));
-  if (formula->runs && array_check_usable(call, formula->runs, "the formula")) {
-    arguments->seed = formula->seed;
-    arguments->runs = (uint64_t *)formula->runs->data;
-  }
+  if (partials && (arguments->parts > 1 || formula->program->reads_results))
+    arguments->partials = call_scratch(call, partials * (int64_t)sizeof(Partial));
+  if (formula->random && array_check_usable(call, formula->random, "the formula"))
+    arguments->random = (RandomState *)formula->random->data;
   return call->error->status == STATUS_OK && backend_run(call->backend, &command, call->error);
 }
 

@@ -1,10 +1,11 @@
 #include "core/formula/lexer.h"
 
-#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
+
 #include <string.h>
+
+#include "core/decimal.h"
 
 void formula_mistake(Error *error, Position at, const char *format, ...) {
   char cause[sizeof error->message / 2];
@@ -42,14 +43,7 @@ static const char *read_number(Lexer *lexer, const char *start) {
             "a number runs into '%c'; write numbers as 2, 0.5 or 1e-3, and products with *", *end);
     return end;
   }
-  // The JVM adopts the user's locale, in which the decimal mark may be a comma.
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!plain) {
-    error_set(lexer->error, STATUS_OUT_OF_MEMORY, "out of host memory");
-    return end;
-  }
-  lexer->token.number = strtod_l(start, NULL, plain);
-  freelocale(plain);
+  lexer->token.number = decimal_value(start);
   return end;
 }
 
@@ -68,15 +62,16 @@ static const char *read_symbol(Lexer *lexer, const char *at) {
 }
 
 void lexer_advance(Lexer *lexer) {
-  const char *at = lexer->next + strspn(lexer->next, " \t\r");
-  if (at[0] == '/' && at[1] == '/') at += strcspn(at, "\n");
+  const char *at = lexer->next + strspn(lexer->next, " \t");
+  if (at[0] == '/' && at[1] == '/') at += strcspn(at, "\r\n");
   Token *token = &lexer->token;
   *token = (Token){.position = {lexer->line, (int)(at - lexer->line_start) + 1}, .start = at};
   if (*at == '\0') {
     token->kind = TOKEN_END;
-  } else if (*at == '\n') {
+  } else if (*at == '\n' || *at == '\r') {
     token->kind = TOKEN_NEWLINE;
-    lexer->line_start = ++at;
+    at += at[0] == '\r' && at[1] == '\n' ? 2 : 1;
+    lexer->line_start = at;
     lexer->line++;
   } else if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
     token->kind = TOKEN_NUMBER;

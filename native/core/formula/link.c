@@ -6,6 +6,8 @@
 // on the shape alone, so sums repeat bit for bit.
 #define WANTED_PARTS 4096
 #define MIN_PART_ELEMENTS 2048
+// So that the partial results of all reductions take no more room than an input of floats.
+#define MIN_PART_LENGTH (MAX_REDUCTIONS * (int64_t)sizeof(Partial) / 4)
 #define EXACT_IN_FLOAT (1 << 24)
 
 static bool is_element_target(const Bound *bound) {
@@ -98,7 +100,7 @@ static DType find_precision(const Bound *bound, int count) {
   bool any[2] = {false, false};  // among larger arrays, and among one-element ones
   bool doubles[2] = {false, false};
   for (int i = 0; i < count; i++) {
-    if (!bound[i].array || bound[i].name->assigned_reduction) continue;
+    if (!bound[i].array || (bound[i].name->assigned_reduction && is_single(&bound[i]))) continue;
     any[is_single(&bound[i])] = true;
     doubles[is_single(&bound[i])] |= dtype_real(bound[i].array->dtype) == FLOAT64;
   }
@@ -153,9 +155,9 @@ static bool split_reduction(const Tree *tree, const Bound *bound, int count, con
   }
   int64_t width = min64(arguments->inner, 256);
   int64_t lines = arguments->outer * divide_up(arguments->inner, width);
-  int64_t least = max64(MIN_PART_ELEMENTS / width, 64);
-  arguments->part_length =
-      round_up(divide_up(arguments->length, divide_up(WANTED_PARTS, lines)), least);
+  int64_t least = max64(MIN_PART_ELEMENTS / width, MIN_PART_LENGTH);
+  int64_t parts = clamp64(divide_up(WANTED_PARTS, lines), 1, arguments->length / MIN_PART_LENGTH);
+  arguments->part_length = round_up(divide_up(arguments->length, parts), least);
   arguments->parts = divide_up(arguments->length, arguments->part_length);
   for (int i = 0; i < count; i++) {
     if (bound[i].name->assigned_reduction &&

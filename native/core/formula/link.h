@@ -11,7 +11,6 @@ typedef struct {
   double value;
 } Bound;
 
-// Fills all of the signature but its boundary, and all arguments but the device's own memory and
-// seed.
+// Fills all of the signature but its boundary, and all arguments but the device's own memory.
 bool formula_link(const Call *call, const Tree *tree, const Bound *bound, int count,
                   Signature *signature, FormulaArguments *arguments);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/formula/builder.h"
+#include "core/memory.h"
 
 typedef struct {
   Value value;
@@ -76,6 +77,9 @@ static Typed lower_load(Lowering *lowering, const Node *node) {
   const Binding *binding = &lowering->signature->bindings[slot];
   Instruction load = leaf(OP_LOAD, PHASE_ELEMENT, slot);
   if (node->integer_count > 0) set_neighbour(lowering, node, slot, &load);
+  // One element has no neighbours but itself, or zeros. It may have axes that the formula lacks.
+  bool is_zero = load.shifted && binding->single && lowering->signature->boundary == BOUNDARY_ZERO;
+  if (binding->single) load = leaf(OP_LOAD, PHASE_ELEMENT, slot);
   if (lowering->stores[slot]) {
     if (lowering->tree->names[lowering->stores[slot]->name].assigned_reduction) {
       MISTAKE(lowering->builder.error, node->position,
@@ -84,8 +88,11 @@ static Typed lower_load(Lowering *lowering, const Node *node) {
     }
     return lowering->stored[slot];
   }
-  bool uniform = (!binding->is_array || binding->single) && !load.shifted &&
-                 !is_element_target(lowering, slot);
+  if (is_zero) {
+    int zero = emit_constant(&lowering->builder, 0);
+    return (Typed){{zero, NO_VALUE, dtype_is_complex((DType)binding->dtype)}, 0};
+  }
+  bool uniform = (!binding->is_array || binding->single) && !is_element_target(lowering, slot);
   if (uniform) load.phase = PHASE_UNIFORM;
   Typed result = {real_value(emit(&lowering->builder, load)), uniform ? 0 : binding->axes};
   if (dtype_is_complex((DType)binding->dtype)) {
@@ -111,9 +118,8 @@ static Typed lower_store(Lowering *lowering, const Node *node, Typed typed) {
     if (name->assigned_reduction && phase == PHASE_ELEMENT)
       MISTAKE(builder->error, node->position, "only scalar arithmetic may wrap a reduction");
     // Later statements see the value as it is stored.
-    bool narrows = dtype_real(dtype) == FLOAT32 &&
-                   (phase != PHASE_ELEMENT || lowering->signature->precision == FLOAT64);
-    if (narrows && *parts[i] != NO_VALUE)
+    if (dtype_real(dtype) == FLOAT32 && *parts[i] != NO_VALUE &&
+        program_precision(builder->program, &builder->program->instructions[*parts[i]]) == FLOAT64)
       *parts[i] = emit_operation(builder, OP_NARROW, *parts[i], NO_VALUE, NO_VALUE);
   }
   typed.value.complex = dtype_is_complex(dtype);
@@ -129,6 +135,13 @@ static int lower_axis(Lowering *lowering, const Node *node) {
   MISTAKE(lowering->builder.error, node->position,
           "'%s' names axis %d, but the formula's shape has %d axes", node->label, axis, rank);
   return 0;
+}
+
+// A float holds no odd number past 2^24, so arithmetic on indices stays in double.
+static int lower_index(Lowering *lowering, const Node *node) {
+  Instruction index = leaf(node->op, PHASE_ELEMENT, lower_axis(lowering, node));
+  index.from_indices = true;
+  return emit(&lowering->builder, index);
 }
 
 static int reduce_part(Lowering *lowering, const Node *node, int part) {
@@ -208,9 +221,7 @@ static Typed lower_node(Lowering *lowering, const Node *node) {
           real_value(emit(builder, leaf(OP_SIZE, PHASE_UNIFORM, lower_axis(lowering, node)))), 0};
     case OP_INDEX:
     case OP_MODE:
-      return (Typed){
-          real_value(emit(builder, leaf(node->op, PHASE_ELEMENT, lower_axis(lowering, node)))),
-          all_axes(lowering)};
+      return (Typed){real_value(lower_index(lowering, node)), all_axes(lowering)};
     case OP_RAND:
       return (Typed){real_value(draw(lowering)), all_axes(lowering)};
     case OP_RANDN:
@@ -262,6 +273,17 @@ static void drop_unused(Program *program) {
   program->count = kept;
 }
 
+static bool reads_results(const Program *program) {
+  uint64_t read = 0;
+  uint64_t reduced_into = 0;
+  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
+       at++) {
+    if (at->op == OP_LOAD && at->phase == PHASE_ELEMENT) read |= (uint64_t)1 << at->number;
+    if (at->op == OP_STORE && at->phase == PHASE_FINAL) reduced_into |= (uint64_t)1 << at->number;
+  }
+  return read & reduced_into;
+}
+
 Program *program_lower(const Tree *tree, const int *places, const Signature *signature,
                        Error *error) {
   Program *program =
@@ -271,7 +293,7 @@ Program *program_lower(const Tree *tree, const int *places, const Signature *sig
   if (program && values) {
     program->signature = *signature;
     program->draws_random = tree->draws_random;
-    Lowering lowering = {.builder = {.program = program, .error = error},
+    Lowering lowering = {.builder = builder_open(program, error),
                          .tree = tree,
                          .places = places,
                          .signature = signature,
@@ -280,7 +302,9 @@ Program *program_lower(const Tree *tree, const int *places, const Signature *sig
     for (int i = 0; i < tree->node_count && error->status == STATUS_OK; i++)
       values[i] = lower_node(&lowering, &tree->nodes[i]);
     emit_stores(&lowering);
+    builder_close(&lowering.builder);
     drop_unused(program);
+    program->reads_results = reads_results(program);
   }
   free(values);
   Program *compact =

@@ -3,6 +3,7 @@
 // and double alike, so their literals are whole numbers.
 #pragma once
 
+#include "core/formula/extremes.h"
 #include "core/numbers.h"
 #include "core/random.h"
 
@@ -24,6 +25,16 @@
   X(NOT, "", 1, a == 0)                                                                         \
   X(SELECT, "", 3, a != 0 ? b : c)                                                              \
   X(NARROW, "", 1, (float)a)                                                                    \
+  /* Steps of complex functions; builder.c says what their arguments are. */                    \
+  X(EXP_COS, "", 3, isfinite(a * c) ? a * c : extreme_growth(a, b, c, false, true))             \
+  X(EXP_SIN, "", 3, isfinite(a * c) ? a * c : extreme_growth(a, b, c, false, false))            \
+  X(HYPERBOLIC_COS, "", 3, isfinite(a * c) ? a * c : extreme_growth(a, b, c, true, true))       \
+  X(HYPERBOLIC_SIN, "", 3, isfinite(a * c) ? a * c : extreme_growth(a, b, c, true, false))      \
+  X(LOG_LENGTH, "", 3, fabs(a) < 80 ? a : extreme_log(b, c))                                    \
+  X(LARGER_ROOT, "", 3, isfinite(a) && a * (1LL << 60) > 1 ? a : extreme_root(b, c))            \
+  X(SMALLER_ROOT, "", 2, isinf(b) ? fabs(b) : a == 0 ? a : fabs(b) / (2 * a))                   \
+  X(DIRECTION, "", 3,                                                                           \
+    b == 0 ? c : (isinf(a) ? (a > 0 ? 1 : -1) : a / b) / (b * (1LL << 60) > 1 ? 2 : 1))         \
   X(ABS, "abs", 1, fabs(a))                                                                     \
   X(SQRT, "sqrt", 1, sqrt(a))                                                                   \
   X(CBRT, "cbrt", 1, cbrt(a))                                                                   \
@@ -91,9 +102,14 @@ SHARED int64_t fft_mode(int64_t index, int64_t length) {
   return 2 * index < length ? index : index - length;
 }
 
+// It lives on the device, so that a recording draws fresh numbers and follows a new seed.
+typedef struct {
+  uint64_t seed, runs;
+} RandomState;
+
 // Each call of rand() in a formula has a stream of its own in each run.
-SHARED uint64_t formula_stream(uint64_t seed, uint64_t run, int site) {
-  return random_bits(random_bits(seed, run), (uint64_t)site);
+SHARED uint64_t formula_stream(const RandomState *state, int site) {
+  return random_bits(random_bits(state->seed, state->runs), (uint64_t)site);
 }
 
 // In [0, 1). In float it is the same number, cut short.
@@ -115,9 +131,8 @@ typedef struct {
   int64_t outer, length, inner;
   // Each reduction is cut into parts, with results in partials[reduction][part][outer][inner].
   int64_t parts, part_length;
-  Partial *partials;
-  uint64_t seed;
-  uint64_t *runs;  // counts on the device, so that a recording draws fresh numbers
+  Partial *partials;  // NULL if there is one part, which then goes straight to its target
+  RandomState *random;
   union {
     void *data;
     double value;

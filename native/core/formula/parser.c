@@ -5,9 +5,14 @@
 #include <string.h>
 
 #include "core/formula/lexer.h"
+#include "core/large_stack.h"
+#include "core/memory.h"
 
 #define MAX_NODES 4096
 #define MAX_NAMES_WITH_LOCALS 512
+// Deeper than this, the recursion could overflow what is left of the caller's stack.
+#define SHALLOW_NESTING 8
+#define ORDER_PRECEDENCE 4
 #define MAX_INTEGER 1000000000
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -69,8 +74,8 @@ typedef struct {
   Lexer lexer;
   Tree *tree;
   Error *error;
-  int depth, brackets, bound_names;
-  bool in_reduction, statement_reduces;
+  int depth, max_depth, brackets, bound_names;
+  bool too_deep, in_reduction, statement_reduces;
 } Parser;
 
 static int parse_expression(Parser *parser);
@@ -267,7 +272,8 @@ static int parse_primary(Parser *parser) {
 }
 
 static int parse_nested(Parser *parser, int (*rule)(Parser *)) {
-  if (parser->depth > MAX_FORMULA_NESTING) {
+  if (parser->depth > parser->max_depth) {
+    parser->too_deep = true;
     MISTAKE(parser->error, peek(parser)->position, "a formula may nest at most %d deep",
             MAX_FORMULA_NESTING);
     return NO_NODE;
@@ -289,16 +295,23 @@ static int parse_unary(Parser *parser) {
                                   parse_nested(parser, parse_unary), NO_NODE));
 }
 
+// a < b <= c means a < b && b <= c, with b computed once.
 static int parse_binary(Parser *parser, int least_precedence) {
   int left = parse_unary(parser);
-  for (;;) {
+  for (int compared = NO_NODE;;) {
     const Operator *found = OPERATORS;
     while (found < OPERATORS + COUNT(OPERATORS) && !token_is(peek(parser), found->symbol)) found++;
     if (found == OPERATORS + COUNT(OPERATORS) || found->precedence < least_precedence) return left;
     Position at = take(parser).position;
     int right = parse_binary(parser, found->precedence + 1);
-    left = add_node(parser, node_of(found->op, at, found->symbol, found->swapped ? right : left,
-                                    found->swapped ? left : right));
+    bool orders = found->precedence == ORDER_PRECEDENCE;
+    bool chains = orders && compared != NO_NODE;
+    int first = chains ? compared : left;
+    int node =
+        add_node(parser, node_of(found->op, at, found->symbol, found->swapped ? right : first,
+                                 found->swapped ? first : right));
+    left = chains ? add_node(parser, node_of(OP_AND, at, found->symbol, left, node)) : node;
+    compared = orders ? right : NO_NODE;
   }
 }
 
@@ -357,29 +370,57 @@ static void parse_statement(Parser *parser) {
     complain(parser, "an operator or the end of the statement");
 }
 
-bool tree_parse(const char *text, Tree *tree, Error *error) {
-  *tree = (Tree){.reduction = NO_NODE};
-  size_t length = strnlen(text, MAX_FORMULA_LENGTH + 1);
-  if (length > MAX_FORMULA_LENGTH)
-    return MISTAKE(error, ((Position){1, 1}), "a formula may have at most %d characters",
-                   MAX_FORMULA_LENGTH);
-  // No character yields more than two nodes or one name.
-  tree->nodes =
-      allocate_zeroed((size_t)min64(2 * (int64_t)length + 1, MAX_NODES) * sizeof(Node), error);
-  tree->names = allocate_zeroed(
-      (size_t)min64((int64_t)length + 1, MAX_NAMES_WITH_LOCALS) * sizeof(Name), error);
-  Parser parser = {.lexer = {.next = text, .line_start = text, .line = 1, .error = error},
-                   .tree = tree,
-                   .error = error};
-  lexer_advance(&parser.lexer);
-  while (peek(&parser)->kind != TOKEN_END) {
-    skip_newlines(&parser);
-    if (peek(&parser)->kind != TOKEN_END && !accept(&parser, ";")) parse_statement(&parser);
+static bool parse_statements(void *context, Error *error) {
+  Parser *parser = context;
+  const Tree *tree = parser->tree;
+  lexer_advance(&parser->lexer);
+  while (peek(parser)->kind != TOKEN_END) {
+    skip_newlines(parser);
+    if (peek(parser)->kind != TOKEN_END && !accept(parser, ";")) parse_statement(parser);
   }
   bool assigns = false;
   for (int i = 0; i < tree->name_count; i++)
     assigns |= tree->names[i].assigned && !tree->names[i].local;
-  if (!assigns) MISTAKE(error, peek(&parser)->position, "the formula assigns to no array");
+  if (!assigns) MISTAKE(error, peek(parser)->position, "the formula assigns to no array");
+  return is_sound(parser);
+}
+
+static Parser start_parser(const char *text, Tree *tree, int max_depth, Error *error) {
+  *tree = (Tree){.nodes = tree->nodes, .names = tree->names, .reduction = NO_NODE};
+  return (Parser){.lexer = {.next = text, .line_start = text, .line = 1, .error = error},
+                  .tree = tree,
+                  .error = error,
+                  .max_depth = max_depth};
+}
+
+static void *copy_of(const void *items, size_t bytes, Error *error) {
+  void *copy = allocate_zeroed(bytes, error);
+  return copy ? memcpy(copy, items, bytes) : NULL;
+}
+
+bool tree_parse(const char *text, Tree *tree, Error *error) {
+  *tree = (Tree){0};
+  int64_t length = (int64_t)strnlen(text, MAX_FORMULA_LENGTH + 1);
+  if (length > MAX_FORMULA_LENGTH)
+    return MISTAKE(error, ((Position){1, 1}), "a formula may have at most %d characters",
+                   MAX_FORMULA_LENGTH);
+  // No character yields more than two nodes or one name.
+  Tree roomy = {
+      .nodes = allocate_zeroed((size_t)min64(2 * length + 1, MAX_NODES) * sizeof(Node), error),
+      .names =
+          allocate_zeroed((size_t)min64(length + 1, MAX_NAMES_WITH_LOCALS) * sizeof(Name), error)};
+  Parser parser = start_parser(text, &roomy, SHALLOW_NESTING, error);
+  if (!parse_statements(&parser, error) && parser.too_deep) {
+    error_clear(error);
+    parser = start_parser(text, &roomy, MAX_FORMULA_NESTING, error);
+    on_large_stack(parse_statements, &parser, error);
+  }
+  if (is_sound(&parser)) {
+    *tree = roomy;
+    tree->nodes = copy_of(roomy.nodes, (size_t)roomy.node_count * sizeof(Node), error);
+    tree->names = copy_of(roomy.names, (size_t)roomy.name_count * sizeof(Name), error);
+  }
+  tree_free(&roomy);
   if (!is_sound(&parser)) tree_free(tree);
   return is_sound(&parser);
 }

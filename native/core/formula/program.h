@@ -13,7 +13,7 @@
 
 typedef enum {
   PHASE_UNIFORM,  // the same for all elements; in double
-  PHASE_ELEMENT,  // in the program's precision
+  PHASE_ELEMENT,  // in the program's precision, or in double if it comes from indices alone
   PHASE_FINAL,    // after the reductions; in double
 } Phase;
 
@@ -25,7 +25,8 @@ typedef struct {
   int16_t arguments[3];
   int16_t number;
   int16_t part;  // of a load; for OP_REDUCE, the Reduction
-  int16_t shifted;
+  uint8_t shifted;
+  uint8_t from_indices;
   int32_t offsets[MAX_RANK];
 } Instruction;
 
@@ -49,6 +50,7 @@ typedef struct {
 typedef struct Program {
   Signature signature;
   bool draws_random;
+  bool reads_results;  // some elements read an array that a reduction writes
   int32_t reductions;
   int32_t count;
   Instruction instructions[];
@@ -56,6 +58,12 @@ typedef struct Program {
 
 static inline size_t program_bytes(const Program *program) {
   return offsetof(Program, instructions) + (size_t)program->count * sizeof(Instruction);
+}
+
+static inline DType program_precision(const Program *program, const Instruction *instruction) {
+  return instruction->phase == PHASE_ELEMENT && !instruction->from_indices
+             ? dtype_real((DType)program->signature.precision)
+             : FLOAT64;
 }
 
 static inline bool program_is_dense(const Program *program, const Instruction *load) {

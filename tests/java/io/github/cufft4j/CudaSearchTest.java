@@ -157,6 +157,17 @@ class CudaSearchTest {
     assertEquals(plantCufft(winner), finding("cuFFT"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"CUDA_HOME/lib64, loader", "loader, CUDA_HOME/lib64", "CONDA_PREFIX/lib, CUDA_PATH"})
+  void takesTheNewestReleaseOfOneMajorVersion(String winner, String loser) throws Exception {
+    assumeNoSystemCufft();
+    plantCufft(loser + "/libcufft.so.12");
+    byte[] newer = Libraries.patched(Libraries.fake("fake-cufft"), "release 1", "release 9");
+    assertEquals(
+        Libraries.plant(folder.resolve(winner + "/libcufft.so.12"), newer).toString(),
+        finding("cuFFT"));
+  }
+
   @Test
   void propertyReplacesTheUsualPlaces() throws Exception {
     plantCufft("loader/libcufft.so.12");

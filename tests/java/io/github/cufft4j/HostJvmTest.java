@@ -2,6 +2,7 @@ package io.github.cufft4j;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,32 @@ class HostJvmTest {
     for (int round = 0; round < 3; round++) {
       assertRuns("return", 0, "");
       assertRuns("exit", 7, "");
+    }
+  }
+
+  @Test
+  void nativeCodeFitsWhatIsLeftOfASmallStack() throws Exception {
+    assertEquals(
+        "right",
+        new Jvm()
+            .with("-Xss256k")
+            .withExtraSeconds(120)
+            .run(0, StrainPrograms.class, "stack", kind));
+  }
+
+  /** The young generation is so large that Java's own garbage would prompt no collection. */
+  @Test
+  void forgottenObjectsDoNotPileUp() throws Exception {
+    assumeFalse(kind.equals("STAGED_CPU"), "is no different from the CPU here");
+    String growth =
+        new Jvm()
+            .with("-Xms2g", "-Xmx2g", "-Xmn1800m", "-XX:+AlwaysPreTouch")
+            .run(0, StrainPrograms.class, "garbage", kind);
+    System.out.println("Growth in MiB: " + growth.lines().toList());
+    assertEquals(5, growth.lines().count(), growth);
+    for (String line : growth.lines().toList()) {
+      long mebibytes = Long.parseLong(line.replaceAll("[^0-9]", ""));
+      assertTrue(mebibytes < (line.startsWith("devices") ? 1500 : 250), growth);
     }
   }
 

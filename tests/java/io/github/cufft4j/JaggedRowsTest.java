@@ -83,4 +83,20 @@ class JaggedRowsTest {
     assertRefused(() -> fft.forward(rows), "data[999]", "overlaps");
     assertRefused(() -> fft.forward(rows), "data[999]", "overlaps");
   }
+
+  @OnEveryBackend
+  void mixedPartsMayBeTheirOwnOutput(Device dev) {
+    double[][] re = {{1, 2}, {3, 4}};
+    double[] im = new double[4];
+    HostData data = HostData.split(HostData.of(re), HostData.of(im));
+    dev.fft(2, 2).forward(data, data);
+    assertArrayEquals(new double[][] {{10, -2}, {-4, 0}}, re);
+
+    double[] shared = {1, 1, 1, 1, 0, 0, 0, 0};
+    HostData apart = HostData.split(HostData.of(shared, 4), HostData.of(re));
+    dev.fft(2, 2).forward(HostData.real(HostData.of(shared, 0)), apart);
+    assertArrayEquals(new double[] {1, 1, 1, 1, 4, 0, 0, 0}, shared);
+    assertRefused(
+        () -> dev.fft(2, 2).forward(HostData.real(HostData.of(shared, 1)), apart), "overlaps");
+  }
 }

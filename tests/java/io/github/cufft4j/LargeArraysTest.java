@@ -9,8 +9,10 @@ import static io.github.cufft4j.Numbers.filled;
 import static io.github.cufft4j.Numbers.floats;
 import static io.github.cufft4j.Numbers.oneTo;
 import static io.github.cufft4j.Numbers.random;
+import static io.github.cufft4j.Numbers.rows;
 import static io.github.cufft4j.Numbers.upload;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
@@ -89,6 +91,27 @@ class LargeArraysTest {
       dev.fft(n, n, n).inverse(cube);
       for (int z : new int[] {0, 1, 644, 1286, 1287, n - 1}) {
         assertClose(patterns[z % 3], download(cube.slice(z)), 2 * FLOAT_ERROR, "plane " + z);
+      }
+    }
+  }
+
+  /** The staged device has the same limit as cuFFT, at a smaller size. */
+  @OnEveryBackend
+  void hugeBatchWithALargePrimeIsSplit(Device dev) {
+    long count = dev.isGpu() && dev.memoryPool().maxBytes() > 76L << 30 ? 33_000_000 : 5001;
+    for (int axis = 0; axis < 2; axis++) {
+      long[] shape = axis == 0 ? new long[] {131, count} : new long[] {count, 131};
+      try (DeviceArray z = dev.array(DType.COMPLEX64, shape);
+          DeviceArray worst = dev.array(DType.FLOAT64)) {
+        String places =
+            "let j = index(%s); let line = index(%s) %% 7 + 1; ".formatted(axis, 1 - axis);
+        dev.formula(places + "z = j == 1 ? line : 0").bind("z", z).run();
+        dev.fft(shape).axes(axis).forward(z);
+        dev.formula(places + "worst = maxOf(abs(z - line * exp(-2 * PI * I * j / 131)))")
+            .bind("z", z)
+            .bind("worst", worst)
+            .run();
+        assertEquals(0, worst.toDoubleArray()[0], 1e-5);
       }
     }
   }

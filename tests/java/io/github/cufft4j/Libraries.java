@@ -21,9 +21,13 @@ final class Libraries {
     }
   }
 
-  /** The real one, with a C string replaced by another of the same length. */
   static byte[] patched(String from, String to) throws IOException {
-    String text = new String(real(), StandardCharsets.ISO_8859_1);
+    return patched(real(), from, to);
+  }
+
+  /** Replaces a C string by another of the same length. */
+  static byte[] patched(byte[] library, String from, String to) {
+    String text = new String(library, StandardCharsets.ISO_8859_1);
     assertTrue(text.contains(from + "\0") && from.length() == to.length(), from);
     return text.replace(from + "\0", to + "\0").getBytes(StandardCharsets.ISO_8859_1);
   }

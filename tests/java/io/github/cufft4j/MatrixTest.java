@@ -173,4 +173,27 @@ class MatrixTest {
     assertRefused(() -> square.dominantEigenpair(1e-9, 10, x), "start", "not all zero");
     assertRefused(() -> square.dominantEigenpair(1e-9, 10, new double[3]), "start", "needed 2");
   }
+
+  /** The values are the largest roots of x^2 - x/2 - 1 and x^3 - x^2 - 1. */
+  @OnEveryBackend
+  void smallEntriesStillDecideTheValue(Device dev) {
+    Eigenpair fish =
+        dev.matrix(new double[][] {{0, 1e6}, {1e-6, 0.5}}).dominantEigenpair(1e-6, 1000);
+    assertTrue(fish.converged());
+    assertEquals(1.28077641, fish.value(), 2e-6);
+    Matrix delayed = dev.matrix(new double[][] {{1, 0, 1e20}, {1e-10, 0, 0}, {0, 1e-10, 0}});
+    assertEquals(1.465571232, delayed.dominantEigenpair(1e-6, 1000).value(), 2e-6);
+    assertFalse(delayed.dominantEigenpair(1e-6, 3).converged());
+  }
+
+  @OnEveryBackend
+  void entriesThatTendToZeroDoNotDelayItMuch(Device dev) {
+    double[][] diagonal = new double[300][300];
+    for (int i = 0; i < 300; i++) {
+      diagonal[i][i] = i == 7 ? 2 : 1;
+    }
+    Eigenpair pair = dev.matrix(diagonal).dominantEigenpair(1e-6, 40);
+    assertTrue(pair.converged(), pair.toString());
+    assertEquals(2, pair.value(), 1e-9);
+  }
 }

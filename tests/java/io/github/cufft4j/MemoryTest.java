@@ -5,16 +5,20 @@ import static io.github.cufft4j.Numbers.assertClose;
 import static io.github.cufft4j.Numbers.assertMessage;
 import static io.github.cufft4j.Numbers.assertRefused;
 import static io.github.cufft4j.Numbers.complex;
+import static io.github.cufft4j.Numbers.download;
 import static io.github.cufft4j.Numbers.filled;
+import static io.github.cufft4j.Numbers.floats;
 import static io.github.cufft4j.Numbers.oneTo;
 import static io.github.cufft4j.Numbers.part;
 import static io.github.cufft4j.Numbers.random;
+import static io.github.cufft4j.Numbers.rows;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 class MemoryTest {
   private static final long GIB = 1L << 30;
@@ -83,5 +87,59 @@ class MemoryTest {
     Arrays.stream(planes).forEach(plane -> plane[0] = 3);
     dev.fft(5, 1024, 2048).axes(1, 2).forward(HostData.slices(planes));
     assertClose(complex(filled(1 << 21, 3)), planes[4], DOUBLE_ERROR, "large items");
+  }
+
+  @OnEveryBackend
+  void optionsOfAConvolutionShareTheirSpectra(Device dev) {
+    double[] x = random(5000, 1);
+    Convolution c = dev.convolution(random(200, 2), 5000).algorithm(Convolution.Algorithm.FFT);
+    double[] first = c.boundary(Boundary.WRAP).convolveCopy(x);
+    long used = dev.memoryPool().usedBytes();
+    for (int i = 0; i < 100; i++) {
+      assertArrayEquals(first, c.boundary(Boundary.WRAP).convolveCopy(x));
+      assertEquals(used, dev.memoryPool().usedBytes());
+    }
+    for (int origin = 0; origin < 200; origin++) {
+      c.origin(origin).convolveCopy(x);
+    }
+    assertTrue(dev.memoryPool().usedBytes() < 100 * used);
+    c.close();
+    assertEquals(0, dev.memoryPool().usedBytes());
+  }
+
+  @OnEveryBackend
+  void mistakesAreRefusedBeforeAnythingIsAllocated(Device dev) {
+    Convolution huge = dev.convolution(new double[999], 1L << 32);
+    DeviceArray floats = dev.array(DType.FLOAT32, 1 << 20, 2, 1, 1);
+    long allocations = dev.memoryPool().allocations();
+    assertRefused(
+        () -> dev.matrix(new double[8], 20000, 20000), "entries: needed 400000000", "given 8");
+    assertRefused(() -> dev.convolution(floats, 9, 9, 9, 9), "kernel", "1 to 3");
+    assertRefused(() -> huge.convolveCopy(new double[8]), "in", "given 8");
+    assertRefused(floats::toDoubleArray, "needed floats");
+    assertEquals(allocations, dev.memoryPool().allocations());
+    assertEquals(0, dev.planCache().plansMade());
+  }
+
+  @OnEveryBackend
+  void reductionsTakeLessScratchThanTheirInput(Device dev) {
+    for (long[] shape : new long[][] {{2, 2_500_000}, {65, 75_000}, {5000, 1000}}) {
+      for (int axis = 0; axis < 2; axis++) {
+        long[] given = axis == 0 ? shape : new long[] {shape[1], shape[0]};
+        try (DeviceArray x = dev.array(DType.FLOAT32, given);
+            DeviceArray results = dev.array(DType.FLOAT32, 5, shape[1])) {
+          dev.formula("x = 1 + index(%s)".formatted(axis)).bind("x", x).run();
+          Formula five =
+              dev.formula(
+                  "r0 = sum(x, #); r1 = minOf(x, #); r2 = maxOf(x, #); r3 = argmin(x, #); r4 = argmax(x, #)"
+                      .replace("#", Integer.toString(axis)));
+          IntStream.range(0, 5).forEach(i -> five.bind("r" + i, results.slice(i)));
+          dev.memoryPool().trim();
+          five.bind("x", x).run();
+          assertTrue(dev.memoryPool().idleBytes() <= 4 * x.size(), Arrays.toString(given));
+          assertArrayEquals(filled((int) shape[1], shape[0] - 1), download(results.slice(4)));
+        }
+      }
+    }
   }
 }

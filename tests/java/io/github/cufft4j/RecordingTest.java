@@ -1,6 +1,7 @@
 package io.github.cufft4j;
 
 import static io.github.cufft4j.Numbers.assertMessage;
+import static io.github.cufft4j.Numbers.assertRefused;
 import static io.github.cufft4j.Numbers.filled;
 import static io.github.cufft4j.Numbers.oneTo;
 import static io.github.cufft4j.Numbers.random;
@@ -12,7 +13,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 class RecordingTest {
   /** A step with every kind of call in it. */
@@ -164,5 +167,77 @@ class RecordingTest {
     assertTrue(Thread.interrupted());
     watcher.join();
     assertArrayEquals(new double[] {(double) stopped.completed()}, x.toDoubleArray());
+  }
+
+  /** What run number {@code run} after {@code seed(seed)} draws first, by Java's SplitMix64. */
+  private static double firstDraw(long seed, int run) {
+    long ofRun = new SplittableRandom(seed).longs(run + 1).toArray()[run];
+    return new SplittableRandom(new SplittableRandom(ofRun).nextLong()).nextDouble();
+  }
+
+  @OnEveryBackend
+  void replaysFollowANewSeed(Device dev) {
+    DeviceArray x = dev.array(DType.FLOAT64);
+    Formula draw = dev.formula("x = rand()").bind("x", x);
+    Recording member = dev.record(draw::run);
+    for (long seed : new long[] {1, 2, 1}) {
+      draw.seed(seed);
+      member.run(3);
+      assertEquals(firstDraw(seed, 2), x.toDoubleArray()[0]);
+    }
+  }
+
+  @OnEveryBackend
+  void seedingIsRecorded(Device dev) {
+    DeviceArray x = dev.array(DType.FLOAT64);
+    Formula add = dev.formula("x += rand()").bind("x", x).seed(5);
+    dev.record(
+            () -> {
+              add.run();
+              add.seed(9).run();
+            })
+        .run(3);
+    assertEquals(
+        firstDraw(5, 0) + 3 * firstDraw(9, 0) + 2 * firstDraw(9, 1), x.toDoubleArray()[0], 1e-15);
+  }
+
+  @OnEveryBackend
+  void refusedCallLeavesNothingInARecording(Device dev) {
+    DeviceArray x = dev.array(DType.FLOAT64, 2);
+    DeviceArray other = dev.array(DType.FLOAT64, 3);
+    Formula count = dev.formula("x += 1").bind("x", x);
+    dev.memoryPool().setMaxBytes(7 << 19);
+    DeviceArray large = dev.array(DType.COMPLEX128, 2, 1 << 16);
+    Recording step =
+        dev.record(
+            () -> {
+              count.run();
+              long used = dev.memoryPool().usedBytes();
+              assertRefused(() -> x.copyFrom(other), "shape");
+              assertThrows(
+                  DeviceOutOfMemoryException.class,
+                  () ->
+                      dev.resampler(new long[] {256, 256}, new long[] {128, 512})
+                          .resample(
+                              large.slice(0).reshape(256, 256), large.slice(1).reshape(128, 512)));
+              assertEquals(used, dev.memoryPool().usedBytes());
+            });
+    other.close();
+    large.close();
+    step.run(2);
+    assertArrayEquals(filled(2, 2), x.toDoubleArray());
+  }
+
+  @OnEveryBackend
+  void longestRecordingRuns(Device dev) {
+    int rows = 100_000;
+    DeviceArray from = upload(dev, DType.FLOAT64, oneTo(rows), rows, 1);
+    DeviceArray to = dev.array(DType.FLOAT64, rows, 1);
+    try (Recording copies =
+        dev.record(
+            () -> IntStream.range(0, rows).forEach(i -> to.slice(i).copyFrom(from.slice(i))))) {
+      copies.run();
+    }
+    assertArrayEquals(oneTo(rows), to.toDoubleArray());
   }
 }

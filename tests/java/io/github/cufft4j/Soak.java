@@ -19,7 +19,7 @@ final class Soak {
 
   private Soak() {}
 
-  private static long residentBytes() throws IOException {
+  static long residentBytes() throws IOException {
     String line =
         Files.readAllLines(Path.of("/proc/self/status")).stream()
             .filter(l -> l.startsWith("VmRSS"))

@@ -20,6 +20,7 @@ public final class Report {
     tables.put("turbulence", CuPyTables::turbulence);
     tables.put("java", FormulaTables::againstJava);
     tables.put("bandwidth", FormulaTables::bandwidth);
+    tables.put("growth", GrowthTable::print);
     List<String> wanted = args.length == 0 ? List.copyOf(tables.keySet()) : List.of(args);
     if (!tables.keySet().containsAll(wanted)) {
       throw new IllegalArgumentException("the tables are " + tables.keySet() + ", given " + wanted);

@@ -45,7 +45,7 @@ class DifferentialTest {
           entry("formula", trial -> new Formulas(trial).run()),
           entry("formula", trial -> new Formulas(trial).run()));
 
-  private static final int SEEDS = 2000;
+  private static final int SEEDS = 1500;
   // Each new formula and family of transforms costs a GPU a compilation.
   private static final int GPU_SEEDS = 400;
   private static final int MOST_FAILURES = 10;

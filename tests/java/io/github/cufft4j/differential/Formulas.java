@@ -28,6 +28,7 @@ final class Formulas {
   private final Map<String, Operand> arrays = new LinkedHashMap<>();
   private final List<String> statements = new ArrayList<>();
   private boolean usesScalar;
+  private boolean hasTarget;
 
   Formulas(Trial trial) {
     this.trial = trial;
@@ -81,7 +82,11 @@ final class Formulas {
           real(
               "((mode(%1$s) - size(%1$s)) %% 3)".formatted(named),
               at -> ((2 * at[axis] < n ? at[axis] : at[axis] - n) - n) % 3);
-      case 3 -> read(trial.oneIn(2) ? new long[0] : ones(trial.rank()), mayBeComplex);
+      // Only a target keeps one element with more axes from widening the formula's shape.
+      case 3 ->
+          read(
+              ones(trial.below(shape.length + 1) + (hasTarget && shape.length < 8 ? 1 : 0)),
+              mayBeComplex);
       case 4, 5 -> read(trial.shapeThatBroadcastsTo(shape), mayBeComplex);
       default -> read(shape, mayBeComplex);
     };
@@ -135,6 +140,7 @@ final class Formulas {
   }
 
   private void assign(String name) {
+    hasTarget = true;
     Term term = term(trial.below(3), trial.oneIn(2));
     boolean adds = trial.oneIn(3);
     statements.add(name + (adds ? " += " : " = ") + term.text);

@@ -9,6 +9,9 @@ import java.util.function.Supplier;
 
 /** An argument of a call. Unless told what to expect, it must come out as it went in. */
 final class Operand {
+  /** An expected value that matches anything. */
+  static final double UNDEFINED = 0x1p100;
+
   final Data data;
   final Tensor initial;
   private final String name;
@@ -56,7 +59,6 @@ final class Operand {
     compare(initial.values(), 0);
   }
 
-  /** An expected {@link #UNDEFINED} matches anything. */
   private void compare(double[] wanted, double limit) {
     double[] given = contents.get();
     for (int i = 0; i < wanted.length; i++) {
@@ -67,6 +69,4 @@ final class Operand {
       }
     }
   }
-
-  static final double UNDEFINED = 0x1p100;
 }

@@ -1,6 +1,6 @@
 package io.github.cufft4j.differential;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.cufft4j.Boundary;
 import io.github.cufft4j.DType;
@@ -167,8 +167,8 @@ final class Trial {
     for (AutoCloseable object : owned) {
       object.close();
     }
-    // A formula's random state is freed only by the collector.
-    assertEquals(0, dev.memoryPool().usedBytes(), 1 << 20, "bytes left in use");
+    // Formulas' random states are freed only by the collector.
+    assertTrue(dev.memoryPool().usedBytes() < 1 << 20, "memory is left in use");
   }
 
   @Override

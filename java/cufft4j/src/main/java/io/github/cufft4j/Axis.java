@@ -46,17 +46,12 @@ public final class Axis {
   public static Axis of(double... nodes) {
     double[] copy = requireNonNull(nodes, "nodes").clone();
     checkSamples("nodes", copy.length);
-    for (int i = 1; i < copy.length; i++) {
-      if (!isSpacing(copy[i] - copy[i - 1])
-          || !isSpacing(copy[i] - copy[0])
-          || (copy[i] > copy[i - 1]) != (copy[1] > copy[0])) {
-        String fault =
-            copy[i] == copy[i - 1]
-                ? "repeated"
-                : Double.isFinite(copy[i] - copy[0]) ? "unsorted" : "not finite";
+    for (int i = 0; i < copy.length; i++) {
+      String fault = faultOf(copy, i);
+      if (fault != null) {
         throw new IllegalArgumentException(
-            "nodes[%s] is %s: needed finite nodes that rise or fall strictly, given %s after %s"
-                .formatted(i, fault, copy[i], copy[i - 1]));
+            "nodes[%s] is %s: needed finite nodes that rise or fall strictly, given %s%s"
+                .formatted(i, fault, copy[i], i == 0 ? "" : " after " + copy[i - 1]));
       }
     }
     return new Axis(NODES, copy.length, copy);
@@ -65,6 +60,20 @@ public final class Axis {
   /** Returns the number of samples. */
   public long samples() {
     return (long) packed[1];
+  }
+
+  /** Null if this node is in order, given that those before it are. */
+  private static String faultOf(double[] nodes, int i) {
+    if (!Double.isFinite(nodes[i])) {
+      return "not finite";
+    }
+    if (i > 0 && nodes[i] == nodes[i - 1]) {
+      return "repeated";
+    }
+    if (i > 0 && (nodes[i] > nodes[i - 1]) != (nodes[1] > nodes[0])) {
+      return "unsorted";
+    }
+    return Double.isFinite(nodes[i] - nodes[0]) ? null : "more than 1.8e308 from the first";
   }
 
   private static boolean isSpacing(double difference) {

@@ -2,9 +2,6 @@ package io.github.cufft4j;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-
 /**
  * A kernel and the shape of the signals that it meets, from {@link Device#convolution}. The results
  * are those of {@code scipy.signal}, in the signal's precision.
@@ -40,37 +37,57 @@ public final class Convolution implements AutoCloseable {
   }
 
   private record Options(
-      Mode mode, Boundary boundary, Algorithm algorithm, long[] origin, boolean interleaved) {}
+      Mode mode, Boundary boundary, Algorithm algorithm, long[] origin, boolean interleaved) {
+    byte[] spec(long[] kernelShape, long[] signalShape) {
+      return Native.convolutionSpec(
+          kernelShape,
+          signalShape,
+          Native.code(mode),
+          Native.code(boundary),
+          Native.code(algorithm),
+          origin);
+    }
+  }
 
-  private record Use(Direction direction, DType dtype) {}
+  /** What a convolution shares with those that its option methods return. */
+  private static final class Kernel extends NativeObject {
+    // The device closes when it is collected.
+    final Device device;
+    final long[] shape;
+    final DType dtype;
 
-  private record Prepared(byte[] plan, DeviceArray weights) {}
+    Kernel(Device device, Data taps, long[] shape, byte[] spec) {
+      super(
+          Native.convolutionMake(device, spec, Native.code(taps.typeGiven(false)), taps),
+          Native::convolutionRelease);
+      this.device = device;
+      this.shape = shape;
+      this.dtype = taps.typeGiven(false);
+    }
+  }
 
-  private final DeviceArray kernel;
+  private final Kernel kernel;
   private final long[] signalShape;
   private final long[] outputShape;
   private final Options options;
-  // The kernel's spectrum, or its taps, made when each use is first met.
-  private final Map<Use, Prepared> prepared = new ConcurrentHashMap<>();
+  private final byte[] spec;
 
-  private Convolution(DeviceArray kernel, long[] signalShape, Options options) {
+  private Convolution(Kernel kernel, long[] signalShape, Options options) {
     this.kernel = kernel;
     this.signalShape = signalShape;
     this.options = options;
-    this.outputShape =
-        Native.convolutionOutShape(plan(new Use(Direction.CONVOLVE, kernel.dtype())));
+    this.spec = options.spec(kernel.shape, signalShape);
+    this.outputShape = Native.convolutionOutShape(kernel, spec);
   }
 
-  /** Takes over the kernel, even on failure. */
-  static Convolution of(DeviceArray kernel, long[] signalShape) {
-    try {
-      Options defaults =
-          new Options(Mode.SAME, Boundary.ZERO, Algorithm.AUTO, null, kernel.dtype().isComplex());
-      return new Convolution(kernel, requireNonNull(signalShape, "signalShape").clone(), defaults);
-    } catch (RuntimeException failure) {
-      kernel.close();
-      throw failure;
-    }
+  static Convolution of(Device device, Data taps, long[] givenShape) {
+    long[] shape = Shapes.notEmpty("kernel", HostChecks.checkAlive("kernel", taps).ownShape());
+    long[] signalShape = requireNonNull(givenShape, "signalShape").clone();
+    Options defaults =
+        new Options(
+            Mode.SAME, Boundary.ZERO, Algorithm.AUTO, null, taps.typeGiven(false).isComplex());
+    Kernel kernel = new Kernel(device, taps, shape, defaults.spec(shape, signalShape));
+    return new Convolution(kernel, signalShape, defaults);
   }
 
   /** Returns a convolution with this size of output. */
@@ -281,8 +298,7 @@ public final class Convolution implements AutoCloseable {
   /** Frees the kernel and its spectra. */
   @Override
   public void close() {
-    kernel.close();
-    prepared.values().forEach(ready -> ready.weights.close());
+    Native.convolutionClose(kernel);
   }
 
   private Convolution with(Options changed) {
@@ -296,26 +312,7 @@ public final class Convolution implements AutoCloseable {
   private void run(Direction direction, Data in, Data out) {
     HostChecks.check("in", in, "out", out);
     DType given = in.typeGiven(options.interleaved);
-    DType dtype = DType.of(given.isDouble(), given.isComplex() || kernel.dtype().isComplex());
-    Prepared ready = prepared.computeIfAbsent(new Use(direction, dtype), this::prepare);
-    Native.convolutionRun(ready.plan, kernel, ready.weights, in, out);
-  }
-
-  private byte[] plan(Use use) {
-    return Native.convolutionPlan(
-        kernel,
-        signalShape,
-        Native.code(options.mode),
-        Native.code(options.boundary),
-        Native.code(options.algorithm),
-        options.origin,
-        Native.code(use.dtype),
-        Native.code(use.direction));
-  }
-
-  private Prepared prepare(Use use) {
-    byte[] plan = plan(use);
-    return new Prepared(
-        plan, DeviceArray.opaque(kernel.device(), Native.convolutionWeights(plan, kernel)));
+    DType dtype = DType.of(given.isDouble(), given.isComplex() || kernel.dtype.isComplex());
+    Native.convolutionRun(kernel, spec, Native.code(dtype), Native.code(direction), in, out);
   }
 }

@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -150,7 +149,7 @@ public final class Device extends NativeObject implements AutoCloseable {
    * axes of the signal, whose other axes are the batch. It keeps the size, with zeros outside.
    */
   public Convolution convolution(Data kernel, long... signalShape) {
-    return Convolution.of(copyOf("kernel", kernel), signalShape);
+    return Convolution.of(this, kernel, signalShape);
   }
 
   /** As {@link #convolution(Data, long...)}, for a real kernel with one axis. */
@@ -329,11 +328,10 @@ public final class Device extends NativeObject implements AutoCloseable {
   }
 
   private DeviceArray copyOf(String name, Data data, long[] shape) {
-    if (Arrays.stream(shape).anyMatch(length -> length < 1)) {
-      throw new IllegalArgumentException(
-          name + " is empty: needed lengths of at least 1, given " + Arrays.toString(shape));
-    }
-    return array(data.typeGiven(false), shape).filledBy(copy -> copy.copyFrom(data));
+    DType dtype = HostChecks.checkAlive(name, data).typeGiven(false);
+    long handle =
+        Native.arrayCopyOf(this, Native.code(dtype), Shapes.notEmpty(name, shape), name, data);
+    return new DeviceArray(this, dtype, handle);
   }
 
   private ByteBuffer pinned(long count, int size) {

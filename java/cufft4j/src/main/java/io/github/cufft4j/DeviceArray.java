@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
-import java.util.function.Consumer;
 
 /**
  * A dense, row-major array in a device's memory, or a view of part of one.
@@ -240,14 +239,14 @@ public final class DeviceArray extends Data implements AutoCloseable {
 
   /** Returns the contents of an array of double precision, with complex numbers interleaved. */
   public double[] toDoubleArray() {
-    double[] values = new double[Shapes.javaLength(size() * dtype.parts())];
+    double[] values = new double[javaLength(true)];
     copyTo(values);
     return values;
   }
 
   /** Returns the contents of an array of float precision, with complex numbers interleaved. */
   public float[] toFloatArray() {
-    float[] values = new float[Shapes.javaLength(size() * dtype.parts())];
+    float[] values = new float[javaLength(false)];
     copyTo(values);
     return values;
   }
@@ -313,18 +312,18 @@ public final class DeviceArray extends Data implements AutoCloseable {
 
   /** Returns a new array with these contents, converted as by {@link #convertInto}. */
   public DeviceArray convert(DType dtype) {
-    return device.array(dtype, shape).filledBy(this::convertInto);
-  }
-
-  /** Fills a new array, and does not leave it allocated if that fails. */
-  DeviceArray filledBy(Consumer<DeviceArray> fill) {
+    DeviceArray converted = device.array(dtype, shape);
     try {
-      fill.accept(this);
-      return this;
+      return convertInto(converted);
     } catch (RuntimeException failure) {
-      close();
+      converted.close();
       throw failure;
     }
+  }
+
+  /** Zero for the wrong precision, so that the copy refuses it before a huge array is made. */
+  private int javaLength(boolean doubles) {
+    return doubles == dtype.isDouble() ? Shapes.javaLength(size() * dtype.parts()) : 0;
   }
 
   @Override

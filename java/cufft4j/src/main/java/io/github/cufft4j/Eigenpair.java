@@ -39,7 +39,7 @@ public final class Eigenpair {
     return iterations;
   }
 
-  /** Returns whether the residual met the tolerance. */
+  /** Returns whether the residual met the tolerance and the value had settled. */
   public boolean converged() {
     return converged;
   }

@@ -52,7 +52,8 @@ public final class Formula extends NativeObject {
 
   /**
    * Restarts {@code rand()} and {@code randn()} from this seed. Without one, each formula of a
-   * device has a stream of its own, which is the same in every run of the program.
+   * device has a stream of its own, which is the same in every run of the program. Recordings of
+   * this formula follow a new seed, and this call can itself be recorded.
    */
   public Formula seed(long seed) {
     Native.formulaSeed(this, seed);

@@ -52,7 +52,7 @@ final class HostChecks {
     checkWritable(outName, to);
     IdentitySet written = distinctArrays(outName, to);
     for (HostData part = from; part != null; part = part.imaginary) {
-      if (sameRows(part, to) || sameRows(part, to.imaginary)) {
+      if (isLeftToTheCore(part, to) || isLeftToTheCore(part, to.imaginary)) {
         continue;
       }
       for (Object array : arrays(part)) {
@@ -97,11 +97,13 @@ final class HostChecks {
     return seen;
   }
 
-  private static boolean sameRows(HostData a, HostData b) {
-    return b != null
-        && a.rows != null
-        && b.rows != null
-        && a.width() == b.width()
-        && Arrays.equals(a.rows.arrays, b.rows.arrays);
+  /** Two flat parts of one array are the core's to compare, and the same rows are in place. */
+  private static boolean isLeftToTheCore(HostData a, HostData b) {
+    if (b == null || (a.rows == null) != (b.rows == null)) {
+      return false;
+    }
+    return a.rows == null
+        ? a.storage == b.storage
+        : a.width() == b.width() && Arrays.equals(a.rows.arrays, b.rows.arrays);
   }
 }

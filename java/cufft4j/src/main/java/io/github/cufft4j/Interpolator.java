@@ -134,6 +134,9 @@ public final class Interpolator implements AutoCloseable {
   }
 
   private int outputLength(HostData[] points, boolean onGrid) {
+    if (!onGrid && Arrays.stream(points).anyMatch(axis -> axis.extent0 != points[0].extent0)) {
+      return 0; // the look-up refuses them before a huge array is made
+    }
     double length = (double) table.scalarsPerPoint; // three lengths could overflow a long
     for (int axis = 0; axis < (onGrid ? points.length : 1); axis++) {
       length *= points[axis].extent0;

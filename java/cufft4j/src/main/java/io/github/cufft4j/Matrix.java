@@ -35,14 +35,14 @@ public final class Matrix implements AutoCloseable {
 
   /** Returns A x in a new array. */
   public double[] multiply(double[] x) {
-    double[] y = new double[Shapes.javaLength(rows())];
+    double[] y = new double[outputLength(x, columns(), rows())];
     multiply(HostData.flat("x", x), HostData.of(y));
     return y;
   }
 
   /** Returns A x in a new array. */
   public float[] multiply(float[] x) {
-    float[] y = new float[Shapes.javaLength(rows())];
+    float[] y = new float[outputLength(x, columns(), rows())];
     multiply(HostData.flat("x", x), HostData.of(y));
     return y;
   }
@@ -60,14 +60,14 @@ public final class Matrix implements AutoCloseable {
 
   /** Returns A<sup>T</sup> x in a new array. */
   public double[] multiplyTransposed(double[] x) {
-    double[] y = new double[Shapes.javaLength(columns())];
+    double[] y = new double[outputLength(x, rows(), columns())];
     multiplyTransposed(HostData.flat("x", x), HostData.of(y));
     return y;
   }
 
   /** Returns A<sup>T</sup> x in a new array. */
   public float[] multiplyTransposed(float[] x) {
-    float[] y = new float[Shapes.javaLength(columns())];
+    float[] y = new float[outputLength(x, rows(), columns())];
     multiplyTransposed(HostData.flat("x", x), HostData.of(y));
     return y;
   }
@@ -86,7 +86,8 @@ public final class Matrix implements AutoCloseable {
   /**
    * Finds the eigenvalue of largest magnitude of a square matrix, and its vector, by power
    * iteration from a fixed pseudo-random start. It stops when the relative residual is at most
-   * {@code tolerance}, or after {@code maxIterations} products: check {@link Eigenpair#converged}.
+   * {@code tolerance} and the value has settled, or after {@code maxIterations} products: check
+   * {@link Eigenpair#converged}.
    */
   public Eigenpair dominantEigenpair(double tolerance, int maxIterations) {
     return iterate(null, tolerance, maxIterations);
@@ -110,6 +111,13 @@ public final class Matrix implements AutoCloseable {
   @Override
   public void close() {
     entries.close();
+  }
+
+  private int outputLength(Object x, long inputs, long outputs) {
+    HostData given = HostData.flat("x", x);
+    return given.doubles == entries.dtype().isDouble()
+        ? Shapes.outputLength(given.extent0, inputs, outputs)
+        : 0;
   }
 
   private Eigenpair iterate(Data start, double tolerance, int maxIterations) {

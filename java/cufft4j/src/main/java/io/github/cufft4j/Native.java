@@ -18,10 +18,10 @@ final class Native {
     return Thread.currentThread().getId();
   }
 
-  /** Called from native code when device memory runs short. */
+  /** Called from native code when memory runs short. Returns the bytes of the live heap. */
   static long collect() {
     System.gc();
-    return 0;
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 
   static native void cudaSetFolders(byte[] folders);
@@ -57,6 +57,9 @@ final class Native {
   static native void pinnedRelease(long address);
 
   static native long arrayZeros(NativeObject device, int dtype, long[] shape);
+
+  static native long arrayCopyOf(
+      NativeObject device, int dtype, long[] shape, String name, NativeObject source);
 
   static native void arrayClose(NativeObject array);
 
@@ -136,22 +139,25 @@ final class Native {
       NativeObject device, long[] from, long[] to, int dtype, NativeObject in, NativeObject out);
 
   /** Null {@code origin} means SciPy's. */
-  static native byte[] convolutionPlan(
-      NativeObject kernel,
-      long[] signal,
-      int mode,
-      int boundary,
-      int algorithm,
-      long[] origin,
-      int dtype,
-      int direction);
+  static native byte[] convolutionSpec(
+      long[] kernel, long[] signal, int mode, int boundary, int algorithm, long[] origin);
 
-  static native long[] convolutionOutShape(byte[] plan);
+  static native long convolutionMake(
+      NativeObject device, byte[] spec, int dtype, NativeObject kernel);
 
-  static native long convolutionWeights(byte[] plan, NativeObject kernel);
+  static native void convolutionClose(NativeObject convolution);
+
+  static native void convolutionRelease(long handle);
+
+  static native long[] convolutionOutShape(NativeObject convolution, byte[] spec);
 
   static native void convolutionRun(
-      byte[] plan, NativeObject kernel, NativeObject weights, NativeObject in, NativeObject out);
+      NativeObject convolution,
+      byte[] spec,
+      int dtype,
+      int direction,
+      NativeObject in,
+      NativeObject out);
 
   /** Returns the table's array, and leaves its description in {@code spec[0]}. */
   static native long tableMake(

@@ -19,6 +19,14 @@ final class Shapes {
     return size;
   }
 
+  static long[] notEmpty(String name, long[] shape) {
+    if (Arrays.stream(shape).anyMatch(length -> length < 1)) {
+      throw new IllegalArgumentException(
+          name + " is empty: needed lengths of at least 1, given " + Arrays.toString(shape));
+    }
+    return shape;
+  }
+
   static long[] widen(String name, int[] values) {
     return Arrays.stream(requireNonNull(values, name)).asLongStream().toArray();
   }

@@ -1,0 +1,196 @@
+// A GPU and a thread that are shared with other CUDA code, which this test plays through the
+// driver.
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "core/copy.h"
+#include "core/fft.h"
+#include "core/formula/formula.h"
+#include "core/matrix.h"
+#include "core/pinned.h"
+#include "core/recording.h"
+#include "cuda/driver.h"
+#include "cuda/gpu.h"
+#include "cuda/library.h"
+#include "harness.h"
+
+static struct {
+  CUresult (*create)(CUcontext *context, unsigned flags, CUdevice device);
+  CUresult (*destroy)(CUcontext context);
+  CUresult (*current)(CUcontext *context);
+  CUresult (*synchronize)(void);
+} other;
+
+static const LibraryFunction FUNCTIONS[] = {{"cuCtxCreate_v2", &other.create},
+                                            {"cuCtxDestroy_v2", &other.destroy},
+                                            {"cuCtxGetCurrent", &other.current},
+                                            {"cuCtxSynchronize", &other.synchronize},
+                                            {NULL, NULL}};
+
+static CUcontext current_context(void) {
+  CUcontext context = NULL;
+  other.current(&context);
+  return context;
+}
+
+static Device *open_gpu(void) {
+  Device *device = open_test_device(OPEN_GPU, 4);
+  if (device) device->runtime = &ONE_THREAD;
+  return device;
+}
+
+// A square of ones is transformed there and back and gains 1, in each of three replays.
+static void run_model(Device *device, int64_t side, const char *when) {
+  Error error = {0};
+  const FftSpec spec = {{2, {side, side}}, 3, NOT_HALVED, NORM_ORTHO};
+  double *numbers = pinned_allocate(device, 16 * side * side, &error);
+  Operand z = {.name = "z", .array = array_zeros(device, COMPLEX128, &spec.shape, &error)};
+  Formula *count = formula_parse(device, "z += 1", &error);
+  Recording *step = error.status == STATUS_OK && formula_bind(count, "z", z.array, 0, &error)
+                        ? recording_begin(device, &error)
+                        : NULL;
+  bool ok = step;
+  for (int i = 0; ok && i < 20; i++) {
+    ok = fft_run(device, &spec, 0, &z, &z, &error) &&
+         fft_run(device, &spec, FFT_INVERSE, &z, &z, &error);
+  }
+  MemoryOperand holder;
+  ok = ok && formula_run(count, &error) && recording_finish(step, &error) &&
+       recording_run(step, 3, true, &error) &&
+       copy_operand(&z, memory_operand(&holder, FLOAT64, numbers, 2 * side * side), &error);
+  CHECK(ok && fabs(numbers[2] - 3) < 1e-10, "%s: %s", when, error.message);
+  if (step) recording_release(step);
+  if (count) formula_release(count);
+  array_release(z.array);
+  pinned_release(numbers);
+}
+
+static void iterate(Device *device, const char *when) {
+  Error error = {0};
+  double numbers[] = {1, 0, 0, 0.99};
+  MemoryOperand holder;
+  PowerState state;
+  Array *matrix = array_zeros(device, FLOAT64, &(Shape){1, {4}}, &error);
+  Array *square = matrix ? array_reshape(matrix, &(Shape){2, {2, 2}}, &error) : NULL;
+  bool ok = square &&
+            copy_operand(memory_operand(&holder, FLOAT64, numbers, 4), &(Operand){.array = matrix},
+                         &error) &&
+            matrix_dominant_eigenpair(square, NULL, 1e-6, 5000,
+                                      memory_operand(&holder, FLOAT64, numbers, 2), &state, &error);
+  CHECK(ok && state.converged && fabs(state.value - 1) < 1e-6, "%s: %s", when, error.message);
+  array_release(square);
+  array_release(matrix);
+}
+
+static void keep_the_threads_context(bool has_one) {
+  CUcontext own = NULL;
+  if (has_one) CHECK(other.create(&own, 0, 0) == CUDA_SUCCESS, "no context of its own");
+  Device *device = open_gpu();
+  CHECK(current_context() == own, "opening changed the context");
+  run_model(device, 48, "with another context");
+  iterate(device, "with another context");
+  CHECK(current_context() == own, "a call changed the context");
+  device_release(device);
+  CHECK(current_context() == own, "closing changed the context");
+  if (has_one) other.destroy(own);
+}
+
+static atomic_bool stopping;
+
+static void *keep_synchronizing(void *context) {
+  driver.push_context(context);
+  while (!stopping) other.synchronize();
+  return NULL;
+}
+
+static void record_beside_synchronizing(Device *device) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, keep_synchronizing, device->queue.backend->context);
+  for (int round = 0; round < 30; round++) {
+    run_model(device, 64, "beside a thread that synchronises");
+    iterate(device, "beside a thread that synchronises");
+  }
+  stopping = true;
+  pthread_join(thread, NULL);
+}
+
+static void work_beside_a_capture(Device *device) {
+  cudaStream_t stream = NULL;
+  cudaGraph_t graph = NULL;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess, "no capture");
+  run_model(device, 80, "beside a capture");
+  device_trim_memory(device, &(Error){0});
+  CHECK(cudaStreamEndCapture(stream, &graph) == cudaSuccess, "the other capture was broken");
+  cudaGraphDestroy(graph);
+  cudaStreamDestroy(stream);
+}
+
+// Takes all free memory, and returns the number of blocks.
+static int fill_card(void **blocks, int most) {
+  int count = 0;
+  for (size_t bytes = (size_t)1 << 40; bytes >= 256 && count < most;) {
+    if (cudaMalloc(&blocks[count], bytes) == cudaSuccess) {
+      count++;
+    } else {
+      bytes /= 2;
+    }
+  }
+  cudaGetLastError();
+  return count;
+}
+
+static Status transform(const Array *array, Error *error) {
+  Operand z = {.name = "z", .array = array};
+  error_clear(error);
+  if (fft_run(array->device, &(FftSpec){array->shape, 1, NOT_HALVED, NORM_FORWARD}, 0, &z, &z,
+              error))
+    device_synchronize(array->device, error);
+  return error->status;
+}
+
+static void plan_on_a_full_card(Device *device) {
+  enum { MOST = 20000 };
+  static void *blocks[MOST];
+  const int64_t lengths[] = {1000003, 3 * 5 * 7 * 11 * 13, 1 << 21, 4099};
+  for (int i = 0; i < 4; i++) {
+    Error error = {0};
+    Array *z =
+        array_zeros(device, i % 2 ? COMPLEX64 : COMPLEX128, &(Shape){1, {lengths[i]}}, &error);
+    device_trim_memory(device, &error);
+    Array *spare = array_zeros(device, FLOAT32, &(Shape){1, {1024 * MIB}}, &error);
+    int count = fill_card(blocks, MOST);
+    Status status = transform(z, &error);
+    CHECK(status == STATUS_OK || status == STATUS_OUT_OF_MEMORY, "with no room: %s", error.message);
+    array_close(spare);
+    device_clear_plans(device, &error);
+    count += fill_card(blocks + count, MOST - count);
+    CHECK(transform(z, &error) == STATUS_OK, "with 4 GiB idle: %s", error.message);
+    while (count > 0) cudaFree(blocks[--count]);
+    array_release(spare);
+    array_release(z);
+  }
+}
+
+int main(void) {
+  Device *device = open_gpu();
+  if (!device) {
+    puts("no GPU");
+    return SKIPPED;
+  }
+  CHECK(library_open("libcuda.so.1", FUNCTIONS, &(Error){0}), "no driver");
+  keep_the_threads_context(false);
+  keep_the_threads_context(true);
+  plan_on_a_full_card(device);
+  work_beside_a_capture(device);
+  record_beside_synchronizing(device);
+  device_release(device);
+
+  // No NVRTC knows this architecture, so the driver gets PTX.
+  device = open_gpu();
+  Gpu *gpu = (Gpu *)device->queue.backend;
+  gpu->architecture = gpu->architecture >= 85 ? 85 : 76;
+  run_model(device, 48, "from PTX");
+  device_release(device);
+  return finish_tests();
+}
