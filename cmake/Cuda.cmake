@@ -72,7 +72,8 @@ function(add_cuda_backend target)
   embed_headers(${target} core/numbers.h core/boundary.h core/random.h core/formula/operations.h
     core/formula/extremes.h
     cuda/formula_kernels.cuh)
-  set(flags -Xcompiler=-fno-exceptions,-fno-threadsafe-statics,-Wall -Xfatbin=-compress-all)
+  set(flags -Xcompiler=-fno-exceptions,-fno-threadsafe-statics,-Wall -Xfatbin=-compress-all
+    --threads=0)
   if(CUFFT4J_WERROR)
     list(APPEND flags -Werror=all-warnings)
   endif()

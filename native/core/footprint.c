@@ -25,7 +25,11 @@ void footprint_collect_if_grown(Footprint *footprint, const Runtime *runtime, Er
     return;
   }
   live_heap_bytes = runtime->collect(error);
-  await_cleaners(10);
+  // A thread that makes garbage faster than it is cleaned must wait while that goes on.
+  for (int64_t before = INT64_MAX; footprint->least_bytes < before;) {
+    before = footprint->least_bytes;
+    await_cleaners(10);
+  }
 }
 
 void await_cleaners(long milliseconds) {

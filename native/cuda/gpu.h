@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+#include <semaphore.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,6 +20,7 @@ typedef struct {
   Backend base;
   Stream main;
   Stream capture;
+  sem_t queue_released;
   int multiprocessors, architecture;
   bool products_run_backwards;
 } Gpu;

@@ -12,6 +12,7 @@
       printf("%s:%d: ", __FILE__, __LINE__); \
       printf(__VA_ARGS__);                   \
       printf("\n");                          \
+      (void)fflush(stdout);                  \
     }                                        \
   } while (0)
 

@@ -103,10 +103,46 @@ static void *keep_synchronizing(void *context) {
   return NULL;
 }
 
+static void *keep_planning(void *unused) {
+  for (int64_t side = 50; !stopping; side += 7) {
+    Device *device = open_gpu();
+    run_model(device, side, "beside another device's captures");
+    device_release(device);
+  }
+  return NULL;
+}
+
+// Whatever the library does on one device must leave another's captures whole.
+static void capture_beside_our_own_work(Device *device) {
+  Error error = {0};
+  Array *array = array_zeros(device, FLOAT32, &(Shape){0}, &error);
+  pthread_t thread;
+  stopping = false;
+  pthread_create(&thread, NULL, keep_planning, NULL);
+  Call call;
+  bool whole = array && call_begin(&call, device, NEEDS_HOST, &error);
+  if (whole) {
+    Command fills[50];
+    for (int i = 0; i < 50; i++)
+      fills[i] = (Command){COMMAND_FILL, .fill = {array->data, NULL, 4, 0}};
+    for (int round = 0; whole && round < 2000; round++) {
+      void *graph = call.backend->ops->capture(call.backend, fills, 50, &error);
+      whole = graph;
+      if (graph) call.backend->ops->destroy_graph(call.backend, graph);
+    }
+    call_end(&call);
+  }
+  CHECK(whole, "a capture was broken: %s", error.message);
+  stopping = true;
+  pthread_join(thread, NULL);
+  array_release(array);
+}
+
 static void record_beside_synchronizing(Device *device) {
   pthread_t thread;
+  stopping = false;
   pthread_create(&thread, NULL, keep_synchronizing, device->queue.backend->context);
-  for (int round = 0; round < 30; round++) {
+  for (int round = 0; round < 100; round++) {
     run_model(device, 64, "beside a thread that synchronises");
     iterate(device, "beside a thread that synchronises");
   }
@@ -183,6 +219,7 @@ int main(void) {
   keep_the_threads_context(true);
   plan_on_a_full_card(device);
   work_beside_a_capture(device);
+  capture_beside_our_own_work(device);
   record_beside_synchronizing(device);
   device_release(device);
 

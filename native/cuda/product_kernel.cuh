@@ -168,7 +168,8 @@ bool multiply(Backend *backend, const Product *product, int64_t max_parts, Error
 #define FOR_EACH_ENTRY(i, step) \
   for (int64_t i = threadIdx.x; i < (step).product.rows; i += BLOCK_THREADS)
 
-__device__ void judge_and_advance(const PowerStep &step, PowerState before) {
+__device__ void judge_and_advance(const PowerStep &step) {
+  PowerState before = *step.state;
   double largest = 0;
   FOR_EACH_ENTRY(i, step) largest = fmax(largest, fabs(power_image(&step, i, 1)));
   double divisor =
@@ -205,13 +206,13 @@ template <typename Real>
 __global__ void __launch_bounds__(BLOCK_THREADS)
     iterate(const __grid_constant__ PowerStep step, Split split) {
   __shared__ bool is_last;
-  PowerState before = *step.state;
+  bool finished = step.state->finished;
   // A small product is over sooner than the wait for that load.
-  if (step.product.rows > SMALL_ROWS && before.finished) return;
+  if (step.product.rows > SMALL_ROWS && finished) return;
   for_each_task(split, [&](int64_t part, int64_t block) {
     sum_some_rows<Real>(step.product, split, part, block);
   });
-  if (before.finished) return;
+  if (finished) return;
   __syncthreads();
   if (threadIdx.x == 0) {
     __threadfence();
@@ -219,7 +220,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     __threadfence();
   }
   __syncthreads();
-  if (is_last) judge_and_advance(step, before);
+  if (is_last) judge_and_advance(step);
 }
 
 }  // namespace
