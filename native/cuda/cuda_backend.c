@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "cuda/cufft_library.h"
 #include "cuda/driver.h"
+#include "cuda/launch/launch.h"
 
 // cuFFT refuses some batches from 2^31 elements on, and its work area grows with the batch.
 #define MAX_PASS_ELEMENTS (256 * MIB)
@@ -112,16 +113,10 @@ static bool copy(Backend *backend, Stream *stream, void *to, const void *from, i
       "copying", error);
 }
 
-static bool fill(Backend *backend, const Fill *job, Error *error) {
-  if (job->from) return copy(backend, NULL, job->to, job->from, job->bytes, error);
-  return gpu_check(cudaMemsetAsync(job->to, job->byte, (size_t)job->bytes, gpu_queue(backend)),
-                   "filling memory", error);
-}
-
 static bool run(Backend *backend, const Command *command, Error *error) {
   switch (command->kind) {
     case COMMAND_FILL:
-      return fill(backend, &command->fill, error);
+      return gpu_fill(backend, &command->fill, error);
     case COMMAND_FFT:
       return gpu_run_fft(backend, &command->fft, error);
     case COMMAND_FORMULA:
@@ -171,7 +166,7 @@ static const BackendOps OPS = {
 };
 
 static bool check_kernels(const Gpu *gpu, Error *error) {
-  cudaError_t result = gpu_probe_kernels();
+  cudaError_t result = (cudaError_t)load_kernels();
   if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorInvalidDeviceFunction ||
       result == cudaErrorUnsupportedPtxVersion) {
     error_set(error, STATUS_DEVICE_FAILED,

@@ -22,25 +22,33 @@ static struct {
 } query;
 static Error load_error;
 
+// A driver that is too old lacks some of these, so they are looked for after its version.
+static const LibraryFunction WORK_FUNCTIONS[] = {
+    {"cuDevicePrimaryCtxRetain", &driver.retain_context},
+    {"cuCtxPushCurrent_v2", &driver.push_context},
+    {"cuCtxPopCurrent_v2", &driver.pop_context},
+    {"cuThreadExchangeStreamCaptureMode", &driver.exchange_capture_mode},
+    {"cuModuleLoadData", &driver.load_module},
+    {"cuModuleUnload", &driver.unload_module},
+    {"cuModuleGetFunction", &driver.find_kernel},
+    {"cuLibraryLoadData", &driver.load_library},
+    {"cuLibraryGetModule", &driver.library_module},
+    {"cuLibraryGetKernel", &driver.library_kernel},
+    {"cuKernelGetFunction", &driver.kernel_function},
+    {"cuLaunchKernel", &driver.launch},
+    {"cuGraphAddKernelNode_v2", &driver.add_kernel_node},
+    {NULL, NULL}};
+
 static void load_once(void) {
-  const LibraryFunction functions[] = {
-      {"cuDriverGetVersion", &query.version},
-      {"cuInit", &query.init},
-      {"cuGetErrorString", &query.describe},
-      {"cuDeviceGetCount", &query.count},
-      {"cuDeviceGet", &query.device},
-      {"cuDeviceGetName", &query.name},
-      {"cuDeviceGetAttribute", &query.attribute},
-      {"cuDeviceTotalMem_v2", &query.memory},
-      {"cuDevicePrimaryCtxRetain", &driver.retain_context},
-      {"cuCtxPushCurrent_v2", &driver.push_context},
-      {"cuCtxPopCurrent_v2", &driver.pop_context},
-      {"cuThreadExchangeStreamCaptureMode", &driver.exchange_capture_mode},
-      {"cuModuleLoadData", &driver.load_module},
-      {"cuModuleUnload", &driver.unload_module},
-      {"cuModuleGetFunction", &driver.find_kernel},
-      {"cuLaunchKernel", &driver.launch},
-      {NULL, NULL}};
+  const LibraryFunction functions[] = {{"cuDriverGetVersion", &query.version},
+                                       {"cuInit", &query.init},
+                                       {"cuGetErrorString", &query.describe},
+                                       {"cuDeviceGetCount", &query.count},
+                                       {"cuDeviceGet", &query.device},
+                                       {"cuDeviceGetName", &query.name},
+                                       {"cuDeviceGetAttribute", &query.attribute},
+                                       {"cuDeviceTotalMem_v2", &query.memory},
+                                       {NULL, NULL}};
   Error reason = {0};
   void *library = library_open("libcuda.so.1", functions, &reason);
   driver.path = library ? library_path(library) : NULL;
@@ -54,7 +62,8 @@ static void load_once(void) {
               "no NVIDIA driver was found: %s is a stub for linking. Take its folder off "
               "LD_LIBRARY_PATH.",
               driver.path);
-  } else if (driver.cuda_version / 1000 < BUILD_MAJOR) {
+  } else if (driver.cuda_version / 1000 < BUILD_MAJOR ||
+             !library_find_functions(library, WORK_FUNCTIONS)) {
     error_set(&load_error, STATUS_DEVICE_FAILED,
               "the NVIDIA driver is too old: it supports CUDA %d.%d, and this build of cufft4j "
               "needs CUDA %d. Install driver %d or later%s.",

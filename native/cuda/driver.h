@@ -1,5 +1,5 @@
 // NVIDIA's driver. It says precisely why a GPU is of no use, where the runtime has one code for
-// many causes, and it loads generated code in the same way under every CUDA version.
+// many causes, and it loads and launches kernels in the same way under every CUDA version.
 #pragma once
 
 #include <cuda.h>
@@ -17,7 +17,12 @@ typedef struct {
   __typeof__(cuModuleLoadData) *load_module;
   __typeof__(cuModuleUnload) *unload_module;
   __typeof__(cuModuleGetFunction) *find_kernel;
+  __typeof__(cuLibraryLoadData) *load_library;
+  __typeof__(cuLibraryGetModule) *library_module;
+  __typeof__(cuLibraryGetKernel) *library_kernel;
+  __typeof__(cuKernelGetFunction) *kernel_function;
   __typeof__(cuLaunchKernel) *launch;
+  __typeof__(cuGraphAddKernelNode) *add_kernel_node;
 } Driver;
 
 // Valid once driver_load has succeeded.

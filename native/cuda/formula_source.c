@@ -208,7 +208,7 @@ char *formula_source(const Program *program, Error *error) {
   FILE *out = open_memstream(&text, &length);
   if (out) {
     WRITE("#define MAX_FORMULA_NAMES %d\n", names_used(program));
-    WRITE("#define FORMULA_THREADS %d\n#include \"cuda/formula_kernels.cuh\"\n", FORMULA_THREADS);
+    WRITE("#define FORMULA_THREADS %d\n#include \"cuda/kernels/formula.cuh\"\n", FORMULA_THREADS);
     write_class(out, program);
     for (int i = 0; i < 2; i++) {
       const char *kernel = i ? "finish" : "elements";

@@ -4,10 +4,6 @@
 #include <cuda_runtime_api.h>
 #include <semaphore.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 #include "core/backend.h"
 #include "core/large_stack.h"
 
@@ -16,8 +12,19 @@ struct Stream {
   cudaEvent_t event;
 };
 
+// A graph in which each node follows the one before.
+typedef struct {
+  cudaGraph_t graph;
+  cudaGraphNode_t last;
+} GraphChain;
+
+// The first arguments of any CUDA function that adds a node.
+#define NEXT_IN_CHAIN(chain) \
+  &(chain)->last, (chain)->graph, &(cudaGraphNode_t){(chain)->last}, (chain)->last != NULL
+
 typedef struct {
   Backend base;
+  GraphChain *chain;  // if set, work goes there and not onto the queue
   Stream main;
   Stream capture;
   sem_t queue_released;
@@ -56,19 +63,8 @@ void gpu_leave(ThreadState saved);
 bool gpu_enter_idle(Backend *backend, ThreadState *saved);
 bool gpu_on_large_stack(const Backend *backend, Task task, void *context, Error *error);
 
-// Kernels loop, so a grid need only fill the GPU.
-static inline unsigned grid_blocks(const Backend *backend, int64_t wanted) {
-  return (unsigned)clamp64(wanted, 1, (int64_t)((const Gpu *)backend)->multiprocessors * 256);
-}
-
-// The least power of two from `value` on, but at most `limit`.
-static inline int power_of_two_from(int64_t value, int limit) {
-  int power = 1;
-  while (power < value && power < limit) power *= 2;
-  return power;
-}
-
-// Kernels
+// Commands
+bool gpu_fill(Backend *backend, const Fill *fill, Error *error);
 bool gpu_remap(Backend *backend, const Remap *remap, Error *error);
 bool gpu_take(Backend *backend, const Take *take, Error *error);
 bool gpu_reseed(Backend *backend, const Reseed *job, Error *error);
@@ -83,9 +79,3 @@ bool gpu_scale(Backend *backend, DType precision, void *complex, int64_t count, 
 // Scales the half spectra of `pass` and drops the part that is not Hermitian. `from` may be `to`.
 bool gpu_make_hermitian(Backend *backend, const FftPass *pass, const void *from, void *to,
                         double scale, Error *error);
-// Whether this build holds code that the current GPU can run.
-cudaError_t gpu_probe_kernels(void);
-
-#ifdef __cplusplus
-}
-#endif

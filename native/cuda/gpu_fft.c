@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "cuda/capture.h"
 #include "cuda/cufft_library.h"
 
 // cuFFT does not say what a plan's own tables take; this is a nominal charge for them.
@@ -59,7 +60,9 @@ static void destroy_plan(Backend *backend, void *handle) {
   GpuPlan *plan = handle;
   ThreadState saved;
   if (gpu_enter_idle(backend, &saved)) {
+    captures_pause();
     cufft.destroy(plan->handle);
+    captures_resume();
     gpu_leave(saved);
   }
   free(plan);
@@ -90,7 +93,10 @@ static bool make_plan(void *context, Error *error) {
 }
 
 bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error) {
-  return gpu_on_large_stack(backend, make_plan, &(Planning){backend, pass, made}, error);
+  captures_pause();
+  bool planned = gpu_on_large_stack(backend, make_plan, &(Planning){backend, pass, made}, error);
+  captures_resume();
+  return planned;
 }
 
 bool gpu_run_fft(Backend *backend, const FftRun *run, Error *error) {

@@ -5,6 +5,7 @@
 #include "cuda/driver.h"
 #include "cuda/formula_source.h"
 #include "cuda/gpu.h"
+#include "cuda/launch/launch.h"
 #include "cuda/nvrtc.h"
 
 typedef struct {
@@ -62,11 +63,7 @@ bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *mad
 
 static bool launch(Backend *backend, CUfunction kernel, int64_t blocks, int x, int y, int z,
                    const FormulaArguments *arguments, Error *error) {
-  void *parameters[] = {(void *)arguments};
-  return gpu_check_driver(
-      driver.launch(kernel, grid_blocks(backend, blocks), 1, 1, (unsigned)x, (unsigned)y,
-                    (unsigned)z, 0, gpu_queue(backend), parameters, NULL),
-      "launching a formula", error);
+  return launch_blocks(backend, kernel, blocks, (BlockShape){x, y, z}, ARGUMENTS(arguments), error);
 }
 
 static bool launch_elements(Backend *backend, const GpuFormula *formula, const FormulaArguments *a,

@@ -1,75 +1,47 @@
-// Turns a recording's commands into a CUDA graph.
-//
-// If another thread synchronises the whole GPU during a capture, both fail, and if it does so just
-// as the capture ends, driver 580 crashes. So the queue is held shut meanwhile, which makes a
-// thread that keeps synchronising wait. Once a capture is broken all the same, no more are made.
-#include <errno.h>
-#include <stdatomic.h>
-#include <time.h>
-
-#include "cuda/gpu.h"
-
-// The queue then opens by itself, in case the driver is waiting for it.
-#define LONGEST_HOLD_SECONDS 1
-
-static atomic_bool capture_was_broken;
-
-static void hold_queue(void *released) {
-  struct timespec deadline;
-  clock_gettime(CLOCK_REALTIME, &deadline);
-  deadline.tv_sec += LONGEST_HOLD_SECONDS;
-  while (sem_timedwait(released, &deadline) != 0 && errno == EINTR) continue;
-}
-
-// Earlier work goes first, or a thread that waits for that alone would wake during the capture.
-static bool shut_queue(Gpu *gpu, Error *error) {
-  const char *doing = "holding the queue";
-  if (!gpu_check(cudaStreamSynchronize(gpu->main.stream), doing, error)) return false;
-  while (sem_trywait(&gpu->queue_released) == 0) continue;
-  return gpu_check(cudaLaunchHostFunc(gpu->main.stream, hold_queue, &gpu->queue_released), doing,
-                   error);
-}
+// Turns commands into a CUDA graph.
+#include "cuda/capture.h"
 
 typedef struct {
   Gpu *gpu;
   const Command *commands;
   int64_t count;
   cudaGraphExec_t executable;
-} Capture;
+} Bundle;
 
-static cudaGraph_t capture_commands(const Capture *job, Error *error) {
-  const char *doing = "capturing a recording";
-  // Other threads may wait on the main stream meanwhile, so the commands see another in its place.
-  Gpu capturing = *job->gpu;
-  capturing.main = capturing.capture;
-  cudaStream_t stream = capturing.main.stream;
-  if (!gpu_check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), doing, error))
-    return NULL;
-  for (int64_t i = 0; i < job->count && error->status == STATUS_OK; i++)
-    backend_run(&capturing.base, &job->commands[i], error);
-  cudaGraph_t graph = NULL;
-  cudaError_t result = cudaStreamEndCapture(stream, &graph);
-  if (result == cudaErrorStreamCaptureInvalidated && error->status != STATUS_OUT_OF_MEMORY)
-    capture_was_broken = true;
-  return gpu_check(result, doing, error) ? graph : NULL;
+static bool calls_cufft(const Bundle *bundle) {
+  for (int64_t i = 0; i < bundle->count; i++) {
+    if (bundle->commands[i].kind == COMMAND_FFT) return true;
+  }
+  return false;
 }
 
-static bool capture(void *context, Error *error) {
-  Capture *job = context;
-  cudaGraph_t graph = capture_commands(job, error);
-  sem_post(&job->gpu->queue_released);
-  if (error->status == STATUS_OK)
-    gpu_check(cudaGraphInstantiate(&job->executable, graph, 0), "building a graph", error);
-  if (graph) cudaGraphDestroy(graph);
-  return error->status == STATUS_OK;
+static cudaGraph_t chain_commands(const Bundle *bundle, Error *error) {
+  GraphChain chain = {NULL, NULL};
+  if (!gpu_check(cudaGraphCreate(&chain.graph, 0), "building a graph", error)) return NULL;
+  bundle->gpu->chain = &chain;
+  for (int64_t i = 0; i < bundle->count && error->status == STATUS_OK; i++)
+    backend_run(&bundle->gpu->base, &bundle->commands[i], error);
+  bundle->gpu->chain = NULL;
+  return chain.graph;
+}
+
+static bool build(void *context, Error *error) {
+  Bundle *bundle = context;
+  cudaGraph_t graph = calls_cufft(bundle)
+                          ? capture_commands(bundle->gpu, bundle->commands, bundle->count, error)
+                          : chain_commands(bundle, error);
+  if (!graph) return false;
+  bool built =
+      error->status == STATUS_OK &&
+      gpu_check(cudaGraphInstantiate(&bundle->executable, graph, 0), "building a graph", error);
+  cudaGraphDestroy(graph);
+  return built;
 }
 
 void *gpu_capture(Backend *backend, const Command *commands, int64_t count, Error *error) {
-  Capture job = {(Gpu *)backend, commands, count, NULL};
-  if (capture_was_broken || !shut_queue(job.gpu, error)) return NULL;
+  Bundle bundle = {(Gpu *)backend, commands, count, NULL};
   Error ignored = {0};  // a fault of the commands themselves shows when they run
-  if (gpu_on_large_stack(backend, capture, &job, &ignored)) return job.executable;
-  sem_post(&job.gpu->queue_released);
+  if (gpu_on_large_stack(backend, build, &bundle, &ignored)) return bundle.executable;
   gpu_check_alive(error);
   return NULL;
 }

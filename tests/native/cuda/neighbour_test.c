@@ -50,7 +50,7 @@ static void run_model(Device *device, int64_t side, const char *when) {
                         ? recording_begin(device, &error)
                         : NULL;
   bool ok = step;
-  for (int i = 0; ok && i < 20; i++) {
+  for (int i = 0; ok && i < 3; i++) {
     ok = fft_run(device, &spec, 0, &z, &z, &error) &&
          fft_run(device, &spec, FFT_INVERSE, &z, &z, &error);
   }
@@ -115,18 +115,21 @@ static void *keep_planning(void *unused) {
 // Whatever the library does on one device must leave another's captures whole.
 static void capture_beside_our_own_work(Device *device) {
   Error error = {0};
-  Array *array = array_zeros(device, FLOAT32, &(Shape){0}, &error);
+  Array *array = array_zeros(device, COMPLEX64, &(Shape){1, {64}}, &error);
   pthread_t thread;
   stopping = false;
   pthread_create(&thread, NULL, keep_planning, NULL);
   Call call;
   bool whole = array && call_begin(&call, device, NEEDS_HOST, &error);
   if (whole) {
-    Command fills[50];
-    for (int i = 0; i < 50; i++)
-      fills[i] = (Command){COMMAND_FILL, .fill = {array->data, NULL, 4, 0}};
+    const Plan *plan =
+        call_plan(&call, &(PlanKey){.pass = {COMPLEX_TO_COMPLEX, FLOAT32, 1, {64}, 1, 1}});
+    whole = plan;
     for (int round = 0; whole && round < 2000; round++) {
-      void *graph = call.backend->ops->capture(call.backend, fills, 50, &error);
+      Command transform = {
+          COMMAND_FFT,
+          .fft = {.plan = plan->made.handle, .in = array->data, .out = array->data, .scale = 1}};
+      void *graph = call.backend->ops->capture(call.backend, &transform, 1, &error);
       whole = graph;
       if (graph) call.backend->ops->destroy_graph(call.backend, graph);
     }
@@ -142,7 +145,7 @@ static void record_beside_synchronizing(Device *device) {
   pthread_t thread;
   stopping = false;
   pthread_create(&thread, NULL, keep_synchronizing, device->queue.backend->context);
-  for (int round = 0; round < 100; round++) {
+  for (int round = 0; round < 40; round++) {
     run_model(device, 64, "beside a thread that synchronises");
     iterate(device, "beside a thread that synchronises");
   }

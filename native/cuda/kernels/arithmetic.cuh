@@ -1,8 +1,7 @@
 // Real and complex arithmetic under the same names, and sums across threads.
 #pragma once
 
-constexpr int WARP = 32;
-constexpr int BLOCK_THREADS = 256;
+#include "cuda/kernels/geometry.h"
 
 #define DEFINE_ARITHMETIC(Real, Complex)                   \
   __device__ inline Real plus(Real a, Real b) {            \

@@ -1,14 +1,9 @@
-#include "cuda/launch.cuh"
+#include "cuda/kernels/walk.cuh"
 
-namespace {
-
-// Neighbouring outputs of one thread. An odd number keeps threads on different banks.
-constexpr int RUN = 7;
+constexpr int RUN = STENCIL_RUN;
 // Taps whose inputs are staged together, and taps that share one window in registers.
 constexpr int STAGED_TAPS = 16;
 constexpr int WINDOW_TAPS = 4;
-// Short rows share a warp.
-constexpr int NARROW_LANES = 8;
 
 // The lanes that share a segment, and their shared memory.
 template <typename T>
@@ -56,12 +51,8 @@ __device__ void add_taps(const T *inputs, const T *taps, int count, T sums[RUN])
   }
 }
 
-// With ONE_ROW of taps there is less to keep in registers, so more blocks fit.
 template <int LANES, bool ONE_ROW, typename T>
-__global__ void __launch_bounds__(BLOCK_THREADS, sizeof(T) > 8 ? 2
-                                                 : ONE_ROW     ? 4
-                                                               : 3)
-    sum_taps(const __grid_constant__ Stencil stencil, RowSplit split) {
+__device__ __forceinline__ void sum_taps(const Stencil &stencil, const RowSplit &split) {
   __shared__ T memory[BLOCK_THREADS * RUN + BLOCK_THREADS / LANES * STAGED_TAPS];
   for_each_segment(split, [&](Segment segment) {
     int leader = threadIdx.x - segment.lane;
@@ -102,30 +93,23 @@ __global__ void __launch_bounds__(BLOCK_THREADS, sizeof(T) > 8 ? 2
   });
 }
 
-__global__ void fold_elements(const __grid_constant__ Fold fold, int64_t count) {
+// With ONE_ROW of taps there is less to keep in registers, so more blocks fit.
+#define SUM_TAPS(name, LANES, ONE_ROW, T)                                        \
+  KERNEL __launch_bounds__(BLOCK_THREADS, sizeof(T) > 8 ? 2                      \
+                                          : (ONE_ROW)   ? 4                      \
+                                                        : 3)                       \
+      sum_taps_##name(const __grid_constant__ Stencil stencil, RowSplit split) { \
+    sum_taps<LANES, ONE_ROW, T>(stencil, split);                                 \
+  }
+#define STENCILS(DTYPE, T)                         \
+  SUM_TAPS(narrow_##DTYPE, NARROW_LANES, false, T) \
+  SUM_TAPS(wide_##DTYPE, WARP, false, T)           \
+  SUM_TAPS(one_row_##DTYPE, WARP, true, T)
+STENCILS(FLOAT32, float)
+STENCILS(FLOAT64, double)
+STENCILS(COMPLEX64, float2)
+STENCILS(COMPLEX128, double2)
+
+KERNEL fold_elements(const __grid_constant__ Fold fold, int64_t count) {
   FOR_EACH_ELEMENT(i, count) fold_element(&fold, i);
-}
-
-template <int LANES, bool ONE_ROW>
-bool launch_stencil(Backend *backend, const Stencil *stencil, Error *error) {
-  void (*const by_type[])(Stencil, RowSplit) = {
-      sum_taps<LANES, ONE_ROW, float>, sum_taps<LANES, ONE_ROW, double>,
-      sum_taps<LANES, ONE_ROW, float2>, sum_taps<LANES, ONE_ROW, double2>};
-  RowSplit split = split_rows(stencil_rows(stencil), stencil->out_lengths[2], LANES, RUN);
-  return launch(backend, split.threads(), error, by_type[stencil->dtype], *stencil, split);
-}
-
-}  // namespace
-
-bool gpu_stencil(Backend *backend, const Stencil *stencil, Error *error) {
-  if (stencil->out_lengths[2] <= 3 * NARROW_LANES * RUN)
-    return launch_stencil<NARROW_LANES, false>(backend, stencil, error);
-  bool one_row = stencil_volume(stencil->tap_lengths) == stencil->tap_lengths[2];
-  return (one_row ? launch_stencil<WARP, true> : launch_stencil<WARP, false>)(backend, stencil,
-                                                                              error);
-}
-
-bool gpu_fold(Backend *backend, const Fold *fold, Error *error) {
-  int64_t count = fold->batch * stencil_volume(fold->out_lengths);
-  return launch(backend, count, error, fold_elements, *fold, count);
 }

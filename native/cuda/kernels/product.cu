@@ -1,25 +1,10 @@
 // Matrix-vector products. Sums are added in a fixed order, so results repeat bit for bit.
-#include "cuda/launch.cuh"
-
-namespace {
-
-// Rows that one team sums at once, sharing each load of x, and loads in flight along each.
-constexpr int ROWS = 2;
-constexpr int ROW_DEPTH = 8;
-// Loads that a thread keeps in flight down a column.
-constexpr int COLUMN_DEPTH = 8;
+#include "cuda/kernels/walk.cuh"
 
 constexpr int SMALL_ROWS = 1024;
 
-struct Split {
-  int lanes;  // threads across a row; a power of two
-  bool backwards;
-  int64_t parts, part_length;
-  int64_t blocks_per_part;
-};
-
 template <typename Body>
-__device__ void for_each_task(const Split &split, Body body) {
+__device__ void for_each_task(const ProductSplit &split, Body body) {
   int64_t tasks = split.parts * split.blocks_per_part;
   for (int64_t task = blockIdx.x; task < tasks; task += gridDim.x) {
     int64_t part = split.backwards ? tasks - 1 - task : task;
@@ -29,7 +14,7 @@ __device__ void for_each_task(const Split &split, Body body) {
 }
 
 template <typename Real>
-__device__ void emit(const Product &product, const Split &split, int64_t part, int64_t index,
+__device__ void emit(const Product &product, const ProductSplit &split, int64_t part, int64_t index,
                      Real sum) {
   if (split.parts == 1) {
     product_store(&product, sizeof(Real) == 8 ? FLOAT64 : FLOAT32, index, sum);
@@ -39,49 +24,49 @@ __device__ void emit(const Product &product, const Split &split, int64_t part, i
 }
 
 template <typename Real>
-__device__ void sum_some_rows(const Product &product, const Split &split, int64_t part,
+__device__ void sum_some_rows(const Product &product, const ProductSplit &split, int64_t part,
                               int64_t block) {
-  __shared__ Real of_warps[ROWS][BLOCK_THREADS / WARP];
+  __shared__ Real of_warps[TEAM_ROWS][BLOCK_THREADS / WARP];
   int lanes = split.lanes;
   int lane = threadIdx.x & (lanes - 1);
-  int64_t first = ((block * BLOCK_THREADS + threadIdx.x) >> (__ffs(lanes) - 1)) * ROWS;
+  int64_t first = ((block * BLOCK_THREADS + threadIdx.x) >> (__ffs(lanes) - 1)) * TEAM_ROWS;
   int64_t column = part * split.part_length + lane;
   int64_t left = min64((part + 1) * split.part_length, product.columns) - column;
   const Real *x = (const Real *)product.x + column;
-  const Real *rows[ROWS];
-  Real sums[ROWS] = {};
-  UNROLL for (int r = 0; r < ROWS; r++) rows[r] =
+  const Real *rows[TEAM_ROWS];
+  Real sums[TEAM_ROWS] = {};
+  UNROLL for (int r = 0; r < TEAM_ROWS; r++) rows[r] =
       (const Real *)product.matrix + min64(first + r, product.rows - 1) * product.columns + column;
   int64_t at = 0;
   _Pragma("unroll 1") for (; at + (ROW_DEPTH - 1) * lanes < left; at += ROW_DEPTH * lanes) {
-    Real entries[ROW_DEPTH][ROWS];
-    UNROLL for (int k = 0; k < ROW_DEPTH * ROWS; k++) entries[k / ROWS][k % ROWS] =
-        __ldg(rows[k % ROWS] + at + k / ROWS * lanes);
-    UNROLL for (int k = 0; k < ROW_DEPTH * ROWS; k++) sums[k % ROWS] +=
-        entries[k / ROWS][k % ROWS] * __ldg(x + at + k / ROWS * lanes);
+    Real entries[ROW_DEPTH][TEAM_ROWS];
+    UNROLL for (int k = 0; k < ROW_DEPTH * TEAM_ROWS; k++) entries[k / TEAM_ROWS][k % TEAM_ROWS] =
+        __ldg(rows[k % TEAM_ROWS] + at + k / TEAM_ROWS * lanes);
+    UNROLL for (int k = 0; k < ROW_DEPTH * TEAM_ROWS; k++) sums[k % TEAM_ROWS] +=
+        entries[k / TEAM_ROWS][k % TEAM_ROWS] * __ldg(x + at + k / TEAM_ROWS * lanes);
   }
   _Pragma("unroll 4") for (; at < left; at += lanes) {
-    UNROLL for (int r = 0; r < ROWS; r++) sums[r] += __ldg(rows[r] + at) * __ldg(x + at);
+    UNROLL for (int r = 0; r < TEAM_ROWS; r++) sums[r] += __ldg(rows[r] + at) * __ldg(x + at);
   }
-  UNROLL for (int r = 0; r < ROWS; r++) sums[r] = across_lanes(sums[r], min(lanes, WARP), Plus());
+  UNROLL for (int r = 0; r < TEAM_ROWS; r++) sums[r] =
+      across_lanes(sums[r], min(lanes, WARP), Plus());
   if (lanes > WARP) {
-    UNROLL for (int r = 0; r < ROWS; r++) {
+    UNROLL for (int r = 0; r < TEAM_ROWS; r++) {
       if (lane % WARP == 0) of_warps[r][threadIdx.x / WARP] = sums[r];
     }
     __syncthreads();
     for (int warp = 1; lane == 0 && warp < lanes / WARP; warp++) {
-      UNROLL for (int r = 0; r < ROWS; r++) sums[r] += of_warps[r][threadIdx.x / WARP + warp];
+      UNROLL for (int r = 0; r < TEAM_ROWS; r++) sums[r] += of_warps[r][threadIdx.x / WARP + warp];
     }
     __syncthreads();
   }
-  UNROLL for (int r = 0; r < ROWS; r++) {
+  UNROLL for (int r = 0; r < TEAM_ROWS; r++) {
     if (lane == 0 && first + r < product.rows) emit(product, split, part, first + r, sums[r]);
   }
 }
 
 template <typename Real>
-__global__ void __launch_bounds__(BLOCK_THREADS, 4)
-    sum_rows(const __grid_constant__ Product product, Split split) {
+__device__ __forceinline__ void sum_rows(const Product &product, const ProductSplit &split) {
   for_each_task(split, [&](int64_t part, int64_t block) {
     sum_some_rows<Real>(product, split, part, block);
   });
@@ -89,8 +74,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 4)
 
 // With no x, it adds up the rows as they are.
 template <typename Real>
-__global__ void __launch_bounds__(BLOCK_THREADS)
-    sum_columns(const __grid_constant__ Product product, Split split) {
+__device__ __forceinline__ void sum_columns(const Product &product, const ProductSplit &split) {
   __shared__ Real of_threads[BLOCK_THREADS];
   int teams = BLOCK_THREADS / split.lanes;
   const Real *x = (const Real *)product.x;
@@ -119,50 +103,6 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     if (threadIdx.x < split.lanes && column < product.columns)
       emit(product, split, part, column, sum);
   });
-}
-
-// Cuts the sums into parts until there are blocks enough to fill the GPU several times over.
-Split split_product(Backend *backend, const Product *product, int64_t max_parts) {
-  Gpu *gpu = (Gpu *)backend;
-  Split split;
-  int64_t enough = 4 * (int64_t)gpu->multiprocessors;
-  int64_t least_part;
-  if (product->transposed) {
-    int widest = product->columns >= enough * BLOCK_THREADS ? BLOCK_THREADS : product->x ? 64 : 16;
-    split.lanes = power_of_two_from(product->columns, widest);
-    split.blocks_per_part = divide_up(product->columns, split.lanes);
-    least_part = (int64_t)COLUMN_DEPTH * BLOCK_THREADS / split.lanes;
-  } else {
-    split.lanes = power_of_two_from(divide_up(product->columns, ROW_DEPTH), BLOCK_THREADS);
-    split.blocks_per_part = divide_up(product->rows, (int64_t)ROWS * BLOCK_THREADS / split.lanes);
-    least_part = ROW_DEPTH * (int64_t)split.lanes;
-  }
-  int64_t inputs = product_inputs(product);
-  int64_t parts =
-      split.blocks_per_part >= enough ? 1 : min64(8 * enough / split.blocks_per_part, max_parts);
-  split.part_length = round_up(divide_up(inputs, parts), least_part);
-  split.parts = divide_up(inputs, split.part_length);
-  // A product starts where the last one ended, which is what the L2 cache still holds.
-  if (product->x) gpu->products_run_backwards ^= true;
-  split.backwards = gpu->products_run_backwards;
-  return split;
-}
-
-template <typename Real>
-bool multiply(Backend *backend, const Product *product, int64_t max_parts, Error *error) {
-  Split split = split_product(backend, product, max_parts);
-  if (!launch_blocks(backend, split.parts * split.blocks_per_part, BLOCK_THREADS, error,
-                     product->transposed ? sum_columns<Real> : sum_rows<Real>, *product, split)) {
-    return false;
-  }
-  if (split.parts == 1) return true;
-  Product total = *product;
-  total.matrix = product->partial_sums;
-  total.x = nullptr;
-  total.transposed = true;
-  total.rows = split.parts;
-  total.columns = product_outputs(product);
-  return multiply<Real>(backend, &total, 1, error);
 }
 
 #define FOR_EACH_ENTRY(i, step) \
@@ -203,8 +143,7 @@ __device__ void judge_and_advance(const PowerStep &step) {
 
 // One launch: the block that finishes the product last goes on to judge it.
 template <typename Real>
-__global__ void __launch_bounds__(BLOCK_THREADS)
-    iterate(const __grid_constant__ PowerStep step, Split split) {
+__device__ __forceinline__ void iterate(const PowerStep &step, const ProductSplit &split) {
   __shared__ bool is_last;
   bool finished = step.state->finished;
   // A small product is over sooner than the wait for that load.
@@ -223,17 +162,17 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
   if (is_last) judge_and_advance(step);
 }
 
-}  // namespace
-
-bool gpu_product(Backend *backend, const Product *product, Error *error) {
-  return (product->dtype == FLOAT64
-              ? multiply<double>
-              : multiply<float>)(backend, product, product_max_parts(product), error);
-}
-
-bool gpu_power_step(Backend *backend, const PowerStep *step, Error *error) {
-  Split split = split_product(backend, &step->product, 1);
-  return launch_blocks(backend, split.blocks_per_part, BLOCK_THREADS, error,
-                       step->product.dtype == FLOAT64 ? iterate<double> : iterate<float>, *step,
-                       split);
-}
+#define PRODUCTS(REAL, Real, Complex)                                                   \
+  KERNEL __launch_bounds__(BLOCK_THREADS, 4)                                            \
+      sum_rows_##REAL(const __grid_constant__ Product product, ProductSplit split) {    \
+    sum_rows<Real>(product, split);                                                     \
+  }                                                                                     \
+  KERNEL __launch_bounds__(BLOCK_THREADS)                                               \
+      sum_columns_##REAL(const __grid_constant__ Product product, ProductSplit split) { \
+    sum_columns<Real>(product, split);                                                  \
+  }                                                                                     \
+  KERNEL __launch_bounds__(BLOCK_THREADS)                                               \
+      iterate_##REAL(const __grid_constant__ PowerStep step, ProductSplit split) {      \
+    iterate<Real>(step, split);                                                         \
+  }
+FOR_EACH_PRECISION(PRODUCTS)

@@ -1,0 +1,50 @@
+// How the kernels share out their work. The C code that launches them compiles this header too.
+#pragma once
+
+#include "core/numbers.h"
+
+enum { WARP = 32, BLOCK_THREADS = 256 };
+
+// Rows cut into segments, each the work of up to a warp, whose threads take its columns in turn.
+typedef struct {
+  int64_t rows, length, segments;
+  int lanes, width;
+} RowSplit;
+
+SHARED RowSplit split_rows(int64_t rows, int64_t length, int lanes, int per_thread) {
+  int width = lanes * per_thread;
+  RowSplit split = {rows, length, divide_up(length, width), lanes, width};
+  return split;
+}
+
+SHARED int64_t split_threads(const RowSplit *split) {
+  return split->rows * split->segments * split->lanes;
+}
+
+// Elements of a remap that a thread loads at once.
+enum { REMAP_DEPTH = 4 };
+
+enum {
+  STENCIL_RUN = 7,   // neighbouring outputs of one thread; an odd number keeps banks apart
+  NARROW_LANES = 8,  // short rows share a warp
+};
+
+enum {
+  TEAM_ROWS = 2,     // of a matrix, that one team sums at once, sharing each load of x
+  ROW_DEPTH = 8,     // loads in flight along each
+  COLUMN_DEPTH = 8,  // loads that a thread keeps in flight down a column
+};
+
+typedef struct {
+  int lanes;  // threads across a row; a power of two
+  bool backwards;
+  int64_t parts, part_length;
+  int64_t blocks_per_part;
+} ProductSplit;
+
+typedef struct {
+  int64_t rows;                // over the whole batch
+  int64_t planes, plane_rows;  // the lengths before the last
+  int64_t bins, nyquist;       // nyquist is 0 for an odd length
+  bool edges_only;             // whether the threads cover just bins 0 and n/2
+} HalfSpectra;

@@ -1,0 +1,67 @@
+#include "cuda/launch/launch.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#define BLOCKS_PER_MULTIPROCESSOR 256
+
+__asm__(".section .rodata\n.balign 16\nfatbin:\n.incbin \"kernels.fatbin\"\n.previous");
+extern const char fatbin[] __attribute__((visibility("hidden")));
+
+static CUlibrary library;
+
+CUresult load_kernels(void) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&lock);
+  CUresult result =
+      library ? CUDA_SUCCESS : driver.load_library(&library, fatbin, NULL, NULL, 0, NULL, NULL, 0);
+  pthread_mutex_unlock(&lock);
+  CUmodule module = NULL;
+  return result == CUDA_SUCCESS ? driver.library_module(&module, library) : result;
+}
+
+CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...) {
+  const char *doing = "loading a kernel";
+  CUkernel kernel = *known;
+  if (!kernel) {
+    char name[64];
+    va_list parts;
+    va_start(parts, name_format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): a false alarm of clang-tidy 14
+    (void)vsnprintf(name, sizeof name, name_format, parts);
+    va_end(parts);
+    if (!gpu_check_driver(driver.library_kernel(&kernel, library, name), doing, error)) return NULL;
+    *known = kernel;
+  }
+  CUfunction function = NULL;
+  return gpu_check_driver(driver.kernel_function(&function, kernel), doing, error) ? function
+                                                                                   : NULL;
+}
+
+bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+                   const void **arguments, Error *error) {
+  if (!kernel) return false;
+  Gpu *gpu = (Gpu *)backend;
+  CUDA_KERNEL_NODE_PARAMS launch = {
+      .func = kernel,
+      .gridDimX =
+          (unsigned)clamp64(blocks, 1, (int64_t)gpu->multiprocessors * BLOCKS_PER_MULTIPROCESSOR),
+      .gridDimY = 1,
+      .gridDimZ = 1,
+      .blockDimX = (unsigned)shape.x,
+      .blockDimY = (unsigned)shape.y,
+      .blockDimZ = (unsigned)shape.z,
+      .kernelParams = (void **)arguments};
+  CUresult result = gpu->chain ? driver.add_kernel_node(NEXT_IN_CHAIN(gpu->chain), &launch)
+                               : driver.launch(kernel, launch.gridDimX, 1, 1, launch.blockDimX,
+                                               launch.blockDimY, launch.blockDimZ, 0,
+                                               gpu_queue(backend), launch.kernelParams, NULL);
+  return gpu_check_driver(result, "launching a kernel", error);
+}
+
+bool launch_threads(Backend *backend, CUfunction kernel, int64_t threads, const void **arguments,
+                    Error *error) {
+  return launch_blocks(backend, kernel, divide_up(threads, BLOCK_THREADS), FULL_BLOCK, arguments,
+                       error);
+}

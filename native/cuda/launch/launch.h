@@ -1,0 +1,37 @@
+// Finds kernels in the embedded fatbin, and puts them on the queue or into the graph being built.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "cuda/driver.h"
+#include "cuda/gpu.h"
+#include "cuda/kernels/geometry.h"
+
+// Remembers a kernel for all GPUs, once it has been found.
+typedef _Atomic(CUkernel) Kernel;
+
+typedef struct {
+  int x, y, z;
+} BlockShape;
+
+#define FULL_BLOCK ((BlockShape){BLOCK_THREADS, 1, 1})
+// The addresses of a kernel's arguments.
+#define ARGUMENTS(...) ((const void *[]){__VA_ARGS__})
+
+// Loads all kernels onto the current GPU.
+CUresult load_kernels(void);
+CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// Both fail for a NULL kernel. Kernels loop, so they may get fewer blocks than they ask for.
+bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+                   const void **arguments, Error *error);
+bool launch_threads(Backend *backend, CUfunction kernel, int64_t threads, const void **arguments,
+                    Error *error);
+
+// The least power of two from `value` on, but at most `limit`.
+static inline int power_of_two_from(int64_t value, int limit) {
+  int power = 1;
+  while (power < value && power < limit) power *= 2;
+  return power;
+}

@@ -1,0 +1,28 @@
+#include "cuda/launch/launch.h"
+
+static bool is_plain(const Lookup *lookup) {
+  bool plain = method_taps(lookup->table.method) == 2 && !lookup->on_grid &&
+               lookup->table.count == 1 && lookup->table.dtype == lookup->precision;
+  for (int a = 0; a < lookup->table.rank; a++)
+    plain &= lookup->table.axes[a].uniform && !lookup->table.axes[a].periodic;
+  return plain;
+}
+
+bool gpu_lookup(Backend *backend, const Lookup *lookup, Error *error) {
+  static Kernel kernels[2][MAX_TABLE_RANK][4];  // by precision, rank and taps / 2, or 3 if plain
+  DType real = dtype_real(lookup->table.dtype);
+  int rank = lookup->table.rank;
+  int taps = method_taps(lookup->table.method);
+  CUfunction kernel = is_plain(lookup)
+                          ? find_kernel(&kernels[real][rank - 1][3], error, "look_up_plainly_%s_%d",
+                                        dtype_name(real), rank)
+                          : find_kernel(&kernels[real][rank - 1][taps / 2], error,
+                                        "look_up_%s_%d_%d", dtype_name(real), rank, taps);
+  return launch_threads(backend, kernel, lookup->points, ARGUMENTS(lookup), error);
+}
+
+bool gpu_range_check(Backend *backend, const RangeCheck *check, Error *error) {
+  static Kernel kernel;
+  return launch_threads(backend, find_kernel(&kernel, error, "find_outside"), check->count,
+                        ARGUMENTS(check), error);
+}

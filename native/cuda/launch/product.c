@@ -1,0 +1,61 @@
+#include "cuda/launch/launch.h"
+
+// Cuts the sums into parts until there are blocks enough to fill the GPU several times over.
+static ProductSplit split_product(Backend *backend, const Product *product, int64_t max_parts) {
+  Gpu *gpu = (Gpu *)backend;
+  ProductSplit split = {0};
+  int64_t enough = 4 * (int64_t)gpu->multiprocessors;
+  int64_t least_part;
+  if (product->transposed) {
+    int widest = product->columns >= enough * BLOCK_THREADS ? BLOCK_THREADS : product->x ? 64 : 16;
+    split.lanes = power_of_two_from(product->columns, widest);
+    split.blocks_per_part = divide_up(product->columns, split.lanes);
+    least_part = (int64_t)COLUMN_DEPTH * BLOCK_THREADS / split.lanes;
+  } else {
+    split.lanes = power_of_two_from(divide_up(product->columns, ROW_DEPTH), BLOCK_THREADS);
+    split.blocks_per_part =
+        divide_up(product->rows, (int64_t)TEAM_ROWS * BLOCK_THREADS / split.lanes);
+    least_part = ROW_DEPTH * (int64_t)split.lanes;
+  }
+  int64_t inputs = product_inputs(product);
+  int64_t parts =
+      split.blocks_per_part >= enough ? 1 : min64(8 * enough / split.blocks_per_part, max_parts);
+  split.part_length = round_up(divide_up(inputs, parts), least_part);
+  split.parts = divide_up(inputs, split.part_length);
+  // A product starts where the last one ended, which is what the L2 cache still holds.
+  if (product->x) gpu->products_run_backwards = !gpu->products_run_backwards;
+  split.backwards = gpu->products_run_backwards;
+  return split;
+}
+
+static bool multiply(Backend *backend, const Product *product, int64_t max_parts, Error *error) {
+  static Kernel kernels[2][2];
+  ProductSplit split = split_product(backend, product, max_parts);
+  CUfunction kernel =
+      find_kernel(&kernels[product->dtype][product->transposed], error, "sum_%s_%s",
+                  product->transposed ? "columns" : "rows", dtype_name(product->dtype));
+  if (!launch_blocks(backend, kernel, split.parts * split.blocks_per_part, FULL_BLOCK,
+                     ARGUMENTS(product, &split), error))
+    return false;
+  if (split.parts == 1) return true;
+  Product total = *product;
+  total.matrix = product->partial_sums;
+  total.x = NULL;
+  total.transposed = true;
+  total.rows = split.parts;
+  total.columns = product_outputs(product);
+  return multiply(backend, &total, 1, error);
+}
+
+bool gpu_product(Backend *backend, const Product *product, Error *error) {
+  return multiply(backend, product, product_max_parts(product), error);
+}
+
+bool gpu_power_step(Backend *backend, const PowerStep *step, Error *error) {
+  static Kernel kernels[2];
+  DType dtype = step->product.dtype;
+  ProductSplit split = split_product(backend, &step->product, 1);
+  return launch_blocks(backend,
+                       find_kernel(&kernels[dtype], error, "iterate_%s", dtype_name(dtype)),
+                       split.blocks_per_part, FULL_BLOCK, ARGUMENTS(step, &split), error);
+}
