@@ -174,10 +174,12 @@ final class Transforms {
     int n = (int) old.shape()[axis];
     double[][] weights = new double[m][n];
     for (int i = 0; i < m * n; i++) {
-      double distance = (double) (i / n * n - i % n * m) / (m * n);
+      int distance = i / n * n - i % n * m;
       for (int k = -Math.min(n, m) / 2; k <= Math.min(n, m) / 2; k++) {
         double share = 2 * Math.abs(k) == n ? 0.5 : 1;
-        weights[i / n][i % n] += share * Complex.turned(k * distance % 1).re() / n;
+        // Whole turns are dropped exactly, or k would magnify the rounding of the distance.
+        double turns = Math.IEEEremainder((double) k * distance, m * n) / (m * n);
+        weights[i / n][i % n] += share * Complex.turned(turns).re() / n;
       }
     }
     long[] shape = old.shape().clone();
