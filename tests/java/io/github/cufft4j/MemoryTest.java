@@ -137,7 +137,7 @@ class MemoryTest {
           dev.memoryPool().trim();
           five.bind("x", x).run();
           assertTrue(dev.memoryPool().idleBytes() <= 4 * x.size(), Arrays.toString(given));
-          assertArrayEquals(filled((int) shape[1], shape[0] - 1), download(results.slice(4)));
+          assertArrayEquals(filled((int) shape[1], shape[0] - 1.0), download(results.slice(4)));
         }
       }
     }

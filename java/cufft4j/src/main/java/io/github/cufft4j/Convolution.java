@@ -51,16 +51,14 @@ public final class Convolution implements AutoCloseable {
 
   /** What a convolution shares with those that its option methods return. */
   private static final class Kernel extends NativeObject {
-    // The device closes when it is collected.
-    final Device device;
     final long[] shape;
     final DType dtype;
 
     Kernel(Device device, Data taps, long[] shape, byte[] spec) {
       super(
+          device,
           Native.convolutionMake(device, spec, Native.code(taps.typeGiven(false)), taps),
           Native::convolutionRelease);
-      this.device = device;
       this.shape = shape;
       this.dtype = taps.typeGiven(false);
     }

@@ -9,8 +9,8 @@ import java.util.function.LongConsumer;
 public abstract sealed class Data extends NativeObject permits DeviceArray, HostData {
   Data() {}
 
-  Data(long handle, LongConsumer release) {
-    super(handle, release);
+  Data(Device owner, long handle, LongConsumer release) {
+    super(owner, handle, release);
   }
 
   /** The type, where interleaved host data counts as complex only if the caller says so. */

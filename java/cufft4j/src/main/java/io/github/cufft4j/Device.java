@@ -31,7 +31,7 @@ public final class Device extends NativeObject implements AutoCloseable {
   private final String name;
 
   private Device(Kind kind, int ordinal, int threads) {
-    super(Native.deviceOpen(Native.code(kind), ordinal, threads), Native::deviceRelease);
+    super(null, Native.deviceOpen(Native.code(kind), ordinal, threads), Native::deviceRelease);
     this.kind = kind;
     this.ordinal = ordinal;
     this.name = Native.deviceName(handle);

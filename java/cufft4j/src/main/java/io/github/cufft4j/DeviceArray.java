@@ -13,13 +13,11 @@ import java.util.Arrays;
  * all its views have become unreachable. The {@code copyFrom} methods return this array.
  */
 public final class DeviceArray extends Data implements AutoCloseable {
-  private final Device device;
   private final DType dtype;
   private final long[] shape;
 
   DeviceArray(Device device, DType dtype, long handle) {
-    super(handle, Native::arrayRelease);
-    this.device = device;
+    super(device, handle, Native::arrayRelease);
     this.dtype = dtype;
     this.shape = Native.arrayShape(this);
   }
@@ -31,7 +29,7 @@ public final class DeviceArray extends Data implements AutoCloseable {
 
   /** Returns the device that holds this array. */
   public Device device() {
-    return device;
+    return owner;
   }
 
   /** Returns the type of the elements. */
@@ -51,18 +49,17 @@ public final class DeviceArray extends Data implements AutoCloseable {
 
   /** Returns a view of one index of the first axis, with one axis fewer. */
   public DeviceArray slice(long index) {
-    return new DeviceArray(device, dtype, Native.arrayAt(this, index));
+    return new DeviceArray(owner, dtype, Native.arrayAt(this, index));
   }
 
   /** Returns a view of the first axis from {@code from} up to but not including {@code to}. */
   public DeviceArray slice(long from, long to) {
-    return new DeviceArray(device, dtype, Native.arrayRange(this, from, to));
+    return new DeviceArray(owner, dtype, Native.arrayRange(this, from, to));
   }
 
   /** Returns a view of the same elements in another shape. */
   public DeviceArray reshape(long... shape) {
-    return new DeviceArray(
-        device, dtype, Native.arrayReshape(this, requireNonNull(shape, "shape")));
+    return new DeviceArray(owner, dtype, Native.arrayReshape(this, requireNonNull(shape, "shape")));
   }
 
   /** Copies from host data, or from an array of the same type and shape, which may overlap this. */
@@ -312,7 +309,7 @@ public final class DeviceArray extends Data implements AutoCloseable {
 
   /** Returns a new array with these contents, converted as by {@link #convertInto}. */
   public DeviceArray convert(DType dtype) {
-    DeviceArray converted = device.array(dtype, shape);
+    DeviceArray converted = owner.array(dtype, shape);
     try {
       return convertInto(converted);
     } catch (RuntimeException failure) {
@@ -347,6 +344,6 @@ public final class DeviceArray extends Data implements AutoCloseable {
 
   @Override
   public String toString() {
-    return dtype + " " + Arrays.toString(shape) + " on " + device;
+    return dtype + " " + Arrays.toString(shape) + " on " + owner;
   }
 }

@@ -18,18 +18,15 @@ import static java.util.Objects.requireNonNull;
 public final class Formula extends NativeObject {
   private final String text;
 
-  // The device closes when it is collected.
-  private final Device device;
-
   Formula(Device device, String text) {
-    super(Native.formulaParse(device, requireNonNull(text, "text")), Native::formulaRelease);
-    this.device = device;
+    super(
+        device, Native.formulaParse(device, requireNonNull(text, "text")), Native::formulaRelease);
     this.text = text;
   }
 
   /** Returns the device that runs this formula. */
   public Device device() {
-    return device;
+    return owner;
   }
 
   /** Binds a name to an array, which broadcasts as in NumPy. */

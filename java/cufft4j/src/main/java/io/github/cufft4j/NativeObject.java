@@ -13,13 +13,18 @@ abstract class NativeObject {
 
   final long handle;
 
+  /** The device that made this, if any. It closes when it is collected, so this keeps it. */
+  final Device owner;
+
   /** For data that lives in Java and has no struct. */
   NativeObject() {
     handle = 0;
+    owner = null;
   }
 
-  NativeObject(long handle, LongConsumer release) {
+  NativeObject(Device owner, long handle, LongConsumer release) {
     this.handle = handle;
+    this.owner = owner;
     CLEANER.register(this, () -> release.accept(handle));
   }
 }

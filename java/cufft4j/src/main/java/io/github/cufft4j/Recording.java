@@ -10,13 +10,10 @@ public final class Recording extends NativeObject implements AutoCloseable {
   // A long run waits about this often, which is when an interrupt or another thread gets its turn.
   private static final long SLICE_NANOSECONDS = 20_000_000;
 
-  // The device closes when it is collected.
-  private final Device device;
   private volatile long replaysPerSlice = 1;
 
   private Recording(Device device) {
-    super(Native.recordingBegin(device), Native::recordingRelease);
-    this.device = device;
+    super(device, Native.recordingBegin(device), Native::recordingRelease);
   }
 
   static Recording of(Device device, Runnable calls) {
@@ -37,7 +34,7 @@ public final class Recording extends NativeObject implements AutoCloseable {
 
   /** Returns the device that runs this recording. */
   public Device device() {
-    return device;
+    return owner;
   }
 
   /** Replays the calls once. */
