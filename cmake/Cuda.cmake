@@ -100,10 +100,10 @@ function(add_cuda_backend target)
   if(NOT architectures)
     set(architectures ${CMAKE_CUDA_ARCHITECTURES})
   endif()
-  set_source_files_properties(native/cuda/inventory.c PROPERTIES
+  set_source_files_properties(native/cuda/loader/inventory.c PROPERTIES
     COMPILE_DEFINITIONS "GPU_ARCHITECTURES=\"${architectures}\"")
-  embed_headers(${target} core/numbers.h core/boundary.h core/random.h core/formula/operations.h
-    core/formula/extremes.h
+  embed_headers(${target} base/numbers.h base/boundary.h base/random.h formula/operations.h
+    formula/extremes.h
     cuda/kernels/formula.cuh)
   embed_kernels(${target})
 endfunction()

@@ -1,7 +1,7 @@
 // Puts a device together from the core and the back ends.
 #pragma once
 
-#include "core/device.h"
+#include "runtime/device.h"
 
 // The order is that of the Java enum.
 typedef enum {

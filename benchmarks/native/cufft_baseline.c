@@ -2,7 +2,7 @@
 // as a plain binding would call it. Only the loading of cuFFT is shared with the library.
 #include <jni.h>
 
-#include "cuda/cufft_library.h"
+#include "cuda/loader/cufft_library.h"
 
 #define METHOD(name) JNICALL Java_io_github_cufft4j_benchmarks_CufftFromC_##name
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
 #include "cpu/cpu_commands.h"
-#include "cpu/tables.h"
+#include "cpu/fft/tables.h"
+#include "os/memory.h"
 
 #define COPY_GRAIN_BYTES (256 * KIB)
 // Small, so that tests reach it.

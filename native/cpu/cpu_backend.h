@@ -1,8 +1,8 @@
 // The CPU back end. Its work is done by the time a call returns.
 #pragma once
 
-#include "core/backend.h"
-#include "core/workers.h"
+#include "command/backend.h"
+#include "os/workers.h"
 
 typedef struct {
   Backend base;

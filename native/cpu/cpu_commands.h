@@ -1,8 +1,8 @@
 // The CPU back end's commands.
 #pragma once
 
-#include "core/backend.h"
-#include "core/workers.h"
+#include "command/backend.h"
+#include "os/workers.h"
 
 // A thread is woken for no fewer elements, or multiply-adds, than this.
 #define GRAIN 16384

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
 #include "cpu/cpu_backend.h"
 #include "cpu/cpu_commands.h"
 #include "cpu/formula_block.h"
+#include "os/memory.h"
 
 static bool runs_on_elements(const Instruction *instruction) {
   return instruction->phase == PHASE_ELEMENT || instruction->op == OP_REDUCE;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/element.h"
+#include "base/element.h"
 
 static char *register_of(const Evaluator *evaluator, int instruction) {
   return evaluator->registers + evaluator->formula->registers[instruction] * REGISTER_BYTES;

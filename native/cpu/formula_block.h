@@ -1,8 +1,8 @@
 // Runs a program's element phase on one block of neighbouring elements, an instruction at a time.
 #pragma once
 
-#include "core/formula/program.h"
 #include "cpu/kernels/kernels.h"
+#include "formula/program.h"
 
 #define BLOCK_ELEMENTS 256
 #define REGISTER_BYTES (BLOCK_ELEMENTS * (int64_t)sizeof(double))

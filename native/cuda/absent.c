@@ -1,6 +1,6 @@
 // Takes the GPU back end's place in a build without a CUDA Toolkit.
 #include "cuda/cuda_backend.h"
-#include "cuda/inventory.h"
+#include "cuda/loader/inventory.h"
 
 static bool explain(Error *error) {
   return FAIL(

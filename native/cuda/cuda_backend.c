@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "cuda/cufft_library.h"
-#include "cuda/driver.h"
 #include "cuda/launch/launch.h"
+#include "cuda/loader/cufft_library.h"
+#include "cuda/loader/driver.h"
+#include "os/memory.h"
 
 // cuFFT refuses some batches from 2^31 elements on, and its work area grows with the batch.
 #define MAX_PASS_ELEMENTS (256 * MIB)

@@ -2,7 +2,7 @@
 // user's can reach the compiler.
 #pragma once
 
-#include "core/formula/program.h"
+#include "formula/program.h"
 
 #define FORMULA_THREADS 256
 

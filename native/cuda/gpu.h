@@ -4,8 +4,8 @@
 #include <cuda_runtime_api.h>
 #include <semaphore.h>
 
-#include "core/backend.h"
-#include "core/large_stack.h"
+#include "command/backend.h"
+#include "os/large_stack.h"
 
 struct Stream {
   cudaStream_t stream;

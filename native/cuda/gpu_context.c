@@ -1,6 +1,6 @@
 // The calling thread may belong to another CUDA library too, so it gets back what it had.
-#include "cuda/driver.h"
 #include "cuda/gpu.h"
+#include "cuda/loader/driver.h"
 
 // In the default mode, allocating or waiting would break a capture that any other thread is making.
 bool gpu_enter(void *context, ThreadState *saved, Error *error) {

@@ -1,9 +1,9 @@
 // Runs a pass through cuFFT.
 #include <stdlib.h>
 
-#include "core/memory.h"
 #include "cuda/capture.h"
-#include "cuda/cufft_library.h"
+#include "cuda/loader/cufft_library.h"
+#include "os/memory.h"
 
 // cuFFT does not say what a plan's own tables take; this is a nominal charge for them.
 #define NOMINAL_TABLE_BYTES (64 * KIB)

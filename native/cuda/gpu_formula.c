@@ -1,12 +1,12 @@
 // Compiles formulas and launches their kernels.
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "cuda/driver.h"
 #include "cuda/formula_source.h"
 #include "cuda/gpu.h"
 #include "cuda/launch/launch.h"
-#include "cuda/nvrtc.h"
+#include "cuda/loader/driver.h"
+#include "cuda/loader/nvrtc.h"
+#include "os/memory.h"
 
 typedef struct {
   CUmodule module;

@@ -1,6 +1,6 @@
-#include "core/copy.h"
 #include "jni/java_data.h"
 #include "jni/natives.h"
+#include "ops/arrays/copy.h"
 
 jlong native_arrayZeros(JNIEnv *env, jclass type, jobject device, jint dtype, jlongArray dims) {
   NEW_ERROR(error);

@@ -1,6 +1,6 @@
-#include "core/convolution.h"
 #include "jni/java_data.h"
 #include "jni/natives.h"
+#include "ops/convolution/convolution.h"
 
 static ConvolutionSpec read_spec(JNIEnv *env, jbyteArray bytes) {
   ConvolutionSpec spec;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "cuda/inventory.h"
+#include "cuda/loader/inventory.h"
 #include "jni/natives.h"
+#include "os/memory.h"
 
 void native_cudaSetFolders(JNIEnv *env, jclass type, jbyteArray bytes) {
   NEW_ERROR(error);

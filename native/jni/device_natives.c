@@ -1,6 +1,6 @@
-#include "core/pinned.h"
 #include "jni/natives.h"
 #include "open.h"
+#include "runtime/memory/pinned.h"
 
 jlong native_deviceOpen(JNIEnv *env, jclass type, jint kind, jint ordinal, jint threads) {
   NEW_ERROR(error);

@@ -1,11 +1,11 @@
 #include <inttypes.h>
 
-#include "core/fast_size.h"
-#include "core/fft.h"
-#include "core/filter.h"
-#include "core/resample.h"
+#include "base/fast_size.h"
 #include "jni/java_data.h"
 #include "jni/natives.h"
+#include "ops/fft/fft.h"
+#include "ops/fft/filter.h"
+#include "ops/fft/resample.h"
 
 static FftSpec read_spec(JNIEnv *env, jbyteArray bytes) {
   FftSpec spec;

@@ -1,10 +1,10 @@
 #include <stdlib.h>
 
-#include "core/formula/formula.h"
-#include "core/formula/syntax.h"
-#include "core/memory.h"
-#include "core/recording.h"
+#include "formula/syntax.h"
 #include "jni/natives.h"
+#include "ops/formula/formula.h"
+#include "os/memory.h"
+#include "runtime/recording.h"
 
 jlong native_formulaParse(JNIEnv *env, jclass type, jobject device, jstring text) {
   NEW_ERROR(error);

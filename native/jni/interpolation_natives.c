@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
-#include "core/interpolate.h"
-#include "core/memory.h"
 #include "jni/java_data.h"
 #include "jni/natives.h"
+#include "ops/interpolation/interpolate.h"
+#include "os/memory.h"
 
 // Java packs an axis as its kind, its samples, and then its numbers. For free().
 static double *read_axis(JNIEnv *env, jobjectArray axes, jsize index, AxisSpec *axis,

@@ -1,6 +1,6 @@
-#include "core/matrix.h"
 #include "jni/java_data.h"
 #include "jni/natives.h"
+#include "ops/matrix/matrix.h"
 
 void native_matrixMultiply(JNIEnv *env, jclass type, jobject matrix, jboolean transposed,
                            jdouble alpha, jobject x, jdouble beta, jobject y) {

@@ -6,8 +6,8 @@
 
 #include <jni.h>
 
-#include "core/operand.h"
-#include "core/rearrange.h"
+#include "ops/arrays/rearrange.h"
+#include "runtime/transfer/operand.h"
 
 #define PACKAGE "io/github/cufft4j/"
 

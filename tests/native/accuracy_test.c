@@ -2,10 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/element.h"
-#include "core/fft.h"
+#include "base/element.h"
 #include "cpu/kernels/kernels.h"
 #include "harness.h"
+#include "ops/fft/fft.h"
 #include "reference_fft.h"
 
 static const double LIMITS[] = {[FLOAT32] = 1e-6, [FLOAT64] = 2e-15};

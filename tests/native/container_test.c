@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/memory.h"
 #include "harness.h"
+#include "os/memory.h"
 
 static void plant(const char *path, const char *text) {
   plant_file(path, text, strlen(text));

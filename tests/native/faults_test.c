@@ -4,17 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/convolution.h"
-#include "core/copy.h"
-#include "core/fft.h"
-#include "core/filter.h"
-#include "core/formula/formula.h"
-#include "core/interpolate.h"
-#include "core/matrix.h"
-#include "core/pinned.h"
-#include "core/recording.h"
-#include "core/resample.h"
 #include "harness.h"
+#include "ops/arrays/copy.h"
+#include "ops/convolution/convolution.h"
+#include "ops/fft/fft.h"
+#include "ops/fft/filter.h"
+#include "ops/fft/resample.h"
+#include "ops/formula/formula.h"
+#include "ops/interpolation/interpolate.h"
+#include "ops/matrix/matrix.h"
+#include "runtime/memory/pinned.h"
+#include "runtime/recording.h"
 
 enum {
   SIDE = 12,

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/formula/formula.h"
 #include "harness.h"
+#include "ops/formula/formula.h"
 #ifdef HAVE_CUDA
 #include "cuda/formula_source.h"
-#include "cuda/nvrtc.h"
+#include "cuda/loader/nvrtc.h"
 #endif
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "core/operand.h"
 #include "open.h"
+#include "runtime/transfer/operand.h"
 
 #define CHECK(condition, ...)                \
   do {                                       \

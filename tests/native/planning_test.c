@@ -1,7 +1,7 @@
 // A plan that lacks memory is tried again after a collection, as an allocation is, and a call
 // may hold more plans than the cache does.
-#include "core/fft.h"
 #include "harness.h"
+#include "ops/fft/fft.h"
 
 static const BackendOps *real_ops;
 static int collections, collections_needed;

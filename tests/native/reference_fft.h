@@ -3,7 +3,7 @@
 
 #include <complex.h>
 
-#include "core/shape.h"
+#include "base/shape.h"
 
 typedef long double complex Exact;
 

@@ -5,7 +5,7 @@
 // plain algorithm serves every length and width.
 #pragma once
 
-#include "core/numbers.h"
+#include "base/numbers.h"
 
 // Lengths with a larger prime factor go through Bluestein's algorithm.
 #define MAX_RADIX 61

@@ -1,8 +1,8 @@
 // A loop for each of a formula's operations, which the compiler vectorises where it can.
 #include <tgmath.h>
 
-#include "core/formula/syntax.h"
 #include "cpu/kernels/vector.h"
+#include "formula/syntax.h"
 
 #define AS_LOOP(name, text, count, expression)                                                \
   static void loop_##name(Real *restrict out, const Real *restrict x, const Real *restrict y, \

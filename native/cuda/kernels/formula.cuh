@@ -7,8 +7,8 @@
 //   reduction(r), finish(output, partials)
 #pragma once
 
-#include "core/boundary.h"
-#include "core/formula/operations.h"
+#include "base/boundary.h"
+#include "formula/operations.h"
 
 #define AS_TEMPLATE(name, text, count, expression)       \
   template <typename T>                                  \

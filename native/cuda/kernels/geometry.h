@@ -1,7 +1,7 @@
 // How the kernels share out their work. The C code that launches them compiles this header too.
 #pragma once
 
-#include "core/numbers.h"
+#include "base/numbers.h"
 
 enum { WARP = 32, BLOCK_THREADS = 256 };
 

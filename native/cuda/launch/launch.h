@@ -3,9 +3,9 @@
 
 #include <stdatomic.h>
 
-#include "cuda/driver.h"
 #include "cuda/gpu.h"
 #include "cuda/kernels/geometry.h"
+#include "cuda/loader/driver.h"
 
 // Remembers a kernel for all GPUs, once it has been found.
 typedef _Atomic(CUkernel) Kernel;

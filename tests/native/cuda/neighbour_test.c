@@ -3,16 +3,16 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "core/copy.h"
-#include "core/fft.h"
-#include "core/formula/formula.h"
-#include "core/matrix.h"
-#include "core/pinned.h"
-#include "core/recording.h"
-#include "cuda/driver.h"
 #include "cuda/gpu.h"
-#include "cuda/library.h"
+#include "cuda/loader/driver.h"
 #include "harness.h"
+#include "ops/arrays/copy.h"
+#include "ops/fft/fft.h"
+#include "ops/formula/formula.h"
+#include "ops/matrix/matrix.h"
+#include "os/library.h"
+#include "runtime/memory/pinned.h"
+#include "runtime/recording.h"
 
 static struct {
   CUresult (*create)(CUcontext *context, unsigned flags, CUdevice device);

@@ -1,6 +1,6 @@
 // NVIDIA's real compiler, which needs no GPU: as its wheels ship it, and for GPUs newer than
 // itself.
-#include "cuda/nvrtc.h"
+#include "cuda/loader/nvrtc.h"
 
 #include <glob.h>
 #include <limits.h>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "cuda/gpu.h"
-#include "cuda/toolkit.h"
+#include "cuda/loader/toolkit.h"
 #include "harness.h"
 
 static void plant_without_runpath(const char *path, const char *name) {

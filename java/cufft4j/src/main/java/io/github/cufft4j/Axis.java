@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 /** The coordinates at which one axis of a table is sampled. */
 public final class Axis {
-  // AxisKind in native/core/table.h.
+  // AxisKind in native/ops/interpolation/table.h.
   private static final int UNIFORM = 0;
   private static final int PERIODIC = 1;
   private static final int NODES = 2;

@@ -1,6 +1,6 @@
 package io.github.cufft4j;
 
-/** The fields of DeviceFigures in native/core/device.h. */
+/** The fields of DeviceFigures in native/runtime/device.h. */
 enum Figure {
   PLANS,
   PLAN_BYTES,

@@ -19,7 +19,7 @@ import java.util.Arrays;
  * }</pre>
  */
 public final class HostData extends Data {
-  // The layouts and forms of native/core/host.h.
+  // The layouts and forms of native/runtime/transfer/host.h.
   private static final int FLAT = 0;
   private static final int WINDOW = 1;
   private static final int NESTED = 2;

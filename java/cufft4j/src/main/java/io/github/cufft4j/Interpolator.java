@@ -15,7 +15,7 @@ import java.util.Arrays;
  * them all.
  */
 public final class Interpolator implements AutoCloseable {
-  // OutsideRule in native/core/interpolate.h.
+  // OutsideRule in native/ops/interpolation/interpolate.h.
   private static final int DEFAULT = 0;
   private static final int THROW = 1;
   private static final int CLAMP = 2;

@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /** What {@link Fft} and {@link RealFft} share: the description, and the calls with two operands. */
 abstract class Transform {
-  // The flags of native/core/fft.h.
+  // The flags of native/ops/fft/fft.h.
   static final int FORWARD = 0;
   static final int INVERSE = 1;
   static final int DESTROY_INPUT = 2;

@@ -1,0 +1,82 @@
+#include "base/shape.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+bool shape_make(Shape *shape, const char *name, int64_t rank, const int64_t *dims, Error *error) {
+  if (rank > MAX_RANK) {
+    return REFUSE(error, "%s: needed at most %d axes, given %" PRId64, name, MAX_RANK, rank);
+  }
+  *shape = (Shape){.rank = (int)rank};
+  for (int axis = 0; axis < rank; axis++) shape->dims[axis] = dims[axis];
+  int64_t size = 1;
+  for (int axis = 0; axis < rank; axis++) {
+    if (dims[axis] < 1) {
+      return REFUSE(error, "%s: needed lengths of at least 1, given %s", name,
+                    shape_text(shape).text);
+    }
+    if (__builtin_mul_overflow(size, dims[axis], &size) || size > MAX_ELEMENTS) {
+      return REFUSE(error, "%s: needed at most 2^48 elements, given %s", name,
+                    shape_text(shape).text);
+    }
+  }
+  return true;
+}
+
+bool shape_axes(const Shape *shape, int64_t count, const int64_t *given, unsigned *axes, int *last,
+                Error *error) {
+  if (count < 1 || count > shape->rank) {
+    return REFUSE(error, "axes: needed 1 to %d axes for shape %s, given %" PRId64, shape->rank,
+                  shape_text(shape).text, count);
+  }
+  *axes = 0;
+  for (int i = 0; i < count; i++) {
+    if (given[i] < -shape->rank || given[i] >= shape->rank) {
+      return REFUSE(error, "axes: needed an axis from %d to %d for shape %s, given %" PRId64,
+                    -shape->rank, shape->rank - 1, shape_text(shape).text, given[i]);
+    }
+    *last = (int)(given[i] < 0 ? given[i] + shape->rank : given[i]);
+    if ((*axes >> *last) & 1U)
+      return REFUSE(error, "axes: needed each axis once, given axis %d twice", *last);
+    *axes |= 1U << *last;
+  }
+  return true;
+}
+
+bool shape_broadcast_steps(const Shape *shape, const Shape *target, int64_t steps[MAX_RANK]) {
+  bool fits = shape->rank <= target->rank;
+  int64_t step = 1;
+  for (int axis = target->rank - 1, own = shape->rank - 1; axis >= 0; axis--, own--) {
+    int64_t length = own < 0 ? 1 : shape->dims[own];
+    fits &= length == 1 || length == target->dims[axis];
+    steps[axis] = length == 1 ? 0 : step;
+    step *= length;
+  }
+  return fits;
+}
+
+int64_t shape_span(const Shape *shape, int from, int to) {
+  int64_t size = 1;
+  for (int axis = from; axis < to; axis++) size *= shape->dims[axis];
+  return size;
+}
+
+int64_t shape_size(const Shape *shape) {
+  return shape_span(shape, 0, shape->rank);
+}
+
+bool shape_equal(const Shape *a, const Shape *b) {
+  return a->rank == b->rank && memcmp(a->dims, b->dims, (size_t)a->rank * sizeof(int64_t)) == 0;
+}
+
+ShapeText shape_text(const Shape *shape) {
+  ShapeText result = {"["};
+  size_t used = 1;
+  for (int axis = 0; axis < shape->rank; axis++) {
+    used += (size_t)snprintf(result.text + used, sizeof result.text - used, "%s%" PRId64,
+                             axis ? ", " : "", shape->dims[axis]);
+  }
+  result.text[used] = ']';
+  return result;
+}

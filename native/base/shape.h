@@ -1,0 +1,34 @@
+// Row-major shapes.
+#pragma once
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+#define MAX_RANK 8
+// Leaves room in 64 bits for byte counts and padded copies.
+#define MAX_ELEMENTS ((int64_t)1 << 48)
+
+typedef struct {
+  int rank;
+  int64_t dims[MAX_RANK];
+} Shape;
+
+typedef struct {
+  char text[MAX_RANK * 22 + 3];
+} ShapeText;
+
+// Checks a user's shape. `dims` is read only if `rank` is within MAX_RANK.
+bool shape_make(Shape *shape, const char *name, int64_t rank, const int64_t *dims, Error *error);
+
+// Checks a user's list of axes, which may count from the end. Gives a bit for each, and the last.
+bool shape_axes(const Shape *shape, int64_t count, const int64_t *given, unsigned *axes, int *last,
+                Error *error);
+
+// The step through `shape` for each axis of `target`, by NumPy's rules. False if it does not fit.
+bool shape_broadcast_steps(const Shape *shape, const Shape *target, int64_t steps[MAX_RANK]);
+
+// The product of the lengths of axes from..to-1.
+int64_t shape_span(const Shape *shape, int from, int to);
+int64_t shape_size(const Shape *shape);
+bool shape_equal(const Shape *a, const Shape *b);
+ShapeText shape_text(const Shape *shape);

@@ -1,0 +1,37 @@
+#include "command/remap.h"
+
+Remap remap_make(DType from_type, const void *from, DType to_type, void *to) {
+  return (Remap){.from = from, .to = to, .from_type = from_type, .to_type = to_type, .scale = 1};
+}
+
+RemapAxis *remap_add(Remap *remap, int64_t length, int64_t mapped_step, int64_t walked_step) {
+  RemapAxis *axis = &remap->axes[remap->rank++];
+  *axis = (RemapAxis){.length = length,
+                      .step = walked_step,
+                      .mapped_length = length,
+                      .mapped_step = mapped_step,
+                      .tiles = 1};
+  return axis;
+}
+
+static bool is_plain(const RemapAxis *axis) {
+  return axis->tiles == 1 && axis->shift == 0 && axis->length <= axis->mapped_length;
+}
+
+void remap_simplify(Remap *remap) {
+  int kept = 0;
+  for (int i = 0; i < remap->rank; i++) {
+    RemapAxis axis = remap->axes[i];
+    if (is_plain(&axis) && axis.length == 1) continue;
+    const RemapAxis *before = kept > 0 ? &remap->axes[kept - 1] : NULL;
+    if (before && is_plain(before) && is_plain(&axis) && before->step == axis.step * axis.length &&
+        before->mapped_step == axis.mapped_step * axis.length) {
+      axis.length *= before->length;
+      axis.mapped_length = axis.length;
+      kept--;
+    }
+    remap->axes[kept++] = axis;
+  }
+  remap->rank = kept;
+  if (kept == 0) remap_add(remap, 1, 1, 1);
+}

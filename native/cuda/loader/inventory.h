@@ -1,0 +1,13 @@
+// What this machine has of CUDA. Each failure is the one that opening a GPU would give.
+#pragma once
+
+#include "base/error.h"
+
+// The order is that of the Java enum.
+typedef enum { PART_BUILD, PART_DRIVER, PART_CUFFT, PART_NVRTC, PART_GPU } CudaPart;
+
+// As toolkit_set_folders.
+bool inventory_set_folders(const char *folders, Error *error);
+int inventory_count_gpus(Error *error);
+// `ordinal` says which GPU.
+bool inventory_describe(CudaPart part, int ordinal, char *text, size_t size, Error *error);

@@ -1,0 +1,294 @@
+#include "formula/builder.h"
+
+#include <math.h>
+#include <string.h>
+
+// Whole powers up to this one are multiplied out.
+#define MAX_EXPANDED_POWER 8
+
+static int compare_instructions(const void *a, const void *b) {
+  // NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): equal bits are meant
+  return memcmp(a, b, sizeof(Instruction));
+}
+
+Builder builder_open(Program *program, Error *error) {
+  return (Builder){.program = program, .emitted.compare = compare_instructions, .error = error};
+}
+
+void builder_close(Builder *builder) {
+  set_clear(&builder->emitted);
+}
+
+int emit(Builder *builder, Instruction instruction) {
+  Program *program = builder->program;
+  if (builder->error->status != STATUS_OK) return 0;
+  const Instruction *equal = set_find(&builder->emitted, &instruction);
+  if (equal) return (int)(equal - program->instructions);
+  if (program->count == MAX_INSTRUCTIONS) {
+    MISTAKE(builder->error, builder->position, "a formula may take at most %d real operations",
+            MAX_INSTRUCTIONS);
+    return 0;
+  }
+  program->instructions[program->count] = instruction;
+  set_add(&builder->emitted, &program->instructions[program->count], builder->error);
+  return program->count++;
+}
+
+int emit_constant(Builder *builder, double value) {
+  return emit(builder, (Instruction){.constant = value,
+                                     .op = OP_CONSTANT,
+                                     .arguments = {NO_VALUE, NO_VALUE, NO_VALUE}});
+}
+
+#define AS_COUNT(name, text, arguments, expression) arguments,
+
+int emit_operation(Builder *builder, Op op, int a, int b, int c) {
+  static const int counts[] = {FORMULA_OPERATIONS(AS_COUNT)};
+  const int given[] = {a, b, c};
+  Instruction instruction = {.op = (int16_t)op, .arguments = {NO_VALUE, NO_VALUE, NO_VALUE}};
+  unsigned phases = 0;
+  bool from_indices = op != OP_NARROW;
+  for (int i = 0; i < 3 && i < counts[op]; i++) {
+    instruction.arguments[i] =
+        (int16_t)(given[i] == NO_VALUE ? emit_constant(builder, 0) : given[i]);
+    const Instruction *argument = &builder->program->instructions[instruction.arguments[i]];
+    phases |= 1U << argument->phase;
+    from_indices &= argument->phase != PHASE_ELEMENT || argument->from_indices;
+  }
+  instruction.phase = (int16_t)(phases >> PHASE_FINAL ? PHASE_FINAL : phases >> PHASE_ELEMENT);
+  instruction.from_indices = from_indices && instruction.phase == PHASE_ELEMENT;
+  if (phases >> PHASE_ELEMENT == 3) {
+    MISTAKE(builder->error, builder->position,
+            "only scalar arithmetic may wrap a reduction; use its result in a later formula");
+  }
+  return emit(builder, instruction);
+}
+
+static int unary(Builder *builder, Op op, int a) {
+  return emit_operation(builder, op, a, NO_VALUE, NO_VALUE);
+}
+
+static int binary(Builder *builder, Op op, int a, int b) {
+  return emit_operation(builder, op, a, b, NO_VALUE);
+}
+
+static int minus(Builder *builder, int a) {
+  return a == NO_VALUE ? a : unary(builder, OP_NEGATE, a);
+}
+
+static int sum(Builder *builder, int a, int b) {
+  return a == NO_VALUE ? b : b == NO_VALUE ? a : binary(builder, OP_ADD, a, b);
+}
+
+static int difference(Builder *builder, int a, int b) {
+  return b == NO_VALUE ? a : a == NO_VALUE ? minus(builder, b) : binary(builder, OP_SUBTRACT, a, b);
+}
+
+static int product(Builder *builder, int a, int b) {
+  return a == NO_VALUE || b == NO_VALUE ? NO_VALUE : binary(builder, OP_MULTIPLY, a, b);
+}
+
+static int ratio(Builder *builder, int a, int b) {
+  return a == NO_VALUE ? a : binary(builder, OP_DIVIDE, a, b);
+}
+
+static int choose(Builder *builder, int condition, int a, int b) {
+  return a == NO_VALUE && b == NO_VALUE ? a : emit_operation(builder, OP_SELECT, condition, a, b);
+}
+
+static Value times(Builder *builder, Value a, Value b) {
+  return (Value){difference(builder, product(builder, a.re, b.re), product(builder, a.im, b.im)),
+                 sum(builder, product(builder, a.re, b.im), product(builder, a.im, b.re)),
+                 a.complex || b.complex};
+}
+
+static int squared_length(Builder *builder, Value z) {
+  return sum(builder, product(builder, z.re, z.re), product(builder, z.im, z.im));
+}
+
+// Both sides are first multiplied by the divisor's conjugate, scaled to about 1/2 so that nothing
+// overflows or vanishes. A divisor of 0 is taken to lie along the real axis.
+static Value over(Builder *builder, Value a, Value b) {
+  int divisor = b.re;
+  if (b.im != NO_VALUE) {
+    int size = binary(builder, OP_MAX, unary(builder, OP_ABS, b.re), unary(builder, OP_ABS, b.im));
+    int along = b.re == NO_VALUE
+                    ? b.re
+                    : emit_operation(builder, OP_DIRECTION, b.re, size, emit_constant(builder, 1));
+    int across = emit_operation(builder, OP_DIRECTION, b.im, size,
+                                emit_constant(builder, b.re == NO_VALUE ? 1 : 0));
+    a = times(builder, a, (Value){along, minus(builder, across), true});
+    divisor = sum(builder, product(builder, b.re, along), product(builder, b.im, across));
+  }
+  return (Value){ratio(builder, a.re, divisor), ratio(builder, a.im, divisor),
+                 a.complex || b.complex};
+}
+
+// growth(x) * wave(y). The product also takes x, in case the growth alone overflows.
+static int grown(Builder *builder, Op growth, int x, Op wave, int y) {
+  Op op = growth == OP_EXP ? (wave == OP_COS ? OP_EXP_COS : OP_EXP_SIN)
+                           : (wave == OP_COS ? OP_HYPERBOLIC_COS : OP_HYPERBOLIC_SIN);
+  return emit_operation(builder, op, unary(builder, growth, x), x, unary(builder, wave, y));
+}
+
+static Value complex_exp(Builder *builder, Value z) {
+  if (z.im == NO_VALUE) return (Value){unary(builder, OP_EXP, z.re), NO_VALUE, true};
+  if (z.re == NO_VALUE)
+    return (Value){unary(builder, OP_COS, z.im), unary(builder, OP_SIN, z.im), true};
+  return (Value){grown(builder, OP_EXP, z.re, OP_COS, z.im),
+                 grown(builder, OP_EXP, z.re, OP_SIN, z.im), true};
+}
+
+// Here and in the root, the plain result stands unless it is extreme.
+static Value complex_log(Builder *builder, Value z) {
+  int plain = unary(builder, OP_LOG, binary(builder, OP_HYPOT, z.re, z.im));
+  return (Value){emit_operation(builder, OP_LOG_LENGTH, plain, z.re, z.im),
+                 binary(builder, OP_ATAN2, z.im, z.re), true};
+}
+
+static Value complex_sqrt(Builder *builder, Value z) {
+  int mean =
+      product(builder, emit_constant(builder, 0.5),
+              sum(builder, binary(builder, OP_HYPOT, z.re, z.im), unary(builder, OP_ABS, z.re)));
+  int large = emit_operation(builder, OP_LARGER_ROOT, unary(builder, OP_SQRT, mean), z.re, z.im);
+  int small = binary(builder, OP_SMALLER_ROOT, large, z.im);
+  int left = binary(builder, OP_LESS, z.re, NO_VALUE);
+  return (Value){choose(builder, left, small, large),
+                 binary(builder, OP_COPY_SIGN, choose(builder, left, large, small), z.im), true};
+}
+
+static Value complex_wave(Builder *builder, Op op, Value z) {
+  switch (op) {
+    case OP_SIN:
+      return (Value){grown(builder, OP_COSH, z.im, OP_SIN, z.re),
+                     grown(builder, OP_SINH, z.im, OP_COS, z.re), true};
+    case OP_COS:
+      return (Value){grown(builder, OP_COSH, z.im, OP_COS, z.re),
+                     minus(builder, grown(builder, OP_SINH, z.im, OP_SIN, z.re)), true};
+    default:
+      return (Value){grown(builder, op, z.re, OP_COS, z.im),
+                     grown(builder, op == OP_SINH ? OP_COSH : OP_SINH, z.re, OP_SIN, z.im), true};
+  }
+}
+
+// The exponent, if it is a small whole constant, and else 0.
+static int small_power(const Builder *builder, Value exponent) {
+  if (exponent.complex) return 0;
+  Instruction known = builder->program->instructions[exponent.re];
+  bool small =
+      known.op == OP_CONSTANT && known.constant >= 1 && known.constant <= MAX_EXPANDED_POWER;
+  return small && known.constant == floor(known.constant) ? (int)known.constant : 0;
+}
+
+static Value power(Builder *builder, Value base, Value exponent) {
+  int factors = small_power(builder, exponent);
+  if (factors > 0) {
+    Value result = base;
+    for (int i = 1; i < factors; i++) result = times(builder, result, base);
+    return result;
+  }
+  if (!base.complex && !exponent.complex)
+    return real_value(binary(builder, OP_POW, base.re, exponent.re));
+  Value result = complex_exp(builder, times(builder, exponent, complex_log(builder, base)));
+  // Where either is zero, the result is that of 0 to the exponent's real part, if that settles it.
+  int has_exponent = binary(builder, OP_OR, exponent.re, exponent.im);
+  int neither_zero =
+      binary(builder, OP_AND, binary(builder, OP_OR, base.re, base.im), has_exponent);
+  int decisive = exponent.re;
+  if (exponent.im != NO_VALUE) {
+    int unsettled = binary(builder, OP_AND, unary(builder, OP_NOT, exponent.re), has_exponent);
+    decisive = choose(builder, unsettled, emit_constant(builder, NAN), exponent.re);
+  }
+  return (Value){
+      choose(builder, neither_zero, result.re, binary(builder, OP_POW, NO_VALUE, decisive)),
+      choose(builder, neither_zero, result.im, NO_VALUE), true};
+}
+
+static int or_zero(Builder *builder, int part) {
+  return part == NO_VALUE ? emit_constant(builder, 0) : part;
+}
+
+static Value apply_real(Builder *builder, const Node *node, const Value *arguments) {
+  for (int i = 0; i < (node->op == OP_SELECT ? 1 : 3); i++) {
+    if (arguments[i].complex)
+      MISTAKE(builder->error, node->position,
+              "'%s' needs a real value, given a complex one; use re, im or abs", node->label);
+  }
+  int a = arguments[0].re;
+  int b = arguments[1].re;
+  int c = arguments[2].re;
+  switch (node->op) {
+    case OP_SELECT:
+      return (Value){choose(builder, a, b, c), choose(builder, a, arguments[1].im, arguments[2].im),
+                     arguments[1].complex || arguments[2].complex};
+    case OP_COMPLEX:
+      return (Value){a, b, true};
+    case OP_CLAMP:
+      return real_value(binary(builder, OP_MIN, c, binary(builder, OP_MAX, a, b)));
+    case OP_TO_RADIANS:
+      return real_value(product(builder, a, emit_constant(builder, M_PI / 180)));
+    case OP_TO_DEGREES:
+      return real_value(product(builder, a, emit_constant(builder, 180 / M_PI)));
+    default:
+      return real_value(emit_operation(builder, node->op, a, b, c));
+  }
+}
+
+static Value apply_complex(Builder *builder, const Node *node, const Value *arguments) {
+  Value a = arguments[0];
+  Value b = arguments[1];
+  switch (node->op) {
+    case OP_EQUAL:
+    case OP_NOT_EQUAL:
+      return real_value(binary(builder, node->op == OP_EQUAL ? OP_AND : OP_OR,
+                               binary(builder, node->op, a.re, b.re),
+                               binary(builder, node->op, a.im, b.im)));
+    case OP_ABS:
+      return real_value(binary(builder, OP_HYPOT, a.re, a.im));
+    case OP_EXP:
+      return complex_exp(builder, a);
+    case OP_LOG:
+      return complex_log(builder, a);
+    case OP_SQRT:
+      return complex_sqrt(builder, a);
+    case OP_SIN:
+    case OP_COS:
+    case OP_SINH:
+    case OP_COSH:
+      return complex_wave(builder, node->op, a);
+    default:
+      return apply_real(builder, node, arguments);
+  }
+}
+
+Value apply(Builder *builder, const Node *node, const Value *arguments) {
+  Value a = arguments[0];
+  Value b = arguments[1];
+  bool complex = a.complex || b.complex;
+  switch (node->op) {
+    case OP_ADD:
+      return (Value){sum(builder, a.re, b.re), sum(builder, a.im, b.im), complex};
+    case OP_SUBTRACT:
+      return (Value){difference(builder, a.re, b.re), difference(builder, a.im, b.im), complex};
+    case OP_MULTIPLY:
+      return times(builder, a, b);
+    case OP_DIVIDE:
+      return over(builder, a, b);
+    case OP_NEGATE:
+      return (Value){minus(builder, a.re), minus(builder, a.im), complex};
+    case OP_POW:
+      return power(builder, a, b);
+    case OP_CONJ:
+      return (Value){a.re, minus(builder, a.im), complex};
+    case OP_RE:
+      return real_value(or_zero(builder, a.re));
+    case OP_IM:
+      return real_value(or_zero(builder, a.im));
+    case OP_ABS2:
+      return real_value(or_zero(builder, squared_length(builder, a)));
+    case OP_ARG:
+      return real_value(binary(builder, OP_ATAN2, a.im, a.re));
+    default:
+      return (complex ? apply_complex : apply_real)(builder, node, arguments);
+  }
+}

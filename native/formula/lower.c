@@ -1,0 +1,315 @@
+// Checks a tree's types against a signature, and turns it into a program.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formula/builder.h"
+#include "os/memory.h"
+
+typedef struct {
+  Value value;
+  unsigned axes;  // along which it varies
+} Typed;
+
+typedef struct {
+  Builder builder;
+  const Tree *tree;
+  const int *places;
+  const Signature *signature;
+  Typed *nodes, *locals;
+  const Node *stores[MAX_FORMULA_NAMES];  // the latest for each array
+  Typed stored[MAX_FORMULA_NAMES];
+  int sites;
+} Lowering;
+
+static unsigned all_axes(const Lowering *lowering) {
+  return (1U << lowering->signature->rank) - 1;
+}
+
+static int slot_of(const Lowering *lowering, int name) {
+  return lowering->signature->bindings[lowering->places[name]].twin;
+}
+
+static Instruction leaf(Op op, Phase phase, int number) {
+  return (Instruction){.op = (int16_t)op,
+                       .phase = (int16_t)phase,
+                       .arguments = {NO_VALUE, NO_VALUE, NO_VALUE},
+                       .number = (int16_t)number};
+}
+
+static Phase phase_of(const Lowering *lowering, int value) {
+  return value == NO_VALUE ? PHASE_UNIFORM
+                           : (Phase)lowering->builder.program->instructions[value].phase;
+}
+
+static bool is_element_target(const Lowering *lowering, int slot) {
+  for (int i = 0; i < lowering->tree->name_count; i++) {
+    const Name *name = &lowering->tree->names[i];
+    if (!name->local && name->assigned && !name->assigned_reduction && slot_of(lowering, i) == slot)
+      return true;
+  }
+  return false;
+}
+
+static void set_neighbour(Lowering *lowering, const Node *node, int slot, Instruction *load) {
+  const Binding *binding = &lowering->signature->bindings[slot];
+  const Tree *tree = lowering->tree;
+  const char *text = tree->names[node->name].text;
+  Error *error = lowering->builder.error;
+  if (!binding->is_array || node->integer_count != binding->rank) {
+    MISTAKE(error, node->position, "'%s' needs %d offsets, one for each of its axes, given %d",
+            text, binding->rank, node->integer_count);
+    return;
+  }
+  for (int i = 0; i < node->integer_count; i++) {
+    int axis = lowering->signature->rank - binding->rank + i;
+    if (axis >= 0) load->offsets[axis] = node->integers[i];
+    if (node->integers[i] != 0) load->shifted = true;
+  }
+  if (load->shifted && is_element_target(lowering, slot)) {
+    MISTAKE(error, node->position,
+            "neighbours of '%s' cannot be read, because this formula writes that array", text);
+  }
+}
+
+static Typed lower_load(Lowering *lowering, const Node *node) {
+  int slot = slot_of(lowering, node->name);
+  const Binding *binding = &lowering->signature->bindings[slot];
+  Instruction load = leaf(OP_LOAD, PHASE_ELEMENT, slot);
+  if (node->integer_count > 0) set_neighbour(lowering, node, slot, &load);
+  // One element has no neighbours but itself, or zeros. It may have axes that the formula lacks.
+  bool is_zero = load.shifted && binding->single && lowering->signature->boundary == BOUNDARY_ZERO;
+  if (binding->single) load = leaf(OP_LOAD, PHASE_ELEMENT, slot);
+  if (lowering->stores[slot]) {
+    if (lowering->tree->names[lowering->stores[slot]->name].assigned_reduction) {
+      MISTAKE(lowering->builder.error, node->position,
+              "'%s' holds a reduction's result, which only a later formula can use",
+              lowering->tree->names[node->name].text);
+    }
+    return lowering->stored[slot];
+  }
+  if (is_zero) {
+    int zero = emit_constant(&lowering->builder, 0);
+    return (Typed){{zero, NO_VALUE, dtype_is_complex((DType)binding->dtype)}, 0};
+  }
+  bool uniform = (!binding->is_array || binding->single) && !is_element_target(lowering, slot);
+  if (uniform) load.phase = PHASE_UNIFORM;
+  Typed result = {real_value(emit(&lowering->builder, load)), uniform ? 0 : binding->axes};
+  if (dtype_is_complex((DType)binding->dtype)) {
+    load.part = 1;
+    result.value = (Value){result.value.re, emit(&lowering->builder, load), true};
+  }
+  return result;
+}
+
+static Typed lower_store(Lowering *lowering, const Node *node, Typed typed) {
+  int slot = slot_of(lowering, node->name);
+  DType dtype = (DType)lowering->signature->bindings[slot].dtype;
+  const Name *name = &lowering->tree->names[node->name];
+  Builder *builder = &lowering->builder;
+  if (typed.value.complex && !dtype_is_complex(dtype)) {
+    MISTAKE(builder->error, node->position,
+            "a complex value cannot go into the %s array '%s'; use re, im or abs",
+            dtype_name(dtype), name->text);
+  }
+  int *parts[] = {&typed.value.re, &typed.value.im};
+  for (int i = 0; i < 2; i++) {
+    Phase phase = phase_of(lowering, *parts[i]);
+    if (name->assigned_reduction && phase == PHASE_ELEMENT)
+      MISTAKE(builder->error, node->position, "only scalar arithmetic may wrap a reduction");
+    // Later statements see the value as it is stored.
+    if (dtype_real(dtype) == FLOAT32 && *parts[i] != NO_VALUE &&
+        program_precision(builder->program, &builder->program->instructions[*parts[i]]) == FLOAT64)
+      *parts[i] = emit_operation(builder, OP_NARROW, *parts[i], NO_VALUE, NO_VALUE);
+  }
+  typed.value.complex = dtype_is_complex(dtype);
+  typed.axes = all_axes(lowering);
+  lowering->stores[slot] = node;
+  return lowering->stored[slot] = typed;
+}
+
+static int lower_axis(Lowering *lowering, const Node *node) {
+  int rank = lowering->signature->rank;
+  int axis = node->integers[0];
+  if (axis >= -rank && axis < rank) return axis < 0 ? axis + rank : axis;
+  MISTAKE(lowering->builder.error, node->position,
+          "'%s' names axis %d, but the formula's shape has %d axes", node->label, axis, rank);
+  return 0;
+}
+
+// A float holds no odd number past 2^24, so arithmetic on indices stays in double.
+static int lower_index(Lowering *lowering, const Node *node) {
+  Instruction index = leaf(node->op, PHASE_ELEMENT, lower_axis(lowering, node));
+  index.from_indices = true;
+  return emit(&lowering->builder, index);
+}
+
+static int reduce_part(Lowering *lowering, const Node *node, int part) {
+  Builder *builder = &lowering->builder;
+  if (part == NO_VALUE) return part;
+  Instruction reduce = leaf(OP_REDUCE, PHASE_FINAL, 0);
+  reduce.arguments[0] = (int16_t)part;
+  reduce.part = (int16_t)node->reduction;
+  reduce.number = (int16_t)builder->program->reductions++;
+  if (reduce.number == MAX_REDUCTIONS)
+    MISTAKE(builder->error, node->position,
+            "a formula may have at most %d reductions; a complex sum counts as two",
+            MAX_REDUCTIONS);
+  return emit(builder, reduce);
+}
+
+static Typed lower_reduction(Lowering *lowering, const Node *node, Typed typed) {
+  Error *error = lowering->builder.error;
+  if (typed.value.complex && node->reduction != REDUCE_SUM) {
+    MISTAKE(error, node->position,
+            "'%s' needs a real value, given a complex one; use re, im or abs", node->label);
+  }
+  if (typed.axes != 0 && (typed.axes | lowering->signature->unit_axes) != all_axes(lowering)) {
+    MISTAKE(error, node->position,
+            "what '%s' reduces has a smaller shape than the rest of the formula", node->label);
+  }
+  int re = reduce_part(lowering, node, typed.value.re);
+  return (Typed){{re, reduce_part(lowering, node, typed.value.im), typed.value.complex}, 0};
+}
+
+static int draw(Lowering *lowering) {
+  return emit(&lowering->builder, leaf(OP_RAND, PHASE_ELEMENT, lowering->sites++));
+}
+
+// Box and Muller's transform.
+static int draw_normal(Lowering *lowering) {
+  Builder *builder = &lowering->builder;
+  int logarithm = emit_operation(
+      builder, OP_LOG1P, emit_operation(builder, OP_NEGATE, draw(lowering), NO_VALUE, NO_VALUE),
+      NO_VALUE, NO_VALUE);
+  int square =
+      emit_operation(builder, OP_MULTIPLY, emit_constant(builder, -2), logarithm, NO_VALUE);
+  int angle = emit_operation(builder, OP_MULTIPLY, emit_constant(builder, 2 * M_PI), draw(lowering),
+                             NO_VALUE);
+  return emit_operation(builder, OP_MULTIPLY,
+                        emit_operation(builder, OP_SQRT, square, NO_VALUE, NO_VALUE),
+                        emit_operation(builder, OP_COS, angle, NO_VALUE, NO_VALUE), NO_VALUE);
+}
+
+static Typed lower_node(Lowering *lowering, const Node *node) {
+  Builder *builder = &lowering->builder;
+  Value arguments[3];
+  unsigned axes = 0;
+  for (int i = 0; i < 3; i++) {
+    Typed argument = node->arguments[i] == NO_NODE ? (Typed){real_value(NO_VALUE), 0}
+                                                   : lowering->nodes[node->arguments[i]];
+    arguments[i] = argument.value;
+    axes |= argument.axes;
+  }
+  Typed first = {arguments[0], axes};
+  builder->position = node->position;
+  switch (node->op) {
+    case OP_CONSTANT:
+      return (Typed){real_value(emit_constant(builder, node->constant)), 0};
+    case OP_IMAGINARY_UNIT:
+      return (Typed){{NO_VALUE, emit_constant(builder, 1), true}, 0};
+    case OP_LOAD:
+      return lower_load(lowering, node);
+    case OP_STORE:
+      return lower_store(lowering, node, first);
+    case OP_LOCAL:
+      return lowering->locals[node->name];
+    case OP_LET:
+      return lowering->locals[node->name] = first;
+    case OP_SIZE:
+      return (Typed){
+          real_value(emit(builder, leaf(OP_SIZE, PHASE_UNIFORM, lower_axis(lowering, node)))), 0};
+    case OP_INDEX:
+    case OP_MODE:
+      return (Typed){real_value(lower_index(lowering, node)), all_axes(lowering)};
+    case OP_RAND:
+      return (Typed){real_value(draw(lowering)), all_axes(lowering)};
+    case OP_RANDN:
+      return (Typed){real_value(draw_normal(lowering)), all_axes(lowering)};
+    case OP_REDUCE:
+      return lower_reduction(lowering, node, first);
+    default:
+      return (Typed){apply(builder, node, arguments), axes};
+  }
+}
+
+// Every load of an element comes before its one store.
+static void emit_stores(Lowering *lowering) {
+  Builder *builder = &lowering->builder;
+  for (int slot = 0; slot < MAX_FORMULA_NAMES; slot++) {
+    const Node *node = lowering->stores[slot];
+    if (!node) continue;
+    Value value = lowering->stored[slot].value;
+    Instruction store = leaf(
+        OP_STORE,
+        lowering->tree->names[node->name].assigned_reduction ? PHASE_FINAL : PHASE_ELEMENT, slot);
+    store.arguments[0] = (int16_t)(value.re == NO_VALUE ? emit_constant(builder, 0) : value.re);
+    if (value.complex)
+      store.arguments[1] = (int16_t)(value.im == NO_VALUE ? emit_constant(builder, 0) : value.im);
+    emit(builder, store);
+  }
+}
+
+static void drop_unused(Program *program) {
+  int16_t places[MAX_INSTRUCTIONS] = {0};
+  for (int i = program->count - 1; i >= 0; i--) {
+    const Instruction *instruction = &program->instructions[i];
+    if (instruction->op == OP_STORE) places[i] = 1;
+    for (int k = 0; places[i] && k < 3; k++) {
+      if (instruction->arguments[k] != NO_VALUE) places[instruction->arguments[k]] = 1;
+    }
+  }
+  int16_t kept = 0;
+  for (int i = 0; i < program->count; i++) {
+    if (!places[i]) continue;
+    Instruction instruction = program->instructions[i];
+    for (int k = 0; k < 3; k++) {
+      if (instruction.arguments[k] != NO_VALUE)
+        instruction.arguments[k] = places[instruction.arguments[k]];
+    }
+    places[i] = kept;
+    program->instructions[kept++] = instruction;
+  }
+  program->count = kept;
+}
+
+static bool reads_results(const Program *program) {
+  uint64_t read = 0;
+  uint64_t reduced_into = 0;
+  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
+       at++) {
+    if (at->op == OP_LOAD && at->phase == PHASE_ELEMENT) read |= (uint64_t)1 << at->number;
+    if (at->op == OP_STORE && at->phase == PHASE_FINAL) reduced_into |= (uint64_t)1 << at->number;
+  }
+  return read & reduced_into;
+}
+
+Program *program_lower(const Tree *tree, const int *places, const Signature *signature,
+                       Error *error) {
+  Program *program =
+      allocate_zeroed(sizeof *program + MAX_INSTRUCTIONS * sizeof(Instruction), error);
+  Typed *values =
+      allocate_zeroed((size_t)(tree->node_count + tree->name_count) * sizeof *values, error);
+  if (program && values) {
+    program->signature = *signature;
+    program->draws_random = tree->draws_random;
+    Lowering lowering = {.builder = builder_open(program, error),
+                         .tree = tree,
+                         .places = places,
+                         .signature = signature,
+                         .nodes = values,
+                         .locals = values + tree->node_count};
+    for (int i = 0; i < tree->node_count && error->status == STATUS_OK; i++)
+      values[i] = lower_node(&lowering, &tree->nodes[i]);
+    emit_stores(&lowering);
+    builder_close(&lowering.builder);
+    drop_unused(program);
+    program->reads_results = reads_results(program);
+  }
+  free(values);
+  Program *compact =
+      program && error->status == STATUS_OK ? allocate_zeroed(program_bytes(program), error) : NULL;
+  if (compact) memcpy(compact, program, program_bytes(program));
+  free(program);
+  return compact;
+}

@@ -1,0 +1,10 @@
+// Copies between a device array and host data or another array of the same type and shape.
+#pragma once
+
+#include "runtime/transfer/operand.h"
+
+// At least one operand is a device array. Device arrays may overlap.
+bool copy_operand(Operand *from, Operand *to, Error *error);
+
+// A new array, which is allocated only once `from` is known to fit it.
+Array *array_copy_of(Device *device, DType dtype, const Shape *shape, Operand *from, Error *error);

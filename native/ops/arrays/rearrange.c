@@ -1,0 +1,155 @@
+#include "ops/arrays/rearrange.h"
+
+#include <inttypes.h>
+
+#include "runtime/transfer/operand.h"
+
+bool per_axis_check(const PerAxis *given, const char *name, int rank, Error *error) {
+  return given->count == rank ||
+         REFUSE(error, "%s: needed %d values, one for each axis, given %" PRId64, name, rank,
+                given->count);
+}
+
+static bool check_arrays(const Call *call, const Array *source, const Array *target, DType dtype,
+                         const Shape *shape) {
+  Operand out = {.name = "target", .array = target};
+  return array_check_usable(call, source, "source") && operand_check(call, &out, dtype, shape);
+}
+
+static bool check_ranks(const Array *source, const Array *target, Error *error) {
+  return source->shape.rank == target->shape.rank ||
+         REFUSE(error, "target: needed %d axes, given shape %s", source->shape.rank,
+                shape_text(&target->shape).text);
+}
+
+static bool check_block(const char *name, const PerAxis *start, const int64_t *lengths,
+                        const Shape *shape, Error *error) {
+  if (!per_axis_check(start, name, shape->rank, error)) return false;
+  for (int axis = 0; axis < shape->rank; axis++) {
+    if (start->values[axis] < 0 || start->values[axis] > shape->dims[axis] - lengths[axis]) {
+      return REFUSE(error,
+                    "%s: needed a block within the %" PRId64 " entries of axis %d, given %" PRId64
+                    " entries from %" PRId64,
+                    name, shape->dims[axis], axis, lengths[axis], start->values[axis]);
+    }
+  }
+  return true;
+}
+
+// The source's memory, or a copy of it if the target would overwrite it.
+static const char *safe_source(Call *call, const Array *source, const Array *target) {
+  if (!arrays_overlap(source, target)) return source->data;
+  char *saved = call_scratch(call, array_bytes(source));
+  return saved && backend_copy(call->backend, saved, source->data, array_bytes(source), call->error)
+             ? saved
+             : NULL;
+}
+
+// target[start + i] = source[i + shift] for each i within `lengths`. NULL starts are zeros.
+static bool run_shifted(Call *call, const Array *source, const Array *target,
+                        const int64_t *lengths, const int64_t *shifts, const int64_t *starts,
+                        Boundary boundary) {
+  Remap remap = remap_make(source->dtype, safe_source(call, source, target), target->dtype, NULL);
+  int rank = source->shape.rank;
+  int64_t offset = 0;
+  for (int axis = 0; axis < rank; axis++) {
+    RemapAxis *along = remap_add(&remap, lengths[axis], shape_span(&source->shape, axis + 1, rank),
+                                 shape_span(&target->shape, axis + 1, rank));
+    along->mapped_length = source->shape.dims[axis];
+    along->shift = shifts[axis];
+    if (starts) offset += starts[axis] * along->step;
+  }
+  remap.to = target->data + offset * dtype_bytes(target->dtype);
+  remap.boundary = boundary;
+  return remap.from && backend_remap(call->backend, &remap, call->error);
+}
+
+bool array_pad(const Array *source, const Array *target, const PerAxis *before, Boundary boundary,
+               Error *error) {
+  Call call;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
+  if (check_arrays(&call, source, target, source->dtype, &target->shape) &&
+      check_ranks(source, target, error) &&
+      check_block("before", before, source->shape.dims, &target->shape, error)) {
+    int64_t shifts[MAX_RANK] = {0};
+    for (int axis = 0; axis < before->count; axis++) shifts[axis] = -before->values[axis];
+    run_shifted(&call, source, target, target->shape.dims, shifts, NULL, boundary);
+  }
+  return call_end(&call);
+}
+
+bool array_copy_block(const Array *source, const PerAxis *source_start, const Array *target,
+                      const PerAxis *target_start, const PerAxis *lengths, Error *error) {
+  Call call;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
+  Shape block;
+  if (check_arrays(&call, source, target, source->dtype, &target->shape) &&
+      check_ranks(source, target, error) &&
+      per_axis_check(lengths, "lengths", source->shape.rank, error) &&
+      shape_make(&block, "lengths", lengths->count, lengths->values, error) &&
+      check_block("start", source_start, block.dims, &source->shape, error) &&
+      check_block("targetStart", target_start, block.dims, &target->shape, error)) {
+    run_shifted(&call, source, target, block.dims, source_start->values, target_start->values,
+                BOUNDARY_ZERO);
+  }
+  return call_end(&call);
+}
+
+bool array_roll(const Array *source, const Array *target, const PerAxis *shifts, Error *error) {
+  Call call;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
+  const Shape *shape = &source->shape;
+  if (check_arrays(&call, source, target, source->dtype, shape) &&
+      per_axis_check(shifts, "shifts", shape->rank, error)) {
+    int64_t back[MAX_RANK] = {0};
+    for (int axis = 0; axis < shape->rank; axis++)
+      back[axis] = -modulo(shifts->values[axis], shape->dims[axis]);
+    run_shifted(&call, source, target, shape->dims, back, NULL, BOUNDARY_WRAP);
+  }
+  return call_end(&call);
+}
+
+bool array_fftshift(const Array *source, const Array *target, const PerAxis *axes, bool inverse,
+                    Error *error) {
+  const Shape *shape = &source->shape;
+  unsigned chosen = ~0U;
+  int last;
+  if (axes->count > 0 && !shape_axes(shape, axes->count, axes->values, &chosen, &last, error))
+    return false;
+  PerAxis shifts = {.count = shape->rank};
+  for (int axis = 0; axis < shape->rank; axis++) {
+    if ((chosen >> axis) & 1U) shifts.values[axis] = shape->dims[axis] / (inverse ? -2 : 2);
+  }
+  return array_roll(source, target, &shifts, error);
+}
+
+bool array_convert(const Array *source, const Array *target, Error *error) {
+  Call call;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
+  if (check_arrays(&call, source, target, target->dtype, &source->shape)) {
+    const int64_t none[MAX_RANK] = {0};
+    run_shifted(&call, source, target, source->shape.dims, none, NULL, BOUNDARY_ZERO);
+  }
+  return call_end(&call);
+}
+
+bool array_take(const Array *source, const Array *indices, int64_t least, int64_t greatest,
+                const Array *target, Error *error) {
+  Call call;
+  if (!call_begin(&call, source->device, RECORDED, error)) return false;
+  int64_t size = shape_size(&source->shape);
+  if (least < -size || greatest >= size) {
+    REFUSE(error, "indices: needed %" PRId64 " to %" PRId64 ", given %" PRId64, -size, size - 1,
+           greatest >= size ? greatest : least);
+  } else if (array_check_usable(&call, indices, "indices") &&
+             check_arrays(&call, source, target, source->dtype, &indices->shape)) {
+    Take take = {safe_source(&call, source, target),
+                 (const double *)indices->data,
+                 target->data,
+                 source->dtype,
+                 size,
+                 shape_size(&indices->shape)};
+    if (take.in) backend_run(call.backend, &(Command){COMMAND_TAKE, .take = take}, error);
+  }
+  return call_end(&call);
+}

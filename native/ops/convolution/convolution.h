@@ -1,0 +1,20 @@
+// A kernel, and the weights that it has been turned into for each way in which it is used.
+#pragma once
+
+#include "ops/convolution/convolution_plan.h"
+#include "runtime/transfer/operand.h"
+
+typedef struct Convolution Convolution;
+
+// Copies a kernel of the spec's shape, once the spec has passed its checks.
+Convolution *convolution_make(Device *device, const ConvolutionSpec *spec, DType kernel_type,
+                              Operand *kernel, Error *error);
+void convolution_close(Convolution *convolution);
+void convolution_release(Convolution *convolution);
+
+// Checks other options for the same shapes.
+bool convolution_out_shape(const Convolution *convolution, const ConvolutionSpec *spec,
+                           Shape *shape, Error *error);
+
+bool convolution_run(Convolution *convolution, const ConvolutionSpec *spec, DType dtype,
+                     ConvolutionDirection direction, Operand *in, Operand *out, Error *error);

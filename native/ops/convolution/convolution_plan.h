@@ -1,0 +1,41 @@
+// Turns a user's convolution into a stencil, and decides how to compute that.
+#pragma once
+
+#include "command/backend.h"
+#include "ops/arrays/rearrange.h"
+
+// The orders are those of the Java enums.
+typedef enum { MODE_FULL, MODE_SAME, MODE_VALID } ConvolutionMode;
+typedef enum { ALGORITHM_AUTO, ALGORITHM_DIRECT, ALGORITHM_FFT } ConvolutionAlgorithm;
+typedef enum { CONVOLVE, CORRELATE, ADJOINT } ConvolutionDirection;
+
+typedef struct {
+  Shape signal, kernel;
+  ConvolutionMode mode;
+  Boundary boundary;
+  ConvolutionAlgorithm algorithm;
+  bool has_origin;
+  PerAxis origin;
+} ConvolutionSpec;
+
+// Overlap-save along one axis: tile t holds `block` inputs from start + t * stride on, and its
+// first `stride` circular results are right.
+typedef struct {
+  int64_t block, tiles, stride, start;
+} Tiling;
+
+typedef struct {
+  Shape in_shape, out_shape;
+  bool reverses_kernel;  // and conjugates it
+  Stencil stencil;       // without its pointers, as is the fold
+  bool folds;
+  Fold fold;
+  bool uses_fft;
+  Tiling tilings[STENCIL_RANK];
+} ConvolutionPlan;
+
+bool convolution_plan(const ConvolutionSpec *spec, DType dtype, ConvolutionDirection direction,
+                      bool discrete, ConvolutionPlan *plan, Error *error);
+
+// For specs of the same shapes that have passed their checks.
+bool convolution_specs_equal(const ConvolutionSpec *a, const ConvolutionSpec *b);

@@ -1,0 +1,238 @@
+#include "ops/fft/fft_schedule.h"
+
+#include "base/fast_size.h"
+
+// A loop of passes beats two transposes if it is short or if each pass fills the GPU.
+#define MAX_SHORT_LOOP 4
+#define MIN_LOOPED_BYTES (4 * MIB)
+// cuFFT refuses a huge batch if a length has a larger prime factor.
+#define MAX_HUGE_FACTOR 127
+
+// Takes up to three neighbouring axes out of `axes`, ending at `last`. Axes of length 1 are no gap.
+static FftPass take_pass(const Shape *shape, unsigned *axes, int last) {
+  int64_t reversed[MAX_PASS_RANK];
+  FftPass pass = {.inner = shape_span(shape, last + 1, shape->rank)};
+  int axis = last;
+  for (; axis >= 0; axis--) {
+    if (shape->dims[axis] == 1) continue;
+    if (!((*axes >> axis) & 1U) || pass.rank == MAX_PASS_RANK) break;
+    reversed[pass.rank++] = shape->dims[axis];
+    *axes &= ~(1U << axis);
+  }
+  pass.outer = shape_span(shape, 0, axis + 1);
+  for (int i = 0; i < pass.rank; i++) pass.lengths[i] = reversed[pass.rank - 1 - i];
+  return pass;
+}
+
+// Columns cannot be split into pieces, so they must become rows.
+static bool has_too_many_columns(const Backend *backend, const FftPass *pass) {
+  return pass_points(pass) * pass->inner > backend->max_pass_elements &&
+         !is_smooth(pass_points(pass), MAX_HUGE_FACTOR);
+}
+
+static StepMethod choose_method(const Backend *backend, const FftPass *pass) {
+  if (pass->inner == 1) return STEP_DIRECT;
+  if (pass->kind != COMPLEX_TO_COMPLEX || has_too_many_columns(backend, pass)) return STEP_TURNED;
+  int64_t bytes = pass_points(pass) * pass->inner * dtype_bytes(dtype_complex(pass->precision));
+  return !backend->discrete || pass->outer <= MAX_SHORT_LOOP || bytes >= MIN_LOOPED_BYTES
+             ? STEP_DIRECT
+             : STEP_TURNED;
+}
+
+static void add_step(FftSchedule *schedule, FftPass pass, FftKind kind, DType precision) {
+  pass.kind = kind;
+  pass.precision = precision;
+  StepMethod method = pass.lengths[0] == 1 ? STEP_CONVERT : choose_method(schedule->backend, &pass);
+  schedule->steps[schedule->step_count++] = (FftStep){.pass = pass, .method = method};
+}
+
+static void list_steps(FftSchedule *schedule, const FftSpec *spec, DType precision) {
+  unsigned axes = spec->axes;
+  if (fft_spec_is_real(spec)) {
+    FftPass pass = {.rank = 1, .lengths = {1}, .outer = shape_size(&spec->shape), .inner = 1};
+    if (spec->shape.dims[spec->halved] > 1) pass = take_pass(&spec->shape, &axes, spec->halved);
+    add_step(schedule, pass, schedule->inverse ? COMPLEX_TO_REAL : REAL_TO_COMPLEX, precision);
+  }
+  Shape spectrum = fft_spectrum_shape(spec);
+  for (int axis = spectrum.rank - 1; axis >= 0; axis--) {
+    if (((axes >> axis) & 1U) && spectrum.dims[axis] > 1) {
+      add_step(schedule, take_pass(&spectrum, &axes, axis), COMPLEX_TO_COMPLEX, precision);
+    }
+  }
+}
+
+static int64_t choose_piece(const Backend *backend, const FftPass *pass) {
+  if (pass->inner > 1) return backend->discrete ? 1 : pass->outer;
+  if (pass->outer * pass_points(pass) <= backend->max_pass_elements) return pass->outer;
+  int64_t piece = max64(backend->max_pass_elements / pass_points(pass), 1);
+  // Each piece of real data must start on a complex element's boundary.
+  return pass->kind == COMPLEX_TO_COMPLEX ? piece : min64(round_up(piece, 2), pass->outer);
+}
+
+// The pass as the back end meets it, before it is cut into pieces.
+static FftPass whole_pass(const FftStep *step) {
+  FftPass pass = step->pass;
+  if (step->method == STEP_TURNED) {
+    pass.outer *= pass.inner;
+    pass.inner = 1;
+  }
+  return pass;
+}
+
+static const Plan *plan_piece(Call *call, FftPass pass, int64_t outer, int64_t *work_bytes) {
+  pass.outer = outer;
+  const Plan *plan = call_plan(call, &(PlanKey){.pass = pass});
+  if (plan) *work_bytes = max64(*work_bytes, plan->made.work_bytes);
+  return plan;
+}
+
+static bool plan_step(Call *call, FftStep *step, int64_t *work_bytes) {
+  FftPass pass = whole_pass(step);
+  step->piece = choose_piece(call->backend, &pass);
+  step->plan = plan_piece(call, pass, step->piece, work_bytes);
+  if (step->piece < pass.outer && pass.outer % step->piece != 0)
+    step->rest_plan = plan_piece(call, pass, pass.outer % step->piece, work_bytes);
+  return call->error->status == STATUS_OK;
+}
+
+bool fft_schedule(Call *call, const FftSpec *spec, FftOptions options, FftSchedule *schedule) {
+  Shape spectrum = fft_spectrum_shape(spec);
+  int64_t complex_bytes = shape_size(&spectrum) * dtype_bytes(dtype_complex(options.precision));
+  int64_t real_bytes = shape_size(&spec->shape) * dtype_bytes(options.precision);
+  schedule->backend = call->backend;
+  schedule->inverse = options.inverse;
+  schedule->scale = options.scale;
+  schedule->complex_bytes = complex_bytes;
+  schedule->step_count = 0;
+  list_steps(schedule, spec, options.precision);
+
+  int64_t work_bytes = 0;
+  bool turns = false;
+  for (int i = 0; i < schedule->step_count; i++) {
+    FftStep *step = &schedule->steps[i];
+    if (step->method == STEP_CONVERT) continue;
+    if (!plan_step(call, step, &work_bytes)) return false;
+    turns |= step->method == STEP_TURNED;
+  }
+  bool real = fft_spec_is_real(spec);
+  bool turns_real = real && schedule->steps[0].method == STEP_TURNED;
+  bool aligns = real && call->backend->discrete && !options.real_is_aligned;
+  bool keeps = real && options.inverse && !options.input_is_spare;
+  schedule->work = work_bytes ? call_scratch(call, work_bytes) : NULL;
+  schedule->spectrum = keeps ? call_scratch(call, complex_bytes) : NULL;
+  schedule->aligned = aligns ? call_scratch(call, real_bytes) : NULL;
+  schedule->turned_real = turns_real ? call_scratch(call, real_bytes) : NULL;
+  schedule->turned_complex = turns ? call_scratch(call, complex_bytes) : NULL;
+  return call->error->status == STATUS_OK;
+}
+
+static DType input_type(const FftPass *pass) {
+  return pass->kind == REAL_TO_COMPLEX ? pass->precision : dtype_complex(pass->precision);
+}
+
+static DType output_type(const FftPass *pass) {
+  return pass->kind == COMPLEX_TO_REAL ? pass->precision : dtype_complex(pass->precision);
+}
+
+static int64_t side_points(const FftPass *pass, DType side) {
+  return dtype_is_complex(side) ? pass_bins(pass) : pass_points(pass);
+}
+
+static bool run_pass(Backend *backend, const FftStep *step, FftRun run, Error *error) {
+  FftPass pass = whole_pass(step);
+  Command command;  // not cleared: the union is large, and a short transform would notice
+  command.kind = COMMAND_FFT;
+  command.fft = run;
+  for (int64_t left = pass.outer;; left -= step->piece) {
+    command.fft.plan = (left < step->piece ? step->rest_plan : step->plan)->made.handle;
+    if (!backend_run(backend, &command, error)) return false;
+    if (left <= step->piece) return true;
+    int64_t lines = step->piece * pass.inner;
+    int64_t in_bytes =
+        lines * side_points(&pass, input_type(&pass)) * dtype_bytes(input_type(&pass));
+    command.fft.in = (const char *)command.fft.in + in_bytes;
+    if (run.spare) command.fft.spare = (char *)command.fft.spare + in_bytes;
+    command.fft.out = (char *)command.fft.out + lines * side_points(&pass, output_type(&pass)) *
+                                                    dtype_bytes(output_type(&pass));
+  }
+}
+
+// [outer][rows][columns] to [outer][columns][rows].
+static bool transpose(Backend *backend, DType dtype, int64_t outer, int64_t rows, int64_t columns,
+                      const void *from, void *to, Error *error) {
+  Remap remap = remap_make(dtype, from, dtype, to);
+  remap_add(&remap, outer, rows * columns, rows * columns);
+  remap_add(&remap, columns, 1, rows);
+  remap_add(&remap, rows, columns, 1);
+  return backend_remap(backend, &remap, error);
+}
+
+static bool run_turned(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {
+  Backend *backend = schedule->backend;
+  const FftPass *pass = &step->pass;
+  DType from = input_type(pass);
+  DType to = output_type(pass);
+  FftRun turned = run;
+  turned.spare = dtype_is_complex(from) ? schedule->turned_complex : schedule->turned_real;
+  turned.in = turned.spare;
+  turned.out = dtype_is_complex(to) ? schedule->turned_complex : schedule->turned_real;
+  return transpose(backend, from, pass->outer, side_points(pass, from), pass->inner, run.in,
+                   turned.spare, error) &&
+         run_pass(backend, step, turned, error) &&
+         transpose(backend, to, pass->outer, pass->inner, side_points(pass, to), turned.out,
+                   run.out, error);
+}
+
+static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {
+  Backend *backend = schedule->backend;
+  const FftPass *pass = &step->pass;
+
+  const void *real = pass->kind == REAL_TO_COMPLEX ? run.in : run.out;
+  if (pass->kind == COMPLEX_TO_COMPLEX || !schedule->aligned ||
+      (intptr_t)real % dtype_bytes(dtype_complex(pass->precision)) == 0) {
+    return run_pass(backend, step, run, error);
+  }
+  int64_t bytes = pass->outer * pass_points(pass) * dtype_bytes(pass->precision);
+  FftRun moved = run;
+  if (pass->kind == REAL_TO_COMPLEX) {
+    moved.in = schedule->aligned;
+    return backend_copy(backend, schedule->aligned, run.in, bytes, error) &&
+           run_pass(backend, step, moved, error);
+  }
+  moved.out = schedule->aligned;
+  return run_pass(backend, step, moved, error) &&
+         backend_copy(backend, run.out, schedule->aligned, bytes, error);
+}
+
+static bool run_step(const FftSchedule *schedule, int index, const void *in, void *out, void *spare,
+                     Error *error) {
+  Backend *backend = schedule->backend;
+  const FftStep *step = &schedule->steps[index];
+  if (step->method == STEP_CONVERT) {
+    Remap convert = remap_make(input_type(&step->pass), in, output_type(&step->pass), out);
+    remap_add(&convert, step->pass.outer, 1, 1);
+    return backend_remap(backend, &convert, error);
+  }
+  int scaled = schedule->steps[0].method == STEP_CONVERT ? 1 : 0;
+  FftRun run = {.in = in,
+                .out = out,
+                .spare = spare,
+                .work = schedule->work,
+                .inverse = schedule->inverse,
+                .scale = index == scaled ? schedule->scale : 1};
+  return (step->method == STEP_DIRECT ? run_direct : run_turned)(schedule, step, run, error);
+}
+
+bool fft_execute(const FftSchedule *schedule, void *in, void *out, Error *error) {
+  Backend *backend = schedule->backend;
+  if (schedule->step_count == 0) {
+    return in == out || backend_copy(backend, out, in, schedule->complex_bytes, error);
+  }
+  bool real_last = schedule->steps[0].pass.kind == COMPLEX_TO_REAL;
+  void *between = !real_last ? out : schedule->spectrum ? schedule->spectrum : in;
+  for (int i = real_last ? 1 : 0; i < schedule->step_count; i++) {
+    if (!run_step(schedule, i, in, between, NULL, error)) return false;
+    in = between;
+  }
+  return !real_last || run_step(schedule, 0, in, out, between, error);
+}

@@ -1,0 +1,34 @@
+#include "os/library.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool library_find_functions(void *library, const LibraryFunction *functions) {
+  for (; functions->name; functions++) {
+    void *address = dlsym(library, functions->name);
+    if (!address) return false;
+    memcpy(functions->pointer, &address, sizeof address);
+  }
+  return true;
+}
+
+void *library_open(const char *file, const LibraryFunction *functions, Error *error) {
+  void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+  if (library && library_find_functions(library, functions)) return library;
+  error_set(error, STATUS_DEVICE_FAILED, "%s", dlerror());
+  if (library) dlclose(library);
+  return NULL;
+}
+
+void library_close(void *library) {
+  dlclose(library);
+}
+
+const char *library_path(void *library) {
+  struct link_map *map = NULL;
+  dlinfo(library, RTLD_DI_LINKMAP, (void *)&map);
+  const char *path = realpath(map->l_name, NULL);
+  return path ? path : map->l_name;
+}

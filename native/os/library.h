@@ -1,0 +1,18 @@
+// NVIDIA's libraries are opened at run time, so that this one loads where they are absent.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+  const char *name;
+  void *pointer;  // to the function pointer that gets its address
+} LibraryFunction;
+
+// Opens a library and finds its functions, whose list ends with a NULL name. On failure it gives
+// NULL, with the loader's reason in `error`.
+void *library_open(const char *file, const LibraryFunction *functions, Error *error);
+bool library_find_functions(void *library, const LibraryFunction *functions);
+void library_close(void *library);
+
+// Links are followed, since the file's own name tells its release. The text is never freed.
+const char *library_path(void *library);

@@ -1,0 +1,84 @@
+#include "os/memory.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define ALIGNMENT 64
+#define PAGE (4 * KIB)
+#define HUGE_PAGE (2 * MIB)
+// A container's use is read each time that this much more has been asked for.
+#define LOOK_BYTES (8 * MIB)
+// Left to the JVM, which must go on to handle the exception.
+#define RESERVE_BYTES (48 * MIB)
+
+static Container container;
+static int64_t machine_bytes;
+static pthread_once_t measured = PTHREAD_ONCE_INIT;
+
+static void measure(void) {
+  machine_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  container = container_find("");
+}
+
+int64_t memory_size(void) {
+  pthread_once(&measured, measure);
+  return min64(machine_bytes, container.limit);
+}
+
+void memory_set_container(Container given) {
+  pthread_once(&measured, measure);
+  container = given;
+}
+
+static void *obtain(int64_t bytes, bool aligned, Error *error) {
+  // Column transforms touch a new page at every step, so huge pages spare the TLB.
+  bool huge = aligned && bytes >= HUGE_PAGE;
+  void *memory = aligned ? NULL : calloc(1, (size_t)bytes);
+  if (aligned ? posix_memalign(&memory, huge ? HUGE_PAGE : ALIGNMENT, (size_t)bytes) != 0
+              : !memory) {
+    error_set(error, STATUS_OUT_OF_MEMORY, "out of host memory: needed %" PRId64 " bytes", bytes);
+    return NULL;
+  }
+  if (huge) madvise(memory, (size_t)bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+// The kernel counts a page only once it is written.
+static void *obtain_and_touch(int64_t bytes, bool aligned, Error *error) {
+  char *memory = obtain(bytes, aligned, error);
+  for (int64_t at = 0; memory && at < bytes; at += PAGE) ((volatile char *)memory)[at] = 0;
+  return memory;
+}
+
+static void *allocate(int64_t bytes, bool aligned, Error *error) {
+  static _Atomic int64_t since_look;
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  if (memory_size() == machine_bytes) return obtain(bytes, aligned, error);
+  if ((since_look += bytes) < LOOK_BYTES) return obtain_and_touch(bytes, aligned, error);
+  pthread_mutex_lock(&lock);  // or two threads would count on the same room
+  int64_t room = max64(container.limit - container_used_bytes(&container) - RESERVE_BYTES, 0);
+  void *memory = NULL;
+  if (bytes <= room) {
+    memory = obtain_and_touch(bytes, aligned, error);
+  } else {
+    error_set(error, STATUS_OUT_OF_MEMORY,
+              "out of host memory: needed %" PRId64 " bytes, with %" PRId64
+              " left under the container's limit of %" PRId64,
+              bytes, room, container.limit);
+  }
+  since_look = room < LOOK_BYTES ? LOOK_BYTES : 0;
+  pthread_mutex_unlock(&lock);
+  return memory;
+}
+
+void *allocate_zeroed(size_t bytes, Error *error) {
+  return allocate((int64_t)bytes, false, error);
+}
+
+void *allocate_aligned(int64_t bytes, Error *error) {
+  return allocate(bytes, true, error);
+}

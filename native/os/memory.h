@@ -1,0 +1,16 @@
+// Host memory. Linux grants more than a container may use and then kills the process, so there
+// these functions refuse what would not fit.
+#pragma once
+
+#include "base/error.h"
+#include "os/container.h"
+
+// Both are for free(), and give NULL with the error set.
+void *allocate_zeroed(size_t bytes, Error *error);
+// Aligned for any vector, and on huge pages if large.
+void *allocate_aligned(int64_t bytes, Error *error);
+
+// The machine's memory, or the container's limit if that is less.
+int64_t memory_size(void);
+// For tests, while no other thread allocates.
+void memory_set_container(Container container);

@@ -1,0 +1,19 @@
+// A set of items that it does not own, with look-ups in logarithmic time.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+  int (*compare)(const void *a, const void *b);
+  void *root;
+} Set;
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+int compare_addresses(const void *a, const void *b);
+
+// The member that equals `item`, or NULL.
+void *set_find(const Set *set, const void *item);
+bool set_add(Set *set, const void *item, Error *error);
+void set_remove(Set *set, const void *item);
+void set_clear(Set *set);

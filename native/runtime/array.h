@@ -1,0 +1,47 @@
+// Dense arrays in device memory, and views of them. As with a device, closing frees the memory and
+// the struct lasts until it is released.
+#pragma once
+
+#include "runtime/call.h"
+
+typedef struct Array {
+  Device *device;
+  struct Array *owner;  // of the memory: the array itself unless it is a view
+  Block *block;         // owners only
+  char *data;
+  DType dtype;
+  Shape shape;
+  atomic_bool closed;
+  atomic_int references;
+  Orphan orphan;
+} Array;
+
+Array *array_zeros(Device *device, DType dtype, const Shape *shape, Error *error);
+// The contents are undefined.
+Array *array_create(Call *call, DType dtype, const Shape *shape);
+// Ends a call that made `array`, and returns it; after a failure, frees it and returns NULL.
+Array *call_end_with_array(Call *call, Array *array);
+
+// Closing an owner ends its views; closing a view ends that view alone.
+void array_close(Array *array);
+// Both pass over NULL. Neither takes the device's lock.
+const Array *array_retain(const Array *array);
+void array_release(const Array *array);
+
+// Views. The indices are those of the first axis.
+Array *array_at(Array *array, int64_t index, Error *error);
+Array *array_range(Array *array, int64_t from, int64_t to, Error *error);
+Array *array_reshape(Array *array, const Shape *shape, Error *error);
+
+bool array_check_open(const Array *array, const char *name, Error *error);
+// Also checks that the array belongs to the call's device, and lets a recording keep it.
+bool array_check_usable(const Call *call, const Array *array, const char *name);
+
+static inline int64_t array_bytes(const Array *array) {
+  return shape_size(&array->shape) * dtype_bytes(array->dtype);
+}
+
+static inline bool arrays_overlap(const Array *a, const Array *b) {
+  return a->owner == b->owner && a->data < b->data + array_bytes(b) &&
+         b->data < a->data + array_bytes(a);
+}

@@ -1,0 +1,141 @@
+#include "runtime/call.h"
+
+#include "runtime/recording.h"
+
+// Cleaners run some time after a collection; they get up to 1 + 2 + ... + 128 ms.
+#define LONGEST_WAIT_MILLISECONDS 128
+
+// Calls that would not reach the GPU also say when it is lost.
+static bool check_alive(const Device *device, Error *error) {
+  const BackendOps *ops = device->queue.backend->ops;
+  return !ops->check_alive || ops->check_alive(error);
+}
+
+static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error) {
+  call->device = device;
+  call->queue = queue;
+  call->backend = queue->backend;
+  call->recording = NULL;
+  call->error = error;
+  call->scratch = NULL;
+  if (device_check_open(device, error) && check_alive(device, error) &&
+      call->backend->ops->enter(call->backend->context, &call->saved, error)) {
+    return true;
+  }
+  pthread_mutex_unlock(&queue->lock);
+  return false;
+}
+
+bool call_begin(Call *call, Device *device, CallKind kind, Error *error) {
+  bool may_record = kind != UNRECORDED && device->listing > 0;
+  int64_t thread = may_record ? device->runtime->thread_id(error) : 0;
+  if (error->status != STATUS_OK) return false;
+  // A thread that has just left must queue behind one that waits, or a busy loop would starve it.
+  pthread_mutex_lock(&device->turnstile);
+  pthread_mutex_lock(&device->queue.lock);
+  pthread_mutex_unlock(&device->turnstile);
+  if (!begin_locked(call, device, &device->queue, error)) return false;
+  device_free_orphans(device);
+  call->recording = may_record ? recording_of_thread(device, thread) : NULL;
+  if (call->recording) call->backend = recording_start_call(call->recording);
+  return kind == RECORDED ||
+         call_check_live(call,
+                         "making arrays or objects, waiting, iterating, or using a recording") ||
+         call_end(call);
+}
+
+bool call_check_live(const Call *call, const char *what) {
+  return !call->recording ||
+         FAIL(call->error, STATUS_WRONG_STATE,
+              "%s needs the host, and cannot be recorded; do it outside record", what);
+}
+
+bool call_begin_aside(Call *call, Device *device, Error *error) {
+  // A thread tends to get the same queue each time, whose scratch is then in its cache.
+  uint64_t home = ((uint64_t)(uintptr_t)pthread_self() * 0x9E3779B97F4A7C15U) >> 40;
+  for (uint64_t i = 0; i < SIDE_QUEUES; i++) {
+    Queue *queue = &device->side_queues[(home + i) % SIDE_QUEUES];
+    if (pthread_mutex_trylock(&queue->lock) == 0) return begin_locked(call, device, queue, error);
+  }
+  Queue *queue = &device->side_queues[home % SIDE_QUEUES];
+  pthread_mutex_lock(&queue->lock);
+  return begin_locked(call, device, queue, error);
+}
+
+bool call_end(Call *call) {
+  if (call->recording) recording_end_call(call->recording, call);
+  Queue *queue = call->queue;
+  while (queue->plans.count > 0) plan_release(((Plan **)queue->plans.items)[--queue->plans.count]);
+  pool_give_all(&queue->pool, call->scratch);
+  queue->backend->ops->leave(call->saved);
+  pthread_mutex_unlock(&queue->lock);
+  return call->error->status == STATUS_OK;
+}
+
+static bool can_collect(const Call *call) {
+  return call->device->runtime && call->queue == &call->device->queue;
+}
+
+static void await_orphans(Call *call, long milliseconds) {
+  await_cleaners(milliseconds);
+  device_free_orphans(call->device);
+}
+
+// The collector sees only the arrays' small Java halves, so it would let them fill the machine.
+static void collect_if_grown(Call *call, int64_t bytes) {
+  Device *device = call->device;
+  Pool *pool = &call->queue->pool;
+  if (!can_collect(call) || bytes > pool->max_bytes ||
+      pool->used_bytes <= device->collect_above_bytes)
+    return;
+  device->runtime->collect(call->error);
+  await_orphans(call, 10);
+  device->collect_above_bytes = max64(device->collect_above_bytes, pool->used_bytes * 3 / 2);
+}
+
+// The first retry follows the dropping of caches, and the later ones a collection.
+bool call_make_room(Call *call, bool drops_plans, long *wait) {
+  if (call->error->status != STATUS_OUT_OF_MEMORY || *wait > LONGEST_WAIT_MILLISECONDS ||
+      (*wait > 0 && !can_collect(call))) {
+    return false;
+  }
+  error_clear(call->error);
+  if (*wait == 1) call->device->runtime->collect(call->error);
+  if (*wait > 0) await_orphans(call, *wait);
+  if (drops_plans) plan_cache_clear(&call->device->plans);
+  pool_trim(&call->queue->pool, 0);
+  *wait = *wait > 0 ? *wait * 2 : 1;
+  return call->error->status == STATUS_OK;
+}
+
+Block *call_allocate(Call *call, int64_t bytes) {
+  Pool *pool = &call->queue->pool;
+  if (call->error->status == STATUS_OK) collect_if_grown(call, bytes);
+  if (call->error->status != STATUS_OK) return NULL;
+  Block *block = pool_take(pool, bytes, call->error);
+  // Plans do not count against the pool's cap, so dropping them cannot help there.
+  for (long wait = 0;
+       !block && bytes <= pool->max_bytes && call_make_room(call, bytes <= pool_room(pool), &wait);)
+    block = pool_take(pool, bytes, call->error);
+  return block;
+}
+
+void *call_scratch(Call *call, int64_t bytes) {
+  Block *block = call->recording ? recording_spare_block(call->recording, bytes) : NULL;
+  if (!block) block = call_allocate(call, bytes);
+  if (!block) return NULL;
+  block->next_of_owner = call->scratch;
+  call->scratch = block;
+  return block->memory;
+}
+
+const Plan *call_plan(Call *call, const PlanKey *key) {
+  if (call->error->status != STATUS_OK) return NULL;
+  PlanCache *cache = &call->device->plans;
+  Plan *plan = plan_cache_acquire(cache, call->queue->backend, key, call->error);
+  for (long wait = 0; !plan && call_make_room(call, true, &wait);)
+    plan = plan_cache_acquire(cache, call->queue->backend, key, call->error);
+  if (!plan || list_append(&call->queue->plans, &plan, sizeof(void *), call->error)) return plan;
+  plan_release(plan);
+  return NULL;
+}

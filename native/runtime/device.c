@@ -1,0 +1,185 @@
+#include "runtime/device.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "os/memory.h"
+#include "runtime/recording.h"
+
+#define DEFAULT_MAX_PLANS 128
+// The plan cache and the idle pool may each take this fraction of the device's memory.
+#define DEFAULT_MEMORY_FRACTION 4
+#define SIDE_QUEUE_IDLE_BYTES (4 * MIB)
+// A guess at what an open device holds in threads, streams and plans.
+#define NOMINAL_DEVICE_BYTES (16 * MIB)
+
+static void open_queue(Queue *queue, Backend *backend, Workers *workers, int64_t max_idle_bytes) {
+  pthread_mutex_init(&queue->lock, NULL);
+  queue->backend = backend;
+  pool_init(&queue->pool, backend, max_idle_bytes);
+  staging_init(&queue->staging, backend, workers);
+}
+
+static void destroy_backend(Backend *backend) {
+  if (backend) backend->ops->destroy(backend);
+}
+
+Device *device_open(Workers *workers, Backend *backend, Backend *side_backend, Error *error) {
+  Device *device = error->status == STATUS_OK ? allocate_zeroed(sizeof *device, error) : NULL;
+  if (!device) {
+    destroy_backend(side_backend);
+    destroy_backend(backend);
+    workers_destroy(workers);
+    return NULL;
+  }
+  int64_t share = backend->memory_bytes / DEFAULT_MEMORY_FRACTION;
+  footprint_add(&object_footprint, sizeof *device);
+  footprint_add(&device_footprint, NOMINAL_DEVICE_BYTES);
+  device->references = 1;
+  device->discrete = backend->discrete;
+  device->workers = workers;
+  device->collect_above_bytes = share;
+  device->side_backend = side_backend;
+  pthread_mutex_init(&device->turnstile, NULL);
+  plan_cache_init(&device->plans, DEFAULT_MAX_PLANS, share);
+  open_queue(&device->queue, backend, workers, share);
+  for (int i = 0; i < SIDE_QUEUES; i++) {
+    open_queue(&device->side_queues[i], side_backend, NULL, SIDE_QUEUE_IDLE_BYTES);
+  }
+  return device;
+}
+
+void device_close(Device *device) {
+  device->closed = true;  // before the lock, so that busy threads cannot starve us
+  pthread_mutex_lock(&device->queue.lock);
+  Backend *backend = device->queue.backend;
+  if (backend) {
+    for (int i = 0; i < SIDE_QUEUES; i++) {
+      pthread_mutex_lock(&device->side_queues[i].lock);
+      pool_destroy(&device->side_queues[i].pool);
+      free(device->side_queues[i].plans.items);
+      pthread_mutex_unlock(&device->side_queues[i].lock);
+    }
+    Error ignored = {0};  // a failed device must still give back what it can
+    const BackendOps *ops = backend->ops;
+    ThreadState saved;
+    bool entered = ops->enter(backend->context, &saved, &ignored);
+    if (entered) ops->wait(backend, NULL, &ignored);
+    recordings_close_all(device);
+    plan_cache_clear(&device->plans);
+    staging_destroy(&device->queue.staging);
+    pool_destroy(&device->queue.pool);
+    free(device->queue.plans.items);
+    destroy_backend(device->side_backend);
+    destroy_backend(backend);
+    if (entered) ops->leave(saved);
+    workers_destroy(device->workers);
+    footprint_remove(&device_footprint, NOMINAL_DEVICE_BYTES);
+    device->queue.backend = NULL;
+  }
+  device_free_orphans(device);
+  pthread_mutex_unlock(&device->queue.lock);
+}
+
+void device_retain(Device *device) {
+  device->references++;
+}
+
+void device_release(Device *device) {
+  if (atomic_fetch_sub(&device->references, 1) > 1) return;
+  device_close(device);
+  for (int i = 0; i < SIDE_QUEUES; i++) pthread_mutex_destroy(&device->side_queues[i].lock);
+  pthread_mutex_destroy(&device->queue.lock);
+  pthread_mutex_destroy(&device->turnstile);
+  plan_cache_destroy(&device->plans);
+  footprint_remove(&object_footprint, sizeof *device);
+  free(device);
+}
+
+void device_abandon(Device *device, Orphan *orphan) {
+  orphan->next = device->orphans;
+  while (!atomic_compare_exchange_weak(&device->orphans, &orphan->next, orphan)) continue;
+  device_release(device);
+}
+
+void device_free_orphans(Device *device) {
+  while (device->orphans) {  // a recording may orphan its arrays
+    for (Orphan *orphan = atomic_exchange(&device->orphans, NULL), *next; orphan; orphan = next) {
+      next = orphan->next;
+      orphan->free_locked(orphan->owner);
+    }
+  }
+}
+
+bool device_check_open(const Device *device, Error *error) {
+  return !device->closed || FAIL(error, STATUS_WRONG_STATE, "the device is closed");
+}
+
+bool device_synchronize(Device *device, Error *error) {
+  Call call;
+  if (!call_begin(&call, device, NEEDS_HOST, error)) return false;
+  call.backend->ops->wait(call.backend, NULL, error);
+  return call_end(&call);
+}
+
+bool device_figures(Device *device, DeviceFigures *figures, Error *error) {
+  Call call;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
+  const Pool *pool = &call.queue->pool;
+  *figures = (DeviceFigures){.plans = plan_cache_figures(&device->plans),
+                             .used_bytes = pool->used_bytes,
+                             .idle_bytes = pool->idle_bytes,
+                             .max_idle_bytes = pool->max_idle_bytes,
+                             .allocations = pool->allocations,
+                             .staging_bytes = call.queue->staging.arena_bytes,
+                             .max_bytes = pool->max_bytes};
+  return call_end(&call);
+}
+
+static bool check_limit(const char *name, int64_t limit, Error *error) {
+  return limit >= 0 || REFUSE(error, "%s: needed at least 0, given %" PRId64, name, limit);
+}
+
+bool device_limit_plans(Device *device, int64_t max_plans, int64_t max_bytes, Error *error) {
+  Call call;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
+  if (check_limit("maxPlans", max_plans, error) && check_limit("maxBytes", max_bytes, error)) {
+    plan_cache_set_limits(&device->plans, max_plans, max_bytes);
+  }
+  return call_end(&call);
+}
+
+bool device_limit_idle_memory(Device *device, int64_t max_bytes, Error *error) {
+  Call call;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
+  if (check_limit("maxIdleBytes", max_bytes, error)) {
+    call.queue->pool.max_idle_bytes = max_bytes;
+    pool_trim(&call.queue->pool, max_bytes);
+  }
+  return call_end(&call);
+}
+
+bool device_limit_memory(Device *device, int64_t max_bytes, Error *error) {
+  Call call;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
+  Pool *pool = &call.queue->pool;
+  if (check_limit("maxBytes", max_bytes, error)) {
+    pool->max_bytes = min64(max_bytes, call.backend->memory_bytes);
+    pool_trim(pool, pool_room(pool));
+  }
+  return call_end(&call);
+}
+
+bool device_clear_plans(Device *device, Error *error) {
+  Call call;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
+  plan_cache_clear(&device->plans);
+  return call_end(&call);
+}
+
+bool device_trim_memory(Device *device, Error *error) {
+  Call call;
+  if (!call_begin(&call, device, UNRECORDED, error)) return false;
+  pool_trim(&call.queue->pool, 0);
+  return call_end(&call);
+}

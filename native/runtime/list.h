@@ -1,0 +1,12 @@
+// A growing array of equal items. All zeros is an empty one.
+#pragma once
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+typedef struct {
+  void *items;  // for free()
+  int64_t count, capacity;
+} List;
+
+bool list_append(List *list, const void *item, size_t size, Error *error);

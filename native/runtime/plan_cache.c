@@ -1,0 +1,150 @@
+#include "runtime/plan_cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "formula/program.h"
+#include "os/memory.h"
+
+static int compare_passes(const FftPass *a, const FftPass *b) {
+  if (a->kind != b->kind) return COMPARE(a->kind, b->kind);
+  if (a->precision != b->precision) return COMPARE(a->precision, b->precision);
+  if (a->rank != b->rank) return COMPARE(a->rank, b->rank);
+  if (a->outer != b->outer) return COMPARE(a->outer, b->outer);
+  if (a->inner != b->inner) return COMPARE(a->inner, b->inner);
+  return memcmp(a->lengths, b->lengths, (size_t)a->rank * sizeof(int64_t));
+}
+
+static int compare_programs(const Program *a, const Program *b) {
+  if (!a || !b) return compare_addresses(a, b);
+  return a->count != b->count ? COMPARE(a->count, b->count) : memcmp(a, b, program_bytes(a));
+}
+
+static int compare_plans(const void *first, const void *second) {
+  const Plan *a = first;
+  const Plan *b = second;
+  if (a->backend != b->backend) return compare_addresses(a->backend, b->backend);
+  return a->key.program || b->key.program ? compare_programs(a->key.program, b->key.program)
+                                          : compare_passes(&a->key.pass, &b->key.pass);
+}
+
+// A program's copy lies behind the plan, in the same allocation.
+static Plan *make_plan(Backend *backend, const PlanKey *key, Error *error) {
+  size_t program_size = key->program ? program_bytes(key->program) : 0;
+  Plan *plan = allocate_zeroed(sizeof *plan + program_size, error);
+  if (!plan) return NULL;
+  *plan = (Plan){.backend = backend, .key = *key, .references = 1};
+  if (key->program) plan->key.program = memcpy(plan + 1, key->program, program_size);
+  if (key->program ? backend->ops->plan_formula(backend, plan->key.program, &plan->made, error)
+                   : backend->ops->plan_fft(backend, &key->pass, &plan->made, error)) {
+    return plan;
+  }
+  free(plan);
+  return NULL;
+}
+
+// cuFFT does not report its tables, which grow with the work area, so that counts too.
+static int64_t plan_bytes(const Plan *plan) {
+  return plan->made.table_bytes + plan->made.work_bytes;
+}
+
+static Plan *reuse(PlanCache *cache, Backend *backend, const PlanKey *key) {
+  const Plan wanted = {.backend = backend, .key = *key};
+  Plan *plan = TAILQ_FIRST(&cache->plans);
+  if (!plan || compare_plans(plan, &wanted) != 0) {
+    plan = set_find(&cache->by_key, &wanted);
+    if (!plan) return NULL;
+    TAILQ_REMOVE(&cache->plans, plan, link);
+    TAILQ_INSERT_HEAD(&cache->plans, plan, link);
+  }
+  plan->references++;
+  return plan;
+}
+
+// Destroying a plan may wait for the GPU, so it happens after the lock is dropped.
+static void evict_and_unlock(PlanCache *cache, int64_t max_plans) {
+  PlanCacheFigures *figures = &cache->figures;
+  PlanList evicted = TAILQ_HEAD_INITIALIZER(evicted);
+  while (figures->plans > max_plans || figures->bytes > figures->max_bytes) {
+    Plan *oldest = TAILQ_LAST(&cache->plans, PlanList);
+    TAILQ_REMOVE(&cache->plans, oldest, link);
+    set_remove(&cache->by_key, oldest);
+    TAILQ_INSERT_HEAD(&evicted, oldest, link);
+    figures->plans--;
+    figures->bytes -= plan_bytes(oldest);
+  }
+  pthread_mutex_unlock(&cache->lock);
+  for (Plan *plan = TAILQ_FIRST(&evicted), *next; plan; plan = next) {
+    next = TAILQ_NEXT(plan, link);
+    plan_release(plan);
+  }
+}
+
+void plan_cache_init(PlanCache *cache, int64_t max_plans, int64_t max_bytes) {
+  pthread_mutexattr_t attributes;
+  pthread_mutexattr_init(&attributes);
+#ifdef __GLIBC__
+  // A look-up takes far less time than sleeping on the lock would.
+  pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ADAPTIVE_NP);
+#endif
+  pthread_mutex_init(&cache->lock, &attributes);
+  pthread_mutexattr_destroy(&attributes);
+  TAILQ_INIT(&cache->plans);
+  cache->by_key = (Set){.compare = compare_plans};
+  cache->figures = (PlanCacheFigures){.max_plans = max_plans, .max_bytes = max_bytes};
+}
+
+void plan_cache_destroy(PlanCache *cache) {
+  pthread_mutex_destroy(&cache->lock);
+}
+
+Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const PlanKey *key, Error *error) {
+  pthread_mutex_lock(&cache->lock);
+  Plan *cached = reuse(cache, backend, key);
+  pthread_mutex_unlock(&cache->lock);
+  if (cached) return cached;
+
+  Plan *plan = make_plan(backend, key, error);
+  if (!plan) return NULL;
+
+  pthread_mutex_lock(&cache->lock);
+  cache->figures.plans_made++;
+  cached = reuse(cache, backend, key);  // another thread may have been quicker
+  Error ignored = {0};                  // a plan that cannot be cached still serves this call
+  if (!cached && plan_bytes(plan) <= cache->figures.max_bytes &&
+      set_add(&cache->by_key, plan, &ignored)) {
+    plan->references++;
+    TAILQ_INSERT_HEAD(&cache->plans, plan, link);
+    cache->figures.plans++;
+    cache->figures.bytes += plan_bytes(plan);
+  }
+  evict_and_unlock(cache, cache->figures.max_plans);
+  if (!cached) return plan;
+  plan_release(plan);
+  return cached;
+}
+
+void plan_release(Plan *plan) {
+  if (atomic_fetch_sub(&plan->references, 1) > 1) return;
+  plan->made.destroy(plan->backend, plan->made.handle);
+  free(plan);
+}
+
+void plan_cache_clear(PlanCache *cache) {
+  pthread_mutex_lock(&cache->lock);
+  evict_and_unlock(cache, 0);
+}
+
+void plan_cache_set_limits(PlanCache *cache, int64_t max_plans, int64_t max_bytes) {
+  pthread_mutex_lock(&cache->lock);
+  cache->figures.max_plans = max_plans;
+  cache->figures.max_bytes = max_bytes;
+  evict_and_unlock(cache, max_plans);
+}
+
+PlanCacheFigures plan_cache_figures(PlanCache *cache) {
+  pthread_mutex_lock(&cache->lock);
+  PlanCacheFigures figures = cache->figures;
+  pthread_mutex_unlock(&cache->lock);
+  return figures;
+}

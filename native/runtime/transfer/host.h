@@ -1,0 +1,69 @@
+// The one interface through which the core reaches the caller's data.
+#pragma once
+
+#include "base/shape.h"
+
+#define MAX_NESTING 3
+
+typedef struct HostPart HostPart;
+
+typedef struct {
+  // Lets other threads call `read` and `write` until the call ends.
+  bool (*share)(HostPart *part, Error *error);
+  // Positions and counts are in scalars.
+  bool (*read)(const HostPart *part, int64_t first, int64_t count, void *to, Error *error);
+  bool (*write)(const HostPart *part, int64_t first, int64_t count, const void *from, Error *error);
+  // Whether the offsets of two flat parts count from the same place.
+  bool (*same_storage)(const HostPart *a, const HostPart *b);
+} HostAccess;
+
+// The order is that of the Java constants.
+typedef enum {
+  LAYOUT_FLAT,    // exactly the needed length
+  LAYOUT_WINDOW,  // at least the needed length
+  LAYOUT_NESTED,  // one level of arrays per axis
+  LAYOUT_SLICES,  // one flat array per index of the first axis
+} HostLayout;
+
+// A sequence of floats or doubles.
+struct HostPart {
+  const HostAccess *access;  // NULL for plain memory
+  char *address;             // of plain memory
+  int64_t offset;            // in scalars, into the storage behind `access`
+  HostLayout layout;
+  int depth;
+  int64_t extents[MAX_NESTING];  // the length at each level; the last one counts scalars
+};
+
+// The order is that of the Java constants.
+typedef enum {
+  FORM_PLAIN,  // reals, or interleaved complex numbers
+  FORM_SPLIT,  // real parts, then imaginary parts
+  FORM_REAL,   // the real parts of complex numbers
+} HostForm;
+
+typedef struct {
+  DType precision;
+  HostForm form;
+  HostPart *parts[2];
+  int64_t skipped_bytes;  // of the dense form, before what counts as the start
+} HostData;
+
+static inline int host_part_count(const HostData *host) {
+  return host->form == FORM_SPLIT ? 2 : 1;
+}
+
+// The data's address, if it lies in memory just as a device array would.
+static inline char *host_address(const HostData *host) {
+  char *address = host->form == FORM_PLAIN ? host->parts[0]->address : NULL;
+  return address ? address + host->skipped_bytes : NULL;
+}
+
+bool host_share(const HostData *host, Error *error);
+
+// Positions and counts are in bytes of the dense, interleaved form, and cover whole elements.
+bool host_read(const HostData *host, int64_t first, int64_t bytes, void *to, Error *error);
+// For memory that only a device will read. `to` is aligned to 16 bytes.
+bool host_read_past_cache(const HostData *host, int64_t first, int64_t bytes, void *to,
+                          Error *error);
+bool host_write(const HostData *host, int64_t first, int64_t bytes, const void *from, Error *error);

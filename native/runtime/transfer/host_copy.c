@@ -1,0 +1,91 @@
+#include "runtime/transfer/host_copy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "os/memory.h"
+#include "runtime/memory/pinned.h"
+
+// A copy is cut on multiples of this, which every element size divides.
+#define ITEM_BYTES 16
+#define LOCAL_GRAIN_BYTES (256 * KIB)
+
+// The CPU's memory needs no slots: the threads copy straight to and from it.
+typedef struct {
+  TransferSide side;
+  bool upward;
+  atomic_bool *failed;
+  Error *error;
+} LocalCopy;
+
+static void copy_range(const void *context, int thread, int64_t begin, int64_t end) {
+  const LocalCopy *copy = context;
+  char *device = copy->side.device + begin;
+  Error error;
+  error_clear(&error);
+  bool ok = copy->upward ? host_read(copy->side.host, begin, end - begin, device, &error)
+                         : host_write(copy->side.host, begin, end - begin, device, &error);
+  if (!ok && !atomic_exchange(copy->failed, true)) *copy->error = error;
+}
+
+static bool run_copy(Staging *staging, TransferSide side, bool upward, Error *error) {
+  Backend *backend = staging->backend;
+  if (!backend->discrete) {
+    atomic_bool failed = false;
+    if (side.bytes > LOCAL_GRAIN_BYTES && !host_share(side.host, error)) return false;
+    workers_for(staging->workers, side.bytes, LOCAL_GRAIN_BYTES, copy_range,
+                &(LocalCopy){side, upward, &failed, error});
+    return !failed;
+  }
+  char *address = host_address(side.host);
+  if (pinned_covers(backend, address, side.bytes)) {
+    return backend->ops->copy(backend, NULL, upward ? side.device : address,
+                              upward ? address : side.device, side.bytes, error) &&
+           backend->ops->wait(backend, NULL, error);
+  }
+  Transfer transfer = {.items = divide_up(side.bytes, ITEM_BYTES)};
+  transfer.chunk_items = staging_chunk_items(transfer.items, ITEM_BYTES);
+  *(upward ? &transfer.up : &transfer.down) = side;
+  return staging_run(staging, &transfer, error);
+}
+
+bool host_upload(Staging *staging, const HostData *from, void *to, int64_t bytes, Error *error) {
+  return run_copy(staging, (TransferSide){from, to, ITEM_BYTES, bytes}, true, error);
+}
+
+bool host_download(Staging *staging, void *from, const HostData *to, int64_t bytes, Error *error) {
+  return run_copy(staging, (TransferSide){to, from, ITEM_BYTES, bytes}, false, error);
+}
+
+bool host_fetch(Call *call, const void *from, void *to, int64_t bytes) {
+  HostData memory = {FLOAT32, FORM_PLAIN, {&(HostPart){.address = to}}, 0};
+  return host_download(&call->queue->staging, (void *)from, &memory, bytes, call->error);
+}
+
+double *host_fetch_doubles(Call *call, const Operand *operand) {
+  DType precision = operand_precision(operand);
+  int64_t count = operand->bytes / dtype_bytes(precision);
+  double *values = allocate_zeroed((size_t)count * sizeof(double), call->error);
+  if (!values) return NULL;
+  if (operand->array ? !host_fetch(call, operand->array->data, values, operand->bytes)
+                     : !host_read(&operand->host, 0, operand->bytes, values, call->error)) {
+    free(values);
+    return NULL;
+  }
+  for (int64_t i = count - 1; precision == FLOAT32 && i >= 0; i--) {
+    float narrow;
+    memcpy(&narrow, (char *)values + 4 * i, sizeof narrow);
+    values[i] = narrow;
+  }
+  return values;
+}
+
+bool host_send_doubles(Call *call, double *values, int64_t count, DType precision, void *to) {
+  for (int64_t i = 0; precision == FLOAT32 && i < count; i++) {
+    float narrow = (float)values[i];
+    memcpy((char *)values + 4 * i, &narrow, sizeof narrow);
+  }
+  HostData memory = {precision, FORM_PLAIN, {&(HostPart){.address = (char *)values}}, 0};
+  return host_upload(&call->queue->staging, &memory, to, count * dtype_bytes(precision),
+                     call->error);
+}

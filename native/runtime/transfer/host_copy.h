@@ -1,0 +1,14 @@
+// Plain copies between host data and device memory. Each returns when the copy is complete.
+#pragma once
+
+#include "runtime/transfer/operand.h"
+
+bool host_upload(Staging *staging, const HostData *from, void *to, int64_t bytes, Error *error);
+bool host_download(Staging *staging, void *from, const HostData *to, int64_t bytes, Error *error);
+
+// For the core's own use of host memory.
+bool host_fetch(Call *call, const void *from, void *to, int64_t bytes);
+// A checked operand's scalars, widened. For free().
+double *host_fetch_doubles(Call *call, const Operand *operand);
+// May narrow `values` in place on the way.
+bool host_send_doubles(Call *call, double *values, int64_t count, DType precision, void *to);
