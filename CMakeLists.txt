@@ -29,12 +29,13 @@ set(warnings -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wvla -Wno-
 if(CUFFT4J_WERROR)
   list(APPEND warnings -Werror)
 endif()
-add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
-add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+add_compile_options(${warnings})
+# The rest of native/ sees only standard C.
+file(GLOB os_sources CONFIGURE_DEPENDS native/os/*.c)
+set_source_files_properties(${os_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 include_directories(native)
 if(CUFFT4J_SANITIZE)
-  add_compile_options(
-    "$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=${CUFFT4J_SANITIZE};-fno-sanitize-recover=all>")
+  add_compile_options(-g -fsanitize=${CUFFT4J_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${CUFFT4J_SANITIZE})
 endif()
 

@@ -1,4 +1,5 @@
 # Baselines for the benchmarks. Each is built where its library is found, and none is shipped.
+add_compile_definitions(_GNU_SOURCE)
 find_path(FFTW_INCLUDE fftw3.h)
 find_library(FFTW fftw3)
 find_library(FFTW_THREADS fftw3_threads)

@@ -32,6 +32,8 @@ typedef unsigned uint32_t;
 #define SHARED_COLD static __attribute__((noinline, cold, unused))
 #endif
 
+#define PI 3.14159265358979323846
+
 #define KIB ((int64_t)1024)
 #define MIB (1024 * KIB)
 

@@ -28,11 +28,11 @@ static void *allocate(Backend *backend, int64_t bytes, Error *error) {
 }
 
 static void release(Backend *backend, void *memory) {
-  free(memory);
+  free_aligned(memory);
 }
 
 static void release_pinned(void *context, void *memory) {
-  free(memory);
+  free_aligned(memory);
 }
 
 // Nothing is ever in flight, so a stream is only a mark that tells it from the main queue.

@@ -3,6 +3,7 @@
 
 #include "cpu/kernels/kernels.h"
 #include "formula/program.h"
+#include "os/thread.h"
 
 #define BLOCK_ELEMENTS 256
 #define REGISTER_BYTES (BLOCK_ELEMENTS * (int64_t)sizeof(double))

@@ -1,38 +1,33 @@
 #include "cuda/capture.h"
-
-#include <errno.h>
-#include <pthread.h>
-#include <time.h>
+#include "os/clock.h"
+#include "os/thread.h"
 
 // The queue then opens by itself, in case the driver is waiting for it.
 #define LONGEST_HOLD_SECONDS 1
 // Time for a thread that keeps synchronising to meet the shut queue.
-#define SETTLING_NANOSECONDS 100000
+#define SETTLING_MICROSECONDS 100
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX_UNLOCKED;
 static bool capture_was_broken;
 
 void captures_pause(void) {
-  pthread_mutex_lock(&lock);
+  mutex_lock(&lock);
 }
 
 void captures_resume(void) {
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
 }
 
 static void hold_queue(void *released) {
-  struct timespec deadline;
-  clock_gettime(CLOCK_REALTIME, &deadline);
-  deadline.tv_sec += LONGEST_HOLD_SECONDS;
-  while (sem_timedwait(released, &deadline) != 0 && errno == EINTR) continue;
+  semaphore_wait_at_most(released, LONGEST_HOLD_SECONDS);
 }
 
 static bool shut_queue(Gpu *gpu, Error *error) {
-  while (sem_trywait(&gpu->queue_released) == 0) continue;
+  while (semaphore_wait_at_most(&gpu->queue_released, 0)) continue;
   if (!gpu_check(cudaLaunchHostFunc(gpu->main.stream, hold_queue, &gpu->queue_released),
                  "holding the queue", error))
     return false;
-  nanosleep(&(struct timespec){0, SETTLING_NANOSECONDS}, NULL);
+  sleep_microseconds(SETTLING_MICROSECONDS);
   return true;
 }
 
@@ -58,11 +53,11 @@ cudaGraph_t capture_commands(Gpu *gpu, const Command *commands, int64_t count, E
   if (!gpu_check(cudaStreamSynchronize(gpu->main.stream), "running queued work", error))
     return NULL;
   cudaGraph_t graph = NULL;
-  pthread_mutex_lock(&lock);
+  mutex_lock(&lock);
   if (!capture_was_broken && shut_queue(gpu, error)) {
     graph = capture(gpu, commands, count, error);
-    sem_post(&gpu->queue_released);
+    semaphore_post(&gpu->queue_released);
   }
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
   return graph;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cuda/gpu.h"
+#include "os/thread.h"
 
 // Gives NULL on failure, with or without an error.
 cudaGraph_t capture_commands(Gpu *gpu, const Command *commands, int64_t count, Error *error);

@@ -39,7 +39,7 @@ static void destroy(Backend *backend) {
     clear_streams((Gpu *)backend);
     gpu_leave(saved);
   }
-  sem_destroy(&((Gpu *)backend)->queue_released);
+  semaphore_destroy(&((Gpu *)backend)->queue_released);
   free(backend);
 }
 
@@ -192,7 +192,7 @@ static bool start(void *context, Error *error) {
                         .max_pass_elements = MAX_PASS_ELEMENTS,
                         .discrete = true};
   (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", facts.name);
-  sem_init(&gpu->queue_released, 0, 0);
+  semaphore_init(&gpu->queue_released);
   gpu->multiprocessors = facts.multiprocessors;
   gpu->architecture = facts.architecture;
   // The primary context is the one that other libraries share. It is kept, as the runtime would.

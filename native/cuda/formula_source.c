@@ -1,8 +1,8 @@
 #include "cuda/formula_source.h"
+#include "os/files.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // A failed write is noticed once, when the stream is closed.
@@ -203,24 +203,18 @@ static int names_used(const Program *program) {
 }
 
 char *formula_source(const Program *program, Error *error) {
-  char *text = NULL;
-  size_t length = 0;
-  FILE *out = open_memstream(&text, &length);
-  if (out) {
-    WRITE("#define MAX_FORMULA_NAMES %d\n", names_used(program));
-    WRITE("#define FORMULA_THREADS %d\n#include \"cuda/kernels/formula.cuh\"\n", FORMULA_THREADS);
-    write_class(out, program);
-    for (int i = 0; i < 2; i++) {
-      const char *kernel = i ? "finish" : "elements";
-      WRITE(
-          "extern \"C\" __global__ void __launch_bounds__(FORMULA_THREADS) %s(const "
-          "__grid_constant__ FormulaArguments a) { run_%s<F>(a); }\n",
-          kernel, kernel);
-    }
-    bool complete = !ferror(out);
-    if (fclose(out) == 0 && complete) return text;
+  TextWriter writer;
+  if (!text_open(&writer, error)) return NULL;
+  FILE *out = writer.stream;
+  WRITE("#define MAX_FORMULA_NAMES %d\n", names_used(program));
+  WRITE("#define FORMULA_THREADS %d\n#include \"cuda/kernels/formula.cuh\"\n", FORMULA_THREADS);
+  write_class(out, program);
+  for (int i = 0; i < 2; i++) {
+    const char *kernel = i ? "finish" : "elements";
+    WRITE(
+        "extern \"C\" __global__ void __launch_bounds__(FORMULA_THREADS) %s(const "
+        "__grid_constant__ FormulaArguments a) { run_%s<F>(a); }\n",
+        kernel, kernel);
   }
-  free(text);
-  error_set(error, STATUS_OUT_OF_MEMORY, "out of host memory while writing a formula's source");
-  return NULL;
+  return text_close(&writer, error);
 }

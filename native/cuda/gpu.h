@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
-#include <semaphore.h>
 
 #include "command/backend.h"
 #include "os/large_stack.h"
+#include "os/thread.h"
 
 struct Stream {
   cudaStream_t stream;
@@ -27,7 +27,7 @@ typedef struct {
   GraphChain *chain;  // if set, work goes there and not onto the queue
   Stream main;
   Stream capture;
-  sem_t queue_released;
+  Semaphore queue_released;
   int multiprocessors, architecture;
   bool products_run_backwards;
 } Gpu;

@@ -226,9 +226,9 @@ static Value apply_real(Builder *builder, const Node *node, const Value *argumen
     case OP_CLAMP:
       return real_value(binary(builder, OP_MIN, c, binary(builder, OP_MAX, a, b)));
     case OP_TO_RADIANS:
-      return real_value(product(builder, a, emit_constant(builder, M_PI / 180)));
+      return real_value(product(builder, a, emit_constant(builder, PI / 180)));
     case OP_TO_DEGREES:
-      return real_value(product(builder, a, emit_constant(builder, 180 / M_PI)));
+      return real_value(product(builder, a, emit_constant(builder, 180 / PI)));
     default:
       return real_value(emit_operation(builder, node->op, a, b, c));
   }

@@ -184,7 +184,7 @@ static int draw_normal(Lowering *lowering) {
       NO_VALUE, NO_VALUE);
   int square =
       emit_operation(builder, OP_MULTIPLY, emit_constant(builder, -2), logarithm, NO_VALUE);
-  int angle = emit_operation(builder, OP_MULTIPLY, emit_constant(builder, 2 * M_PI), draw(lowering),
+  int angle = emit_operation(builder, OP_MULTIPLY, emit_constant(builder, 2 * PI), draw(lowering),
                              NO_VALUE);
   return emit_operation(builder, OP_MULTIPLY,
                         emit_operation(builder, OP_SQRT, square, NO_VALUE, NO_VALUE),

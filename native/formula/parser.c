@@ -50,7 +50,7 @@ static const struct {
   Op op;
   double value;
 } CONSTANTS[] = {{"I", OP_IMAGINARY_UNIT, 0},
-                 {"PI", OP_CONSTANT, M_PI},
+                 {"PI", OP_CONSTANT, PI},
                  {"INF", OP_CONSTANT, INFINITY},
                  {"NaN", OP_CONSTANT, NAN}};
 
@@ -400,7 +400,7 @@ static void *copy_of(const void *items, size_t bytes, Error *error) {
 
 bool tree_parse(const char *text, Tree *tree, Error *error) {
   *tree = (Tree){0};
-  int64_t length = (int64_t)strnlen(text, MAX_FORMULA_LENGTH + 1);
+  int64_t length = (int64_t)strlen(text);
   if (length > MAX_FORMULA_LENGTH)
     return MISTAKE(error, ((Position){1, 1}), "a formula may have at most %d characters",
                    MAX_FORMULA_LENGTH);

@@ -1,10 +1,10 @@
 // Paths cross as bytes, since they need not be the modified UTF-8 that JNI's strings are.
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cuda/loader/inventory.h"
 #include "jni/natives.h"
+#include "os/files.h"
 #include "os/memory.h"
 
 void native_cudaSetFolders(JNIEnv *env, jclass type, jbyteArray bytes) {
@@ -28,7 +28,7 @@ jint native_cudaCountGpus(JNIEnv *env, jclass type) {
 
 jbyteArray native_cudaDescribe(JNIEnv *env, jclass type, jint part, jint ordinal) {
   NEW_ERROR(error);
-  char text[PATH_MAX];
+  char text[MAX_PATH_BYTES];
   if (inventory_describe((CudaPart)part, ordinal, text, sizeof text, &error))
     return shim_pack(env, text, strlen(text));
   shim_throw(env, &error);

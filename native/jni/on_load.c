@@ -1,8 +1,8 @@
-#include <dlfcn.h>
 #include <string.h>
 
 #include "jni/java_data.h"
 #include "jni/natives.h"
+#include "os/library.h"
 
 #define TABLE_ROW(result, name, signature, ...) {#name, signature, (void *)native_##name},
 
@@ -10,8 +10,7 @@ static const JNINativeMethod METHODS[] = {NATIVES(TABLE_ROW)};
 
 // Calls a method of the class Handshake with this library's version and file.
 static bool tell_java(JNIEnv *env, const char *name) {
-  Dl_info self;
-  const char *path = dladdr(METHODS, &self) ? self.dli_fname : "libcufft4j.so";
+  const char *path = library_own_path();
   jclass type = (*env)->FindClass(env, PACKAGE "Handshake");
   jmethodID method = type ? (*env)->GetStaticMethodID(env, type, name, "(" STRING "[B)Z") : NULL;
   jstring version = method ? (*env)->NewStringUTF(env, CUFFT4J_VERSION) : NULL;

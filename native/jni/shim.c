@@ -1,10 +1,9 @@
 #include "jni/shim.h"
-
-#include <pthread.h>
+#include "os/thread.h"
 
 static JavaVM *java_vm;
 static jfieldID handle_field;
-static pthread_key_t attached_key;
+static ExitHook detach_hook;
 
 static void detach(void *env) {
   (*java_vm)->DetachCurrentThread(java_vm);
@@ -12,7 +11,7 @@ static void detach(void *env) {
 
 // No class is kept in a global reference: that would pin the class loader.
 bool shim_init(JavaVM *vm, JNIEnv *env) {
-  if (!java_vm && pthread_key_create(&attached_key, detach) != 0) return false;
+  if (!java_vm && !exit_hook_make(&detach_hook, detach)) return false;
   java_vm = vm;
   jclass owner = (*env)->FindClass(env, PACKAGE "NativeObject");
   handle_field = owner ? (*env)->GetFieldID(env, owner, "handle", "J") : NULL;
@@ -27,7 +26,7 @@ JNIEnv *shim_env(Error *error) {
     error_set(error, STATUS_OUT_OF_MEMORY, "the JVM has no room for a worker thread");
     return NULL;
   }
-  pthread_setspecific(attached_key, env);
+  exit_hook_arm(detach_hook, env);
   return env;
 }
 

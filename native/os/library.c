@@ -32,3 +32,9 @@ const char *library_path(void *library) {
   const char *path = realpath(map->l_name, NULL);
   return path ? path : map->l_name;
 }
+
+const char *library_own_path(void) {
+  static const char within = 0;
+  Dl_info self;
+  return dladdr(&within, &self) ? self.dli_fname : "libcufft4j.so";
+}

@@ -1,4 +1,4 @@
-// NVIDIA's libraries are opened at run time, so that this one loads where they are absent.
+// Shared libraries. NVIDIA's are opened at run time, so that this one loads where they are absent.
 #pragma once
 
 #include "base/error.h"
@@ -16,3 +16,10 @@ void library_close(void *library);
 
 // Links are followed, since the file's own name tells its release. The text is never freed.
 const char *library_path(void *library);
+// That of the library that holds this code.
+const char *library_own_path(void);
+
+// Builds a file that is on the assembler's include path into this library, as an array of chars.
+#define EMBED_FILE(name, file)                                                          \
+  __asm__(".section .rodata\n.balign 16\n" #name ":\n.incbin \"" file "\"\n.previous"); \
+  extern const char(name)[] __attribute__((visibility("hidden")))

@@ -1,7 +1,7 @@
 #include "os/memory.h"
+#include "os/thread.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -17,7 +17,7 @@
 
 static Container container;
 static int64_t machine_bytes;
-static pthread_once_t measured = PTHREAD_ONCE_INIT;
+static Once measured = NOT_YET_RUN;
 
 static void measure(void) {
   machine_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
@@ -25,12 +25,12 @@ static void measure(void) {
 }
 
 int64_t memory_size(void) {
-  pthread_once(&measured, measure);
+  run_once(&measured, measure);
   return min64(machine_bytes, container.limit);
 }
 
 void memory_set_container(Container given) {
-  pthread_once(&measured, measure);
+  run_once(&measured, measure);
   container = given;
 }
 
@@ -56,10 +56,10 @@ static void *obtain_and_touch(int64_t bytes, bool aligned, Error *error) {
 
 static void *allocate(int64_t bytes, bool aligned, Error *error) {
   static _Atomic int64_t since_look;
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static Mutex lock = MUTEX_UNLOCKED;
   if (memory_size() == machine_bytes) return obtain(bytes, aligned, error);
   if ((since_look += bytes) < LOOK_BYTES) return obtain_and_touch(bytes, aligned, error);
-  pthread_mutex_lock(&lock);  // or two threads would count on the same room
+  mutex_lock(&lock);  // or two threads would count on the same room
   int64_t room = max64(container.limit - container_used_bytes(&container) - RESERVE_BYTES, 0);
   void *memory = NULL;
   if (bytes <= room) {
@@ -71,7 +71,7 @@ static void *allocate(int64_t bytes, bool aligned, Error *error) {
               bytes, room, container.limit);
   }
   since_look = room < LOOK_BYTES ? LOOK_BYTES : 0;
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
   return memory;
 }
 
@@ -81,4 +81,8 @@ void *allocate_zeroed(size_t bytes, Error *error) {
 
 void *allocate_aligned(int64_t bytes, Error *error) {
   return allocate(bytes, true, error);
+}
+
+void free_aligned(void *memory) {
+  free(memory);
 }

@@ -5,10 +5,11 @@
 #include "base/error.h"
 #include "os/container.h"
 
-// Both are for free(), and give NULL with the error set.
+// Both give NULL with the error set. This one is for free().
 void *allocate_zeroed(size_t bytes, Error *error);
 // Aligned for any vector, and on huge pages if large.
 void *allocate_aligned(int64_t bytes, Error *error);
+void free_aligned(void *memory);
 
 // The machine's memory, or the container's limit if that is less.
 int64_t memory_size(void);

@@ -1,13 +1,11 @@
 #include "os/workers.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "os/clock.h"
 #include "os/memory.h"
+#include "os/thread.h"
 
 // Waking a sleeper costs tens of microseconds, as much as a mid-sized transfer. This spans the
 // gap between a call's upload and its download.
@@ -19,8 +17,8 @@ typedef enum { IDLE, OFFERED, RUNNING } HelperState;
 typedef struct {
   Workers *workers;
   int index;
-  pthread_t thread;
-  sem_t wake;
+  Thread thread;
+  Semaphore wake;
   _Atomic HelperState state;
   atomic_bool asleep;
   char apart[128];  // keeps spinning neighbours off each other's cache lines
@@ -35,45 +33,32 @@ struct Workers {
   Helper helpers[];
 };
 
-static int64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
-void workers_relax(unsigned spins) {
-  if (spins % 128 == 0) sched_yield();  // the thread we wait for may need this core
-#ifdef __x86_64__
-  __builtin_ia32_pause();
-#endif
-}
-
 static bool is_wanted(Helper *helper) {
   return helper->state == OFFERED || helper->workers->stopping;
 }
 
 static void await_offer(Helper *helper) {
-  int64_t deadline = nanoseconds() + SPIN_NANOSECONDS;
+  int64_t deadline = clock_nanoseconds() + SPIN_NANOSECONDS;
   for (unsigned spins = 1; !is_wanted(helper); spins++) {
-    workers_relax(spins);
-    if (spins % 32 != 0 || nanoseconds() < deadline) continue;
+    thread_relax(spins);
+    if (spins % 32 != 0 || clock_nanoseconds() < deadline) continue;
     helper->asleep = true;
     // Whoever clears the flag owes a post; take it even if the offer has been seen.
     if (!is_wanted(helper) || !atomic_exchange(&helper->asleep, false)) {
-      while (sem_wait(&helper->wake) != 0) continue;
+      semaphore_wait(&helper->wake);
     }
     return;
   }
 }
 
 static void wake(Helper *helper) {
-  if (helper->asleep && atomic_exchange(&helper->asleep, false)) sem_post(&helper->wake);
+  if (helper->asleep && atomic_exchange(&helper->asleep, false)) semaphore_post(&helper->wake);
 }
 
 static void *helper_main(void *argument) {
   Helper *helper = argument;
   Workers *workers = helper->workers;
-  pthread_setname_np(pthread_self(), "cufft4j-worker");
+  thread_set_name("cufft4j-worker");
   while (!workers->stopping) {
     await_offer(helper);
     HelperState offered = OFFERED;
@@ -91,9 +76,9 @@ static int start_helpers(Workers *workers, int wanted) {
     Helper *helper = &workers->helpers[workers->started];
     helper->workers = workers;
     helper->index = workers->started + 1;
-    sem_init(&helper->wake, 0, 0);
-    if (pthread_create(&helper->thread, NULL, helper_main, helper) != 0) {
-      sem_destroy(&helper->wake);
+    semaphore_init(&helper->wake);
+    if (!thread_start(&helper->thread, DEFAULT_STACK, helper_main, helper)) {
+      semaphore_destroy(&helper->wake);
       return workers->started;
     }
     workers->started++;
@@ -112,8 +97,8 @@ void workers_destroy(Workers *workers) {
   workers->stopping = true;
   for (int i = 0; i < workers->started; i++) wake(&workers->helpers[i]);
   for (int i = 0; i < workers->started; i++) {
-    pthread_join(workers->helpers[i].thread, NULL);
-    sem_destroy(&workers->helpers[i].wake);
+    thread_join(workers->helpers[i].thread);
+    semaphore_destroy(&workers->helpers[i].wake);
   }
   free(workers);
 }
@@ -139,7 +124,7 @@ void workers_run(Workers *workers, int threads, WorkerTask task, void *context) 
     atomic_compare_exchange_strong(&workers->helpers[i].state, &offered, IDLE);
   }
   for (int i = 0; i < helpers; i++) {
-    for (unsigned spins = 1; workers->helpers[i].state != IDLE; spins++) workers_relax(spins);
+    for (unsigned spins = 1; workers->helpers[i].state != IDLE; spins++) thread_relax(spins);
   }
 }
 

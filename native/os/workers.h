@@ -23,6 +23,3 @@ void workers_run(Workers *workers, int threads, WorkerTask task, void *context);
 typedef void (*RangeTask)(const void *context, int thread, int64_t begin, int64_t end);
 void workers_for(Workers *workers, int64_t count, int64_t grain, RangeTask task,
                  const void *context);
-
-// The body of a loop that waits for another thread; `spins` counts its turns from 1.
-void workers_relax(unsigned spins);

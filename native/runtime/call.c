@@ -22,7 +22,7 @@ static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error)
       call->backend->ops->enter(call->backend->context, &call->saved, error)) {
     return true;
   }
-  pthread_mutex_unlock(&queue->lock);
+  mutex_unlock(&queue->lock);
   return false;
 }
 
@@ -31,9 +31,9 @@ bool call_begin(Call *call, Device *device, CallKind kind, Error *error) {
   int64_t thread = may_record ? device->runtime->thread_id(error) : 0;
   if (error->status != STATUS_OK) return false;
   // A thread that has just left must queue behind one that waits, or a busy loop would starve it.
-  pthread_mutex_lock(&device->turnstile);
-  pthread_mutex_lock(&device->queue.lock);
-  pthread_mutex_unlock(&device->turnstile);
+  mutex_lock(&device->turnstile);
+  mutex_lock(&device->queue.lock);
+  mutex_unlock(&device->turnstile);
   if (!begin_locked(call, device, &device->queue, error)) return false;
   device_free_orphans(device);
   call->recording = may_record ? recording_of_thread(device, thread) : NULL;
@@ -52,13 +52,13 @@ bool call_check_live(const Call *call, const char *what) {
 
 bool call_begin_aside(Call *call, Device *device, Error *error) {
   // A thread tends to get the same queue each time, whose scratch is then in its cache.
-  uint64_t home = ((uint64_t)(uintptr_t)pthread_self() * 0x9E3779B97F4A7C15U) >> 40;
+  uint64_t home = (thread_number() * 0x9E3779B97F4A7C15U) >> 40;
   for (uint64_t i = 0; i < SIDE_QUEUES; i++) {
     Queue *queue = &device->side_queues[(home + i) % SIDE_QUEUES];
-    if (pthread_mutex_trylock(&queue->lock) == 0) return begin_locked(call, device, queue, error);
+    if (mutex_try_lock(&queue->lock)) return begin_locked(call, device, queue, error);
   }
   Queue *queue = &device->side_queues[home % SIDE_QUEUES];
-  pthread_mutex_lock(&queue->lock);
+  mutex_lock(&queue->lock);
   return begin_locked(call, device, queue, error);
 }
 
@@ -68,7 +68,7 @@ bool call_end(Call *call) {
   while (queue->plans.count > 0) plan_release(((Plan **)queue->plans.items)[--queue->plans.count]);
   pool_give_all(&queue->pool, call->scratch);
   queue->backend->ops->leave(call->saved);
-  pthread_mutex_unlock(&queue->lock);
+  mutex_unlock(&queue->lock);
   return call->error->status == STATUS_OK;
 }
 

@@ -14,7 +14,7 @@
 #define NOMINAL_DEVICE_BYTES (16 * MIB)
 
 static void open_queue(Queue *queue, Backend *backend, Workers *workers, int64_t max_idle_bytes) {
-  pthread_mutex_init(&queue->lock, NULL);
+  mutex_init(&queue->lock);
   queue->backend = backend;
   pool_init(&queue->pool, backend, max_idle_bytes);
   staging_init(&queue->staging, backend, workers);
@@ -40,7 +40,7 @@ Device *device_open(Workers *workers, Backend *backend, Backend *side_backend, E
   device->workers = workers;
   device->collect_above_bytes = share;
   device->side_backend = side_backend;
-  pthread_mutex_init(&device->turnstile, NULL);
+  mutex_init(&device->turnstile);
   plan_cache_init(&device->plans, DEFAULT_MAX_PLANS, share);
   open_queue(&device->queue, backend, workers, share);
   for (int i = 0; i < SIDE_QUEUES; i++) {
@@ -51,14 +51,14 @@ Device *device_open(Workers *workers, Backend *backend, Backend *side_backend, E
 
 void device_close(Device *device) {
   device->closed = true;  // before the lock, so that busy threads cannot starve us
-  pthread_mutex_lock(&device->queue.lock);
+  mutex_lock(&device->queue.lock);
   Backend *backend = device->queue.backend;
   if (backend) {
     for (int i = 0; i < SIDE_QUEUES; i++) {
-      pthread_mutex_lock(&device->side_queues[i].lock);
+      mutex_lock(&device->side_queues[i].lock);
       pool_destroy(&device->side_queues[i].pool);
       free(device->side_queues[i].plans.items);
-      pthread_mutex_unlock(&device->side_queues[i].lock);
+      mutex_unlock(&device->side_queues[i].lock);
     }
     Error ignored = {0};  // a failed device must still give back what it can
     const BackendOps *ops = backend->ops;
@@ -78,7 +78,7 @@ void device_close(Device *device) {
     device->queue.backend = NULL;
   }
   device_free_orphans(device);
-  pthread_mutex_unlock(&device->queue.lock);
+  mutex_unlock(&device->queue.lock);
 }
 
 void device_retain(Device *device) {
@@ -88,9 +88,9 @@ void device_retain(Device *device) {
 void device_release(Device *device) {
   if (atomic_fetch_sub(&device->references, 1) > 1) return;
   device_close(device);
-  for (int i = 0; i < SIDE_QUEUES; i++) pthread_mutex_destroy(&device->side_queues[i].lock);
-  pthread_mutex_destroy(&device->queue.lock);
-  pthread_mutex_destroy(&device->turnstile);
+  for (int i = 0; i < SIDE_QUEUES; i++) mutex_destroy(&device->side_queues[i].lock);
+  mutex_destroy(&device->queue.lock);
+  mutex_destroy(&device->turnstile);
   plan_cache_destroy(&device->plans);
   footprint_remove(&object_footprint, sizeof *device);
   free(device);

@@ -5,6 +5,7 @@
 // close() finds the closed flag.
 #pragma once
 
+#include "os/thread.h"
 #include "runtime/list.h"
 #include "runtime/memory/footprint.h"
 #include "runtime/memory/pool.h"
@@ -14,7 +15,7 @@
 #define SIDE_QUEUES 32
 
 typedef struct {
-  pthread_mutex_t lock;
+  Mutex lock;
   Backend *backend;
   Pool pool;
   Staging staging;
@@ -38,7 +39,7 @@ typedef struct {
   Workers *workers;
   PlanCache plans;
   Queue queue;
-  pthread_mutex_t turnstile;
+  Mutex turnstile;
   uint64_t random_formulas;
   LIST_HEAD(, Recording) recordings, unfinished_recordings;
   atomic_int listing;  // the number of unfinished ones

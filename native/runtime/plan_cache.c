@@ -73,7 +73,7 @@ static void evict_and_unlock(PlanCache *cache, int64_t max_plans) {
     figures->plans--;
     figures->bytes -= plan_bytes(oldest);
   }
-  pthread_mutex_unlock(&cache->lock);
+  mutex_unlock(&cache->lock);
   for (Plan *plan = TAILQ_FIRST(&evicted), *next; plan; plan = next) {
     next = TAILQ_NEXT(plan, link);
     plan_release(plan);
@@ -81,33 +81,26 @@ static void evict_and_unlock(PlanCache *cache, int64_t max_plans) {
 }
 
 void plan_cache_init(PlanCache *cache, int64_t max_plans, int64_t max_bytes) {
-  pthread_mutexattr_t attributes;
-  pthread_mutexattr_init(&attributes);
-#ifdef __GLIBC__
-  // A look-up takes far less time than sleeping on the lock would.
-  pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ADAPTIVE_NP);
-#endif
-  pthread_mutex_init(&cache->lock, &attributes);
-  pthread_mutexattr_destroy(&attributes);
+  mutex_init_spinning(&cache->lock);
   TAILQ_INIT(&cache->plans);
   cache->by_key = (Set){.compare = compare_plans};
   cache->figures = (PlanCacheFigures){.max_plans = max_plans, .max_bytes = max_bytes};
 }
 
 void plan_cache_destroy(PlanCache *cache) {
-  pthread_mutex_destroy(&cache->lock);
+  mutex_destroy(&cache->lock);
 }
 
 Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const PlanKey *key, Error *error) {
-  pthread_mutex_lock(&cache->lock);
+  mutex_lock(&cache->lock);
   Plan *cached = reuse(cache, backend, key);
-  pthread_mutex_unlock(&cache->lock);
+  mutex_unlock(&cache->lock);
   if (cached) return cached;
 
   Plan *plan = make_plan(backend, key, error);
   if (!plan) return NULL;
 
-  pthread_mutex_lock(&cache->lock);
+  mutex_lock(&cache->lock);
   cache->figures.plans_made++;
   cached = reuse(cache, backend, key);  // another thread may have been quicker
   Error ignored = {0};                  // a plan that cannot be cached still serves this call
@@ -131,20 +124,20 @@ void plan_release(Plan *plan) {
 }
 
 void plan_cache_clear(PlanCache *cache) {
-  pthread_mutex_lock(&cache->lock);
+  mutex_lock(&cache->lock);
   evict_and_unlock(cache, 0);
 }
 
 void plan_cache_set_limits(PlanCache *cache, int64_t max_plans, int64_t max_bytes) {
-  pthread_mutex_lock(&cache->lock);
+  mutex_lock(&cache->lock);
   cache->figures.max_plans = max_plans;
   cache->figures.max_bytes = max_bytes;
   evict_and_unlock(cache, max_plans);
 }
 
 PlanCacheFigures plan_cache_figures(PlanCache *cache) {
-  pthread_mutex_lock(&cache->lock);
+  mutex_lock(&cache->lock);
   PlanCacheFigures figures = cache->figures;
-  pthread_mutex_unlock(&cache->lock);
+  mutex_unlock(&cache->lock);
   return figures;
 }

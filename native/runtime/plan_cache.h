@@ -3,12 +3,12 @@
 // releases it.
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <sys/queue.h>
 
 #include "command/backend.h"
+#include "os/linked_lists.h"
 #include "os/set.h"
+#include "os/thread.h"
 
 typedef struct {
   const Program *program;  // NULL for an FFT pass
@@ -31,7 +31,7 @@ typedef struct {
 } PlanCacheFigures;
 
 typedef struct {
-  pthread_mutex_t lock;
+  Mutex lock;
   PlanList plans;  // most recently used first
   Set by_key;
   PlanCacheFigures figures;

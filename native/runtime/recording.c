@@ -224,9 +224,9 @@ void recordings_close_all(Device *device) {
 void recording_close(Recording *recording) {
   // Not a call: this must also work on a device that is closing or has failed.
   Queue *queue = &recording->device->queue;
-  pthread_mutex_lock(&queue->lock);
+  mutex_lock(&queue->lock);
   if (!recording->closed) free_on_device(recording);
-  pthread_mutex_unlock(&queue->lock);
+  mutex_unlock(&queue->lock);
 }
 
 static void free_orphan(void *owner) {

@@ -125,7 +125,7 @@ static bool make_bluestein(Tables *tables, LineFft *fft) {
   Team alone = {.kernels = tables->kernels, .point_bytes = point_bytes(tables)};
   run_four_step(convolution, team_with_scratch(alone, scratch, size), spectrum, spectrum,
                 (Finish){false, false, 1 / (double)padded});
-  free(scratch);
+  free_aligned(scratch);
   fft->convolution = convolution;
   fft->chirp = chirp;
   fft->chirp_spectrum = spectrum;

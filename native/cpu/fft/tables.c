@@ -23,7 +23,7 @@ void *tables_allocate_complex(Tables *tables, int64_t count) {
 void tables_free(Tables *tables) {
   while (tables->last) {
     void *before = *(void **)tables->last;
-    free(tables->last);
+    free_aligned(tables->last);
     tables->last = before;
   }
 }

@@ -1,22 +1,22 @@
 #include "cuda/launch/launch.h"
+#include "os/library.h"
+#include "os/thread.h"
 
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #define BLOCKS_PER_MULTIPROCESSOR 256
 
-__asm__(".section .rodata\n.balign 16\nfatbin:\n.incbin \"kernels.fatbin\"\n.previous");
-extern const char fatbin[] __attribute__((visibility("hidden")));
+EMBED_FILE(fatbin, "kernels.fatbin");
 
 static CUlibrary library;
 
 CUresult load_kernels(void) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  pthread_mutex_lock(&lock);
+  static Mutex lock = MUTEX_UNLOCKED;
+  mutex_lock(&lock);
   CUresult result =
       library ? CUDA_SUCCESS : driver.load_library(&library, fatbin, NULL, NULL, 0, NULL, NULL, 0);
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
   CUmodule module = NULL;
   return result == CUDA_SUCCESS ? driver.library_module(&module, library) : result;
 }

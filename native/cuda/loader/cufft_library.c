@@ -1,6 +1,7 @@
 #include "cuda/loader/cufft_library.h"
 
 #include "cuda/loader/toolkit.h"
+#include "os/cuda_files.h"
 
 Cufft cufft;
 
@@ -22,7 +23,7 @@ static int version(void) {
 
 const char *cufft_load(Error *error) {
   static ToolkitLibrary library = {.title = "cuFFT",
-                                   .files = {"libcufft.so.11", "libcufft.so.12"},
+                                   .files = {CUFFT_FILES},
                                    .conda_package = "libcufft",
                                    .functions = FUNCTIONS,
                                    .version = version};

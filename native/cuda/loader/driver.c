@@ -1,8 +1,8 @@
 #include "cuda/loader/driver.h"
 
-#include <pthread.h>
-
+#include "os/cuda_files.h"
 #include "os/library.h"
+#include "os/thread.h"
 
 #define BUILD_MAJOR (CUDA_VERSION / 1000)
 #define OLDEST_DRIVER (BUILD_MAJOR >= 13 ? 580 : 525)
@@ -50,7 +50,7 @@ static void load_once(void) {
                                        {"cuDeviceTotalMem_v2", &query.memory},
                                        {NULL, NULL}};
   Error reason = {0};
-  void *library = library_open("libcuda.so.1", functions, &reason);
+  void *library = library_open(DRIVER_FILE, functions, &reason);
   driver.path = library ? library_path(library) : NULL;
   if (!driver.path) {
     error_set(&load_error, STATUS_DEVICE_FAILED,
@@ -74,8 +74,8 @@ static void load_once(void) {
 }
 
 bool driver_load(Error *error) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, load_once);
+  static Once once = NOT_YET_RUN;
+  run_once(&once, load_once);
   return load_error.status == STATUS_OK || FAIL(error, load_error.status, "%s", load_error.message);
 }
 

@@ -1,11 +1,12 @@
 #include "cuda/loader/nvrtc.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cuda/loader/toolkit.h"
+#include "os/cuda_files.h"
+#include "os/files.h"
 #include "os/memory.h"
 
 static const struct {
@@ -58,9 +59,9 @@ static int version(void) {
 
 // NVRTC opens this by its bare name, which in NVIDIA's wheels works only if it is loaded already.
 static void load_builtins(const char *path) {
-  char file[PATH_MAX];
+  char file[MAX_PATH_BYTES];
   const char *slash = strrchr(path, '/');
-  (void)snprintf(file, sizeof file, "%.*slibnvrtc-builtins.so.%d.%d",
+  (void)snprintf(file, sizeof file, "%.*s" NVRTC_BUILTINS_FORMAT,
                  slash ? (int)(slash + 1 - path) : 0, path, version() / 100, version() % 100);
   Error ignored = {0};  // the loader may yet find it elsewhere
   library_open(file, &(LibraryFunction){NULL, NULL}, &ignored);
@@ -68,7 +69,7 @@ static void load_builtins(const char *path) {
 
 const char *nvrtc_load(Error *error) {
   static ToolkitLibrary library = {.title = "NVRTC, which only formulas need,",
-                                   .files = {"libnvrtc.so.12", "libnvrtc.so.13"},
+                                   .files = {NVRTC_FILES},
                                    .conda_package = "cuda-nvrtc",
                                    .functions = FUNCTIONS,
                                    .version = version,

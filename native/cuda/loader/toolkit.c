@@ -1,18 +1,17 @@
 #include "cuda/loader/toolkit.h"
 
-#include <glob.h>
-#include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cuda/loader/driver.h"
+#include "os/cuda_files.h"
+#include "os/files.h"
 #include "os/large_stack.h"
 #include "os/memory.h"
+#include "os/thread.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX_UNLOCKED;
 static char *chosen_folders;
 
 typedef struct {
@@ -47,20 +46,20 @@ static void try_file(Search *search, const char *file, Error *reason) {
 static void try_folder(Search *search, const char *folder, size_t length) {
   if (length == 0) return;
   append(search->places, sizeof search->places, ", ", folder, length);
-  const char *const within[] = {"lib64/", "lib/", ""};
+  const char *const within[] = {LIBRARY_FOLDERS_OF_TOOLKIT};
   for (size_t i = 0; i < sizeof within / sizeof *within; i++) {
-    char path[PATH_MAX];
+    char path[MAX_PATH_BYTES];
     int size =
         snprintf(path, sizeof path, "%.*s/%s%s", (int)length, folder, within[i], search->file);
-    if (size < PATH_MAX && access(path, F_OK) == 0) try_file(search, path, &search->refusal);
+    if (size < MAX_PATH_BYTES && file_exists(path)) try_file(search, path, &search->refusal);
   }
 }
 
 static void try_chosen_folders(Search *search) {
   for (const char *next = chosen_folders; *next;) {
-    size_t length = strcspn(next, ":");
+    size_t length = strcspn(next, PATH_LIST_SEPARATOR);
     try_folder(search, next, length);
-    next += length + (next[length] == ':');
+    next += length + (next[length] != '\0');
   }
 }
 
@@ -73,19 +72,19 @@ static void try_loader(Search *search) {
     error_set(&search->refusal, reason.status, "%s", reason.message);
 }
 
+static void try_whole_name(void *search, const char *folder) {
+  try_folder(search, folder, strlen(folder));
+}
+
 static void try_usual_places(Search *search) {
   try_loader(search);
   const char *named[] = {getenv("CUDA_HOME"), getenv("CUDA_PATH"), getenv("CONDA_PREFIX"),
-                         "/usr/local/cuda", "/opt/cuda"};
+                         TOOLKIT_FOLDERS};
   for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
-    if (named[i]) try_folder(search, named[i], strlen(named[i]));
+    if (named[i]) try_whole_name(search, named[i]);
   }
-  // Toolkits lie side by side, and /usr/local/cuda may lead to one that the driver cannot run.
-  glob_t others = {0};
-  size_t count = glob("/usr/local/cuda-*", GLOB_ONLYDIR, NULL, &others) == 0 ? others.gl_pathc : 0;
-  for (size_t i = 0; i < count; i++)
-    try_folder(search, others.gl_pathv[i], strlen(others.gl_pathv[i]));
-  globfree(&others);
+  // Toolkits lie side by side, and the default one may be too new for the driver.
+  for_each_folder(VERSIONED_TOOLKIT_FOLDERS, try_whole_name, search);
 }
 
 // With no usable driver any version will do: NVRTC still compiles.
@@ -127,16 +126,16 @@ bool toolkit_set_folders(const char *folders, Error *error) {
   char *copy = allocate_zeroed(size, error);
   if (!copy) return false;
   memcpy(copy, folders, size);
-  pthread_mutex_lock(&lock);
+  mutex_lock(&lock);
   free(chosen_folders);
   chosen_folders = copy;
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
   return true;
 }
 
 bool toolkit_load(ToolkitLibrary *library, Error *error) {
-  pthread_mutex_lock(&lock);
+  mutex_lock(&lock);
   bool loaded = library->path || on_large_stack(find, library, error);
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
   return loaded;
 }

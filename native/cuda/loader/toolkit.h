@@ -17,7 +17,7 @@ typedef struct {
   const char *path;  // once loaded
 } ToolkitLibrary;
 
-// Folders to search in place of the usual ones, with colons between them; "" for the usual ones.
+// Folders to search in place of the usual ones, listed as in PATH; "" for the usual ones.
 bool toolkit_set_folders(const char *folders, Error *error);
 
 // Only a success is remembered, so that a search can be repeated with other folders.

@@ -1,6 +1,5 @@
 #include "runtime/memory/footprint.h"
-
-#include <time.h>
+#include "os/clock.h"
 
 Footprint object_footprint = {.allowance = 64 * MIB};
 Footprint device_footprint = {.allowance = 1024 * MIB};
@@ -33,5 +32,5 @@ void footprint_collect_if_grown(Footprint *footprint, const Runtime *runtime, Er
 }
 
 void await_cleaners(long milliseconds) {
-  nanosleep(&(struct timespec){0, milliseconds * 1000000}, NULL);
+  sleep_microseconds(milliseconds * 1000);
 }

@@ -5,6 +5,7 @@
 
 #include "os/memory.h"
 #include "os/set.h"
+#include "os/thread.h"
 #include "runtime/call.h"
 
 typedef struct {
@@ -22,7 +23,7 @@ static int compare_ranges(const void *first, const void *second) {
   return offset >= b->bytes ? 1 : -offset >= a->bytes ? -1 : 0;
 }
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX_UNLOCKED;
 static Set buffers = {.compare = compare_ranges};
 
 static PinnedBuffer *holder_of(const void *memory) {
@@ -46,9 +47,9 @@ static bool pin(Device *device, PinnedBuffer *buffer, Error *error) {
 }
 
 static bool enlist(const PinnedBuffer *buffer, Error *error) {
-  pthread_mutex_lock(&lock);
+  mutex_lock(&lock);
   bool added = set_add(&buffers, buffer, error);
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
   return added;
 }
 
@@ -70,19 +71,19 @@ void *pinned_allocate(Device *device, int64_t bytes, Error *error) {
 }
 
 void pinned_release(void *memory) {
-  pthread_mutex_lock(&lock);
+  mutex_lock(&lock);
   PinnedBuffer *buffer = holder_of(memory);
   if (buffer) set_remove(&buffers, buffer);
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
   if (buffer) destroy(buffer);
 }
 
 bool pinned_covers(const Backend *backend, const void *memory, int64_t bytes) {
   if (!memory) return false;
-  pthread_mutex_lock(&lock);
+  mutex_lock(&lock);
   const PinnedBuffer *buffer = holder_of(memory);
   bool covered = buffer && buffer->ops == backend->ops &&
                  (const char *)memory - buffer->memory + bytes <= buffer->bytes;
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
   return covered;
 }

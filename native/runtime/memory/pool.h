@@ -2,9 +2,8 @@
 // because its next user is behind that work on the same queue. The queue's lock guards the pool.
 #pragma once
 
-#include <sys/queue.h>
-
 #include "command/backend.h"
+#include "os/linked_lists.h"
 
 #define SIZE_CLASSES 128
 

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "os/thread.h"
 #include "runtime/memory/footprint.h"
 #include "runtime/memory/pinned.h"
 
@@ -46,7 +47,7 @@ typedef struct {
   atomic_bool failed;
   Error *error;
   Slot slots[STAGING_SLOTS];
-  pthread_mutex_t main_queue;
+  Mutex main_queue;
   _Atomic int64_t next_ticket;
 } Job;
 
@@ -116,12 +117,12 @@ static bool queue_task(Job *job, int64_t chunk, Stream *stream, Error *error) {
   Backend *backend = job->staging->backend;
   const Transfer *transfer = job->transfer;
   int64_t items = min64(transfer->chunk_items, transfer->items - chunk * transfer->chunk_items);
-  pthread_mutex_lock(&job->main_queue);
+  mutex_lock(&job->main_queue);
   bool ok = backend->ops->follow(backend, NULL, stream, error) &&
             transfer->task(transfer->context, items, span_of(job, &job->up, chunk).device,
                            span_of(job, &job->down, chunk).device, error) &&
             backend->ops->follow(backend, stream, NULL, error);
-  pthread_mutex_unlock(&job->main_queue);
+  mutex_unlock(&job->main_queue);
   return ok;
 }
 
@@ -165,7 +166,7 @@ static bool is_last_piece(Slot *slot, const Direction *direction) {
 static bool await(const Job *job, const _Atomic int64_t *counter, int64_t chunk) {
   for (unsigned spins = 1; *counter <= chunk; spins++) {
     if (job->failed) return false;
-    workers_relax(spins);
+    thread_relax(spins);
   }
   return true;
 }
@@ -252,7 +253,7 @@ bool staging_run(Staging *staging, const Transfer *transfer, Error *error) {
              .chunks = divide_up(transfer->items, transfer->chunk_items),
              .slot_bytes = round_up(transfer->chunk_items * item_bytes, 256),
              .bypasses_cache = transfer->up.bytes <= MAX_BYPASSING_BYTES,
-             .main_queue = PTHREAD_MUTEX_INITIALIZER,
+             .main_queue = MUTEX_UNLOCKED,
              .error = error};
   int slots = (int)min64(STAGING_SLOTS, job.chunks);
   bool copies = job.up.copies || job.down.copies;

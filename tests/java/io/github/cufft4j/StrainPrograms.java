@@ -59,7 +59,8 @@ final class StrainPrograms {
   }
 
   /** Runs the call at the greatest depth at which Java lets it finish. */
-  private static void descend(Runnable call) {
+  @SuppressWarnings("InfiniteRecursion")
+ private static void descend(Runnable call) {
     try {
       descend(call);
     } catch (StackOverflowError full) {

@@ -1,0 +1,4 @@
+// The LIST and TAILQ macros, which standard C lacks.
+#pragma once
+
+#include <sys/queue.h>
