@@ -113,6 +113,7 @@
               <includes>
                 <include>src/main/java/**/*.java</include>
                 <include>java/io/**/*.java</include>
+                <include>cmake/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>

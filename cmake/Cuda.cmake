@@ -45,22 +45,37 @@ else()
   message(STATUS "cufft4j: CPU-only build. For the GPU, put a CUDA Toolkit's nvcc on the PATH or set CUDA_HOME.")
 endif()
 
-# NVRTC compiles formulas against the same headers as the CPU back end, so the library carries them.
-function(embed_headers target)
+# NVRTC compiles formulas against the same headers as the CPU back end, so the library carries the
+# given one and all that it includes.
+function(embed_headers pending)
   set(rows "")
-  foreach(header IN LISTS ARGN)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS native/${header})
-    file(READ native/${header} hex HEX)
+  set(seen "")
+  while(pending)
+    list(POP_FRONT pending header)
+    if(header IN_LIST seen)
+      continue()
+    endif()
+    list(APPEND seen ${header})
+    set(file "${PROJECT_SOURCE_DIR}/native/${header}")
+    if(NOT EXISTS "${file}")
+      set(file "${CMAKE_BINARY_DIR}/generated/${header}")
+    endif()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+    file(STRINGS "${file}" included REGEX "^#include \"")
+    list(TRANSFORM included REPLACE "^#include \"(.*)\".*" "\\1")
+    list(APPEND pending ${included})
+    file(READ "${file}" hex HEX)
     string(REGEX REPLACE ".." "0x\\0," bytes "${hex}")
     string(APPEND rows "{\"${header}\", (const char[]){${bytes}0}},\n")
-  endforeach()
+  endwhile()
   file(CONFIGURE OUTPUT generated/embedded_headers.inc CONTENT "${rows}")
-  target_include_directories(${target} PRIVATE ${CMAKE_BINARY_DIR}/generated)
 endfunction()
 
-# The architectures are written as for CMake's own CUDA support: 90, 90-real, 90-virtual or native.
-function(embed_kernels target)
-  set(flags -fatbin -std=c++17 -Xfatbin=-compress-all --threads=0 "-I${PROJECT_SOURCE_DIR}/native")
+# Compiles native/cuda/kernels/MODULE.cu to MODULE.fatbin, for EMBED_FILE in the given C file. The
+# architectures are written as for CMake's own CUDA support: 90, 90-real, 90-virtual or native.
+function(embed_kernels module host)
+  set(flags -fatbin -std=c++17 -Xfatbin=-compress-all --threads=0
+    "-I${PROJECT_SOURCE_DIR}/native" "-I${CMAKE_BINARY_DIR}/generated")
   if(CUFFT4J_WERROR)
     list(APPEND flags -Werror=all-warnings)
   endif()
@@ -76,12 +91,12 @@ function(embed_kernels target)
       list(APPEND flags -gencode=arch=compute_${CMAKE_MATCH_1},code=compute_${CMAKE_MATCH_1})
     endif()
   endforeach()
-  set(fatbin "${CMAKE_BINARY_DIR}/generated/kernels.fatbin")
+  set(fatbin "${CMAKE_BINARY_DIR}/generated/${module}.fatbin")
   file(CONFIGURE OUTPUT generated/kernels.flags CONTENT "${flags}")
   add_custom_command(OUTPUT "${fatbin}"
-    COMMAND "${NVCC}" ${flags} -MD -MF "${fatbin}.d" -o "${fatbin}" "${PROJECT_SOURCE_DIR}/native/cuda/kernels/all.cu"
+    COMMAND "${NVCC}" ${flags} -MD -MF "${fatbin}.d" -o "${fatbin}" "${PROJECT_SOURCE_DIR}/native/cuda/kernels/${module}.cu"
     DEPENDS "${CMAKE_BINARY_DIR}/generated/kernels.flags" DEPFILE "${fatbin}.d" VERBATIM)
-  set_source_files_properties(native/cuda/launch/launch.c PROPERTIES
+  set_source_files_properties(${host} PROPERTIES
     OBJECT_DEPENDS "${fatbin}" COMPILE_OPTIONS "-Wa,-I${CMAKE_BINARY_DIR}/generated")
 endfunction()
 
@@ -102,8 +117,7 @@ function(add_cuda_backend target)
   endif()
   set_source_files_properties(native/cuda/loader/inventory.c PROPERTIES
     COMPILE_DEFINITIONS "GPU_ARCHITECTURES=\"${architectures}\"")
-  embed_headers(${target} base/numbers.h base/boundary.h base/random.h formula/operations.h
-    formula/extremes.h
-    cuda/kernels/formula.cuh)
-  embed_kernels(${target})
+  embed_headers(cuda/kernels/formula.cuh)
+  embed_kernels(all native/cuda/launch/launch.c)
+  embed_kernels(loop native/cuda/graph/loop_node.c)
 endfunction()

@@ -10,3 +10,10 @@ if(NOT JNI_INCLUDE)
 endif()
 add_library(jni_headers INTERFACE)
 target_include_directories(jni_headers SYSTEM INTERFACE "${JNI_INCLUDE}" "${JNI_INCLUDE}/linux")
+
+# Constants and method signatures are written once, in Java.
+file(GLOB java_sources CONFIGURE_DEPENDS java/cufft4j/src/main/java/io/github/cufft4j/*.java)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/NativeHeaders.java ${java_sources})
+execute_process(COMMAND "${JNI_INCLUDE}/../bin/java" -XX:TieredStopAtLevel=1
+  "${PROJECT_SOURCE_DIR}/cmake/NativeHeaders.java" "${CMAKE_BINARY_DIR}/generated" ${java_sources}
+  COMMAND_ERROR_IS_FATAL ANY)

@@ -3,15 +3,6 @@
 
 #include "base/numbers.h"
 
-// The order is that of the Java enum.
-typedef enum {
-  BOUNDARY_ZERO,
-  BOUNDARY_WRAP,
-  BOUNDARY_EDGE,
-  BOUNDARY_REFLECT,
-  BOUNDARY_SYMMETRIC,
-} Boundary;
-
 #define OUTSIDE (-1)
 
 SHARED int64_t boundary_period(Boundary boundary, int64_t length) {

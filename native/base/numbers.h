@@ -1,6 +1,8 @@
 // Element types and integer helpers. Both back ends compile this header.
 #pragma once
 
+#include "java_constants.h"  // DType, Boundary and the like: cmake/NativeHeaders.java writes it
+
 #ifdef __CUDACC_RTC__  // NVRTC has no standard headers
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
@@ -36,9 +38,6 @@ typedef unsigned uint32_t;
 
 #define KIB ((int64_t)1024)
 #define MIB (1024 * KIB)
-
-// The order is that of the Java enum.
-typedef enum { FLOAT32, FLOAT64, COMPLEX64, COMPLEX128 } DType;
 
 SHARED bool dtype_is_complex(DType dtype) {
   return dtype >= COMPLEX64;

@@ -15,3 +15,9 @@ SHARED uint64_t random_bits(uint64_t seed, uint64_t counter) {
 SHARED double random_fraction(uint64_t bits) {
   return (double)(bits >> 11) * 0x1p-53;
 }
+
+// A stream's position. It lives on the device, so that a recording draws fresh numbers and follows
+// a new seed.
+typedef struct {
+  uint64_t seed, runs;
+} RandomState;

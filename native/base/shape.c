@@ -80,3 +80,9 @@ ShapeText shape_text(const Shape *shape) {
   result.text[used] = ']';
   return result;
 }
+
+bool per_axis_check(const PerAxis *given, const char *name, int rank, Error *error) {
+  return given->count == rank ||
+         REFUSE(error, "%s: needed %d values, one for each axis, given %" PRId64, name, rank,
+                given->count);
+}

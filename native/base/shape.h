@@ -32,3 +32,11 @@ int64_t shape_span(const Shape *shape, int from, int to);
 int64_t shape_size(const Shape *shape);
 bool shape_equal(const Shape *a, const Shape *b);
 ShapeText shape_text(const Shape *shape);
+
+// One number for each axis, as a user gave them.
+typedef struct {
+  int64_t count;
+  int64_t values[MAX_RANK];
+} PerAxis;
+
+bool per_axis_check(const PerAxis *given, const char *name, int rank, Error *error);

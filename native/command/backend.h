@@ -1,11 +1,11 @@
-// What the core asks of a back end. Work goes onto one in-order queue and may finish later.
+// What the runtime asks of a back end. Work goes onto one in-order queue and may finish later.
 #pragma once
 
 #include "base/error.h"
 #include "command/command.h"
+#include "command/loop.h"
 
 typedef struct Backend Backend;
-typedef struct Program Program;
 
 // A queue for copies that runs beside the main one. NULL names the main queue.
 typedef struct Stream Stream;
@@ -37,11 +37,13 @@ typedef struct {
   void *(*allocate_pinned)(Backend *backend, int64_t bytes, Error *error);
   void (*release_pinned)(void *context, void *memory);
 
+  bool (*wait)(Backend *backend, Stream *stream, Error *error);
+
+  // Only for a back end that does not share the host's memory.
   Stream *(*open_stream)(Backend *backend, Error *error);
   void (*close_stream)(Backend *backend, Stream *stream);
   // Makes later work on `stream` wait for what is now queued on `leader`.
   bool (*follow)(Backend *backend, Stream *stream, Stream *leader, Error *error);
-  bool (*wait)(Backend *backend, Stream *stream, Error *error);
   // Between device and pinned memory.
   bool (*copy)(Backend *backend, Stream *stream, void *to, const void *from, int64_t bytes,
                Error *error);
@@ -53,32 +55,57 @@ typedef struct {
   bool (*plan_formula)(Backend *backend, const Program *program, BackendPlan *plan, Error *error);
 
   // Optional: commands bundled so that they can be queued at once. NULL with no error means that
-  // they must be run one by one.
-  void *(*capture)(Backend *backend, const Command *commands, int64_t count, Error *error);
+  // they must be run one by one. With `loops`, the graph is for `replay_until`.
+  void *(*capture)(Backend *backend, const Command *commands, int64_t count, bool loops,
+                   Error *error);
   bool (*replay)(Backend *backend, void *graph, Error *error);
+  // Replays at least once, and returns when the loop has ended.
+  bool (*replay_until)(Backend *backend, void *graph, Loop *loop, Error *error);
   // As a plan's `destroy`, this needs no `enter`.
   void (*destroy_graph)(Backend *backend, void *graph);
 } BackendOps;
+
+// What a back end can do by itself. The layers above make up for the rest.
+typedef struct {
+  // It computes on host data where that lies, with no staging.
+  bool shares_host_memory;
+  // A pass may have both outer > 1 and inner > 1.
+  bool fft_takes_two_batch_axes;
+  // Real data need not start on a complex element's boundary.
+  bool fft_takes_any_alignment;
+  // A real inverse ignores what is not Hermitian, and need not overwrite its input.
+  bool fft_takes_any_spectrum;
+  // A transform applies its own scale. One that takes any spectrum must.
+  bool fft_scales;
+  // A larger batch of transforms is split. A single transform may still be larger.
+  int64_t max_pass_elements;
+  // The multiply-adds that it could do in the time that it takes to start a command.
+  double command_cost;
+} Abilities;
 
 struct Backend {
   const BackendOps *ops;
   char name[288];
   void *context;  // lasts as long as the process
   int64_t memory_bytes;
-  // A larger batch of transforms is split. A single transform may still be larger.
-  int64_t max_pass_elements;
-  // A discrete device has memory of its own, and cuFFT's limits: a pass has outer = 1 or
-  // inner = 1, and real data is aligned like complex data.
-  bool discrete;
+  Abilities abilities;
 };
 
-#ifndef __cplusplus
 static inline bool backend_run(Backend *backend, const Command *command, Error *error) {
   return backend->ops->run(backend, command, error);
 }
 
-// Shorthands for commands on device memory.
-bool backend_copy(Backend *backend, void *to, const void *from, int64_t bytes, Error *error);
-bool backend_fill(Backend *backend, void *to, int byte, int64_t bytes, Error *error);
-bool backend_remap(Backend *backend, const Remap *remap, Error *error);
-#endif
+// The command is not cleared first: the union is large, and a short transform would notice.
+#define DEFINE_SUBMIT(KIND, Type, name)                                               \
+  static inline bool submit_##name(Backend *backend, const Type *job, Error *error) { \
+    Command command;                                                                  \
+    command.kind = COMMAND_##KIND;                                                    \
+    command.name = *job;                                                              \
+    return backend_run(backend, &command, error);                                     \
+  }
+COMMANDS(DEFINE_SUBMIT)
+
+static inline bool submit_simplified_remap(Backend *backend, Remap *remap, Error *error) {
+  remap_simplify(remap);
+  return submit_remap(backend, remap, error);
+}

@@ -1,80 +1,48 @@
-// One piece of work for a back end's queue. It is plain data that points only to device memory, so
-// it can be kept and run again. Both back ends compile this header.
+// One piece of work for a back end's queue. It is plain data that points to device memory and to
+// plans, so it can be kept and run again for as long as those last.
 #pragma once
 
+#include "command/bytes.h"
 #include "command/fft_pass.h"
+#include "command/formula_run.h"
 #include "command/lookup.h"
+#include "command/power_step.h"
 #include "command/product.h"
 #include "command/remap.h"
+#include "command/reseed.h"
+#include "command/spectrum.h"
 #include "command/stencil.h"
-#include "formula/operations.h"
+#include "command/take.h"
 
-typedef struct {
-  void *to;
-  const void *from;  // NULL to fill with `byte`
-  int64_t bytes;
-  int byte;
-} Fill;
+// X(KIND, its struct, name). Each needs name_accesses, cpu_name and gpu_name, and gets submit_name.
+// clang-format off
+#define COMMANDS(X)                       \
+  X(COPY, Copy, copy)                     \
+  X(FILL, Fill, fill)                     \
+  X(REMAP, Remap, remap)                  \
+  X(TAKE, Take, take)                     \
+  X(FFT, FftRun, fft)                     \
+  X(SCALE, Scale, scale)                  \
+  X(HERMITIAN, Hermitian, hermitian)      \
+  X(STENCIL, Stencil, stencil)            \
+  X(FOLD, Fold, fold)                     \
+  X(LOOKUP, Lookup, lookup)               \
+  X(RANGE_CHECK, RangeCheck, range_check) \
+  X(PRODUCT, Product, product)            \
+  X(POWER_STEP, PowerStep, power_step)    \
+  X(FORMULA, FormulaRun, formula)         \
+  X(RESEED, Reseed, reseed)
+// clang-format on
 
-// out[i] = in[indices[i]]. The indices are whole, and within -size..size-1.
-typedef struct {
-  const void *in;
-  const double *indices;
-  void *out;
-  DType dtype;
-  int64_t size, count;
-} Take;
+#define AS_KIND(KIND, Type, name) COMMAND_##KIND,
+typedef enum { COMMANDS(AS_KIND) } CommandKind;
 
-SHARED void take_element(const Take *take, int64_t i) {
-  int64_t index = (int64_t)take->indices[i];
-  element_store(take->out, take->dtype, i,
-                element_load(take->in, take->dtype, index < 0 ? index + take->size : index));
-}
-
-typedef struct {
-  void *plan, *work;
-  FormulaArguments arguments;
-} FormulaRun;
-
-typedef struct {
-  RandomState *state;
-  uint64_t seed;
-} Reseed;
-
-SHARED void reseed(const Reseed *job) {
-  job->state->seed = job->seed;
-  job->state->runs = 0;
-}
-
-typedef enum {
-  COMMAND_FILL,
-  COMMAND_REMAP,
-  COMMAND_TAKE,
-  COMMAND_FFT,
-  COMMAND_STENCIL,
-  COMMAND_FOLD,
-  COMMAND_LOOKUP,
-  COMMAND_RANGE_CHECK,
-  COMMAND_PRODUCT,
-  COMMAND_POWER_STEP,
-  COMMAND_FORMULA,
-  COMMAND_RESEED,
-} CommandKind;
-
+#define AS_MEMBER(KIND, Type, name) Type name;
 typedef struct {
   CommandKind kind;
   union {
-    Fill fill;
-    Remap remap;
-    Take take;
-    FftRun fft;
-    Stencil stencil;
-    Fold fold;
-    Lookup lookup;
-    RangeCheck range_check;
-    Product product;
-    PowerStep power_step;
-    FormulaRun formula;
-    Reseed reseed;
+    COMMANDS(AS_MEMBER)
   };
 } Command;
+
+void command_accesses(const Command *command, Accesses *list);

@@ -1,7 +1,7 @@
 // The transform that a back end is asked for. Both back ends compile this header.
 #pragma once
 
-#include "base/numbers.h"
+#include "command/access.h"
 
 #define MAX_PASS_RANK 3
 
@@ -17,15 +17,18 @@ typedef struct {
   int64_t outer, inner;
 } FftPass;
 
-// COMPLEX_TO_REAL drops the part of its input that is not Hermitian, as NumPy does.
 typedef struct {
+  const FftPass *pass;
   void *plan;
   const void *in;
-  void *out;    // may equal `in` in a complex pass
-  void *spare;  // COMPLEX_TO_REAL: memory of the input's size to overwrite; may equal `in`
+  void *out;  // may equal `in` in a complex pass
+  // COMPLEX_TO_REAL: memory of the input's size to overwrite. It may equal `in`, and must unless
+  // the back end has `fft_takes_any_spectrum`.
+  void *input_scratch;
   void *work;
+  int64_t work_bytes;
   bool inverse;
-  double scale;
+  double scale;  // 1 unless the back end has `fft_scales`
 } FftRun;
 
 SHARED int64_t pass_points(const FftPass *pass) {
@@ -39,4 +42,30 @@ SHARED int64_t pass_bins(const FftPass *pass) {
   int64_t last = pass->lengths[pass->rank - 1];
   if (pass->kind == COMPLEX_TO_COMPLEX) return pass_points(pass);
   return pass_points(pass) / last * (last / 2 + 1);
+}
+
+SHARED DType pass_input_type(const FftPass *pass) {
+  return pass->kind == REAL_TO_COMPLEX ? pass->precision : dtype_complex(pass->precision);
+}
+
+SHARED DType pass_output_type(const FftPass *pass) {
+  return pass->kind == COMPLEX_TO_REAL ? pass->precision : dtype_complex(pass->precision);
+}
+
+// Elements of one transform, on the side that has this type.
+SHARED int64_t pass_side_points(const FftPass *pass, DType side) {
+  return dtype_is_complex(side) ? pass_bins(pass) : pass_points(pass);
+}
+
+SHARED int64_t pass_side_bytes(const FftPass *pass, DType side) {
+  return pass->outer * pass_side_points(pass, side) * pass->inner * dtype_bytes(side);
+}
+
+static inline void fft_accesses(const FftRun *run, Accesses *list) {
+  int64_t input_bytes = pass_side_bytes(run->pass, pass_input_type(run->pass));
+  add_access(list, ACCESS_READ, run->in, input_bytes);
+  add_access(list, ACCESS_WRITE, run->out, pass_side_bytes(run->pass, pass_output_type(run->pass)));
+  if (run->pass->kind == COMPLEX_TO_REAL)
+    add_access(list, ACCESS_SCRATCH, run->input_scratch, input_bytes);
+  add_access(list, ACCESS_SCRATCH, run->work, run->work_bytes);
 }

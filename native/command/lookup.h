@@ -7,11 +7,9 @@
 #include <math.h>
 
 #include "base/element.h"
+#include "command/access.h"
 
 #define MAX_TABLE_RANK 3
-
-// The order is that of the Java enum.
-typedef enum { METHOD_NEAREST, METHOD_LINEAR, METHOD_CUBIC, METHOD_MONOTONE } Method;
 
 // Two knots are added beyond each end of an axis of nodes, for the B-spline basis.
 #define EXTRA_KNOTS 2
@@ -35,6 +33,7 @@ typedef struct {
   int rank;
   int64_t count;          // tables in the stack
   int64_t table_scalars;  // of each
+  int64_t knot_count;
   TableAxis axes[MAX_TABLE_RANK];
 } Table;
 
@@ -257,4 +256,26 @@ SHARED_HOT void lookup_point(const Lookup *lookup, DType real, int rank, int tap
                     (k * lookup->points + point) * parts + part, value);
     }
   }
+}
+
+SHARED int64_t table_stored_scalars(const Table *table) {
+  return table->count * table->table_scalars *
+         (table_is_paired(table->rank, method_taps(table->method)) ? 2 : 1);
+}
+
+static inline void lookup_accesses(const Lookup *lookup, Accesses *list) {
+  const Table *table = &lookup->table;
+  int64_t size = dtype_bytes(lookup->precision);
+  add_access(list, ACCESS_READ, lookup->knots, table->knot_count * dtype_bytes(FLOAT64));
+  add_access(list, ACCESS_READ, lookup->coefficients,
+             table_stored_scalars(table) * dtype_bytes(dtype_real(table->dtype)));
+  for (int a = 0; a < table->rank; a++)
+    add_access(list, ACCESS_READ, lookup->coordinates[a], lookup->grid_lengths[a] * size);
+  add_access(list, ACCESS_WRITE, lookup->out,
+             table->count * lookup->points * dtype_parts(table->dtype) * size);
+}
+
+static inline void range_check_accesses(const RangeCheck *check, Accesses *list) {
+  add_access(list, ACCESS_READ, check->coordinates, check->count * dtype_bytes(check->precision));
+  add_update(list, check->first, sizeof *check->first);
 }

@@ -1,20 +1,8 @@
-// Matrix-vector products and the power method's step. Both back ends compile this header.
+// Matrix-vector products. Both back ends compile this header.
 #pragma once
 
-#include <math.h>
-
 #include "base/element.h"
-
-typedef struct {
-  double value, residual;
-  int64_t iterations;
-  // The value has stayed within the tolerance of `held_value` for this many steps.
-  double held_value;
-  int64_t held_steps;
-  int32_t converged;
-  int32_t finished;      // turns the steps that are still queued into nothing
-  uint32_t blocks_done;  // for the GPU; zero between steps
-} PowerState;
+#include "command/access.h"
 
 // y = alpha A x + beta y, or the same with A transposed. With beta = 0, y is not read.
 typedef struct {
@@ -50,66 +38,12 @@ SHARED void product_store(const Product *product, DType real, int64_t index, dou
   element_store(product->y, real, index, value);
 }
 
-// Judges the unit vector v by its image A v, and unless that ends the iteration, replaces v by the
-// normalised image. All sums are over the image divided by its largest magnitude, so that squares
-// neither overflow nor vanish.
-typedef struct {
-  Product product;  // x is v, and y its image
-  PowerState *state;
-  int64_t max_iterations;
-  double tolerance;
-} PowerStep;
-
-SHARED double power_vector(const PowerStep *step, int64_t i) {
-  return element_load(step->product.x, dtype_real(step->product.dtype), i).re;
-}
-
-SHARED double power_image(const PowerStep *step, int64_t i, double divisor) {
-  return element_load(step->product.y, dtype_real(step->product.dtype), i).re / divisor;
-}
-
-SHARED double power_miss(const PowerStep *step, int64_t i, double divisor, double rayleigh) {
-  return power_image(step, i, divisor) - rayleigh * power_vector(step, i);
-}
-
-SHARED bool power_entry_moves(const PowerStep *step, int64_t i, double divisor, double rayleigh) {
-  return fabs(power_miss(step, i, divisor, rayleigh)) >
-         step->tolerance * fabs(rayleigh * power_vector(step, i));
-}
-
-SHARED void power_advance(const PowerStep *step, int64_t i, double divisor, double norm) {
-  Element next = {power_image(step, i, divisor) / norm, 0};
-  element_store((void *)step->product.x, dtype_real(step->product.dtype), i, next);
-}
-
-SHARED double power_divisor(double largest) {
-  return largest > 0 ? largest : 1;
-}
-
-// `rayleigh` is v . image and `misses` is |image - rayleigh v|^2, both for the divided image.
-SHARED PowerState power_measure(const PowerStep *step, PowerState state, double divisor,
-                                double rayleigh, double misses) {
-  state.blocks_done = 0;
-  state.value = rayleigh * divisor;
-  state.residual = misses == 0 ? 0 : sqrt(misses) / fabs(rayleigh);
-  bool holds = state.iterations++ > 0 &&
-               fabs(state.value - state.held_value) <= step->tolerance * fabs(state.value);
-  state.held_value = holds ? state.held_value : state.value;
-  state.held_steps = holds ? state.held_steps + 1 : 0;
-  return state;
-}
-
-SHARED bool power_residual_is_small(const PowerStep *step, const PowerState *state) {
-  return fabs(state->value) < INFINITY && state->residual <= step->tolerance;
-}
-
-// The residual hides small entries, which in a badly scaled matrix still decide the value. So each
-// entry must have settled too. Those that tend to zero never do; then the value must hold for long
-// enough that every entry has had its effect, which takes at most one step for each row.
-SHARED void power_conclude(const PowerStep *step, PowerState *state, bool entries_move) {
-  int64_t patience = min64(step->product.rows, clamp64(step->max_iterations / 4, 2, 64));
-  state->converged =
-      power_residual_is_small(step, state) && (!entries_move || state->held_steps >= patience);
-  state->finished = state->converged || !(fabs(state->value) < INFINITY) ||
-                    state->iterations >= step->max_iterations;
+static inline void product_accesses(const Product *product, Accesses *list) {
+  int64_t size = dtype_bytes(product->dtype);
+  add_access(list, ACCESS_READ, product->matrix, product->rows * product->columns * size);
+  add_access(list, ACCESS_READ, product->x, product_inputs(product) * size);
+  if (product->beta != 0)
+    add_access(list, ACCESS_READ, product->y, product_outputs(product) * size);
+  add_access(list, ACCESS_WRITE, product->y, product_outputs(product) * size);
+  add_access(list, ACCESS_SCRATCH, product->partial_sums, product_partial_count(product) * size);
 }

@@ -35,3 +35,35 @@ void remap_simplify(Remap *remap) {
   remap->rank = kept;
   if (kept == 0) remap_add(remap, 1, 1, 1);
 }
+
+// The least and the greatest offset on one side.
+typedef struct {
+  int64_t low, high;
+} Extent;
+
+static void extend(Extent *extent, int64_t count, int64_t step) {
+  *(step < 0 ? &extent->low : &extent->high) += (count - 1) * step;
+}
+
+void remap_accesses(const Remap *remap, Accesses *list) {
+  Extent walked = {0, 0};
+  Extent mapped = {0, 0};
+  int64_t visits = 1;
+  for (const RemapAxis *axis = remap->axes; axis < remap->axes + remap->rank; axis++) {
+    extend(&walked, axis->length, axis->step);
+    extend(&walked, axis->tiles, axis->tile_step);
+    extend(&mapped, is_plain(axis) ? axis->length : axis->mapped_length, axis->mapped_step);
+    visits *= axis->length * axis->tiles;
+  }
+  Extent from = remap->scatters ? walked : mapped;
+  Extent to = remap->scatters ? mapped : walked;
+  int64_t size = dtype_bytes(remap->from_type);
+  add_access(list, ACCESS_READ, (const char *)remap->from + from.low * size,
+             (from.high - from.low + 1) * size);
+  size = dtype_bytes(remap->to_type);
+  const char *first = (const char *)remap->to + to.low * size;
+  int64_t span = to.high - to.low + 1;
+  if (remap->effect != REMAP_COPY || remap->scatters || visits < span)
+    add_access(list, ACCESS_READ, first, span * size);
+  add_access(list, ACCESS_WRITE, first, span * size);
+}

@@ -8,6 +8,7 @@
 #include "base/boundary.h"
 #include "base/element.h"
 #include "base/shape.h"
+#include "command/access.h"
 
 // Steps are in elements.
 typedef struct {
@@ -121,11 +122,10 @@ SHARED RemapRun remap_run(const Remap *remap, RemapRow row, int64_t column, int6
   return remap->scatters ? scatter : gather;
 }
 
-#ifndef __cplusplus
 // A plain copy with no axes yet. Add them outermost first.
 Remap remap_make(DType from_type, const void *from, DType to_type, void *to);
 // Returns the new axis, for a caller that shifts or tiles it.
 RemapAxis *remap_add(Remap *remap, int64_t length, int64_t mapped_step, int64_t walked_step);
 // Joins axes that are plain and contiguous, which makes rows long.
 void remap_simplify(Remap *remap);
-#endif
+void remap_accesses(const Remap *remap, Accesses *list);

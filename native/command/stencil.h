@@ -3,6 +3,7 @@
 
 #include "base/boundary.h"
 #include "base/element.h"
+#include "command/access.h"
 
 // Fewer axes are padded in front with lengths of 1.
 #define STENCIL_RANK 3
@@ -103,4 +104,19 @@ SHARED void fold_element(const Fold *fold, int64_t index) {
     }
   }
   element_store(fold->out, fold->dtype, index, sum);
+}
+
+static inline void stencil_accesses(const Stencil *stencil, Accesses *list) {
+  int64_t size = dtype_bytes(stencil->dtype);
+  add_access(list, ACCESS_READ, stencil->taps, stencil_volume(stencil->tap_lengths) * size);
+  add_access(list, ACCESS_READ, stencil->in,
+             stencil->batch * stencil_volume(stencil->in_lengths) * size);
+  add_access(list, ACCESS_WRITE, stencil->out,
+             stencil->batch * stencil_volume(stencil->out_lengths) * size);
+}
+
+static inline void fold_accesses(const Fold *fold, Accesses *list) {
+  int64_t size = fold->batch * dtype_bytes(fold->dtype);
+  add_access(list, ACCESS_READ, fold->in, stencil_volume(fold->in_lengths) * size);
+  add_access(list, ACCESS_WRITE, fold->out, stencil_volume(fold->out_lengths) * size);
 }

@@ -8,17 +8,7 @@
 #define GRAIN 16384
 
 bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error);
-
-bool cpu_run_fft(Backend *backend, const FftRun *run, Error *error);
-
 bool cpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error);
-void cpu_run_formula(Workers *workers, const FormulaRun *run);
 
-void cpu_remap(Workers *workers, const Remap *remap);
-void cpu_take(Workers *workers, const Take *take);
-void cpu_stencil(Workers *workers, const Stencil *stencil);
-void cpu_fold(Workers *workers, const Fold *fold);
-void cpu_lookup(Workers *workers, const Lookup *lookup);
-void cpu_range_check(const RangeCheck *check);
-void cpu_product(Workers *workers, const Product *product);
-void cpu_power_step(Workers *workers, const PowerStep *step);
+#define DECLARE_FOR_CPU(KIND, Type, name) void cpu_##name(Workers *workers, const Type *job);
+COMMANDS(DECLARE_FOR_CPU)

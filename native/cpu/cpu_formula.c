@@ -16,8 +16,8 @@ static bool runs_on_elements(const Instruction *instruction) {
 static void assign_registers(CpuFormula *formula) {
   const Program *program = formula->program;
   int16_t last_reader[MAX_INSTRUCTIONS] = {0};
-  int16_t spare[MAX_INSTRUCTIONS];
-  int spare_count = 0;
+  int16_t free_registers[MAX_INSTRUCTIONS];
+  int free_count = 0;
   for (int i = 0; i < program->count; i++) {
     const Instruction *instruction = &program->instructions[i];
     for (int k = 0; k < 3 && runs_on_elements(instruction); k++) {
@@ -29,15 +29,16 @@ static void assign_registers(CpuFormula *formula) {
     const Instruction *instruction = &program->instructions[i];
     formula->registers[i] = NO_VALUE;
     if (last_reader[i]) {
-      bool reuses = instruction->phase == PHASE_ELEMENT && spare_count > 0;
-      formula->registers[i] = (int16_t)(reuses ? spare[--spare_count] : formula->register_count++);
+      bool reuses = instruction->phase == PHASE_ELEMENT && free_count > 0;
+      formula->registers[i] =
+          (int16_t)(reuses ? free_registers[--free_count] : formula->register_count++);
     }
     for (int k = 0; k < 3; k++) {
       int argument = instruction->arguments[k];
       if (argument == NO_VALUE || last_reader[argument] != i ||
           program->instructions[argument].phase != PHASE_ELEMENT)
         continue;
-      spare[spare_count++] = formula->registers[argument];
+      free_registers[free_count++] = formula->registers[argument];
       last_reader[argument] = 0;
     }
   }
@@ -94,7 +95,7 @@ static double total_of(const FormulaRun *run, const Instruction *reduce, Partial
 static double evaluate(const FormulaRun *run, const Instruction *instruction, const double *values,
                        int64_t output) {
   const FormulaArguments *arguments = &run->arguments;
-  const Binding *bindings = ((const CpuFormula *)run->plan)->program->signature.bindings;
+  const Binding *bindings = run->program->signature.bindings;
   const double *given[3];
   static const double zero = 0;
   for (int k = 0; k < 3; k++)
@@ -145,7 +146,7 @@ static void run_elements(const void *context, int thread, int64_t begin, int64_t
 }
 
 static void finish_output(const FormulaRun *run, int thread, int64_t output, Partials partials) {
-  const Program *program = ((const CpuFormula *)run->plan)->program;
+  const Program *program = run->program;
   const double *uniforms = run->work;
   double *values = thread_values(run, thread);
   for (int i = 0; i < program->count; i++) {
@@ -209,9 +210,9 @@ static void reduce_tiles(const void *context, int thread, int64_t begin, int64_t
   for (int64_t tile = begin; tile < end; tile++) reduce_tile(context, thread, &evaluator, tile);
 }
 
-void cpu_run_formula(Workers *workers, const FormulaRun *run) {
+void cpu_formula(Workers *workers, const FormulaRun *run) {
   const FormulaArguments *arguments = &run->arguments;
-  const Program *program = ((const CpuFormula *)run->plan)->program;
+  const Program *program = run->program;
   double *uniforms = run->work;
   for (int i = 0; i < program->count; i++) {
     if (program->instructions[i].phase == PHASE_UNIFORM)
@@ -224,4 +225,8 @@ void cpu_run_formula(Workers *workers, const FormulaRun *run) {
   if (arguments->partials)
     workers_for(workers, arguments->outer * arguments->inner, GRAIN / 16, finish_outputs, run);
   if (arguments->random) arguments->random->runs++;
+}
+
+void cpu_reseed(Workers *workers, const Reseed *job) {
+  reseed(job);
 }

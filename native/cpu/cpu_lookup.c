@@ -34,7 +34,7 @@ void cpu_lookup(Workers *workers, const Lookup *lookup) {
   workers_for(workers, lookup->points, GRAIN / 8, lookup_range, lookup);
 }
 
-void cpu_range_check(const RangeCheck *check) {
+void cpu_range_check(Workers *workers, const RangeCheck *check) {
   for (int64_t i = 0; i < check->count; i++) {
     if (range_check_fails(check, i)) {
       *check->first = (uint64_t)i;

@@ -11,6 +11,7 @@
 
 // cuFFT refuses some batches from 2^31 elements on, and its work area grows with the batch.
 #define MAX_PASS_ELEMENTS (256 * MIB)
+#define LAUNCH_COST 1e7
 
 static Stream *or_main(Backend *backend, Stream *stream) {
   return stream ? stream : &((Gpu *)backend)->main;
@@ -37,6 +38,7 @@ static void destroy(Backend *backend) {
   ThreadState saved;
   if (gpu_enter_idle(backend, &saved)) {
     clear_streams((Gpu *)backend);
+    if (((Gpu *)backend)->loop) cudaFree(((Gpu *)backend)->loop);
     gpu_leave(saved);
   }
   semaphore_destroy(&((Gpu *)backend)->queue_released);
@@ -113,33 +115,12 @@ static bool copy(Backend *backend, Stream *stream, void *to, const void *from, i
       "copying", error);
 }
 
+#define RUN_ON_GPU(KIND, Type, name) \
+  case COMMAND_##KIND:               \
+    return gpu_##name(backend, &command->name, error);
+
 static bool run(Backend *backend, const Command *command, Error *error) {
-  switch (command->kind) {
-    case COMMAND_FILL:
-      return gpu_fill(backend, &command->fill, error);
-    case COMMAND_FFT:
-      return gpu_run_fft(backend, &command->fft, error);
-    case COMMAND_FORMULA:
-      return gpu_run_formula(backend, &command->formula, error);
-    case COMMAND_RESEED:
-      return gpu_reseed(backend, &command->reseed, error);
-    case COMMAND_REMAP:
-      return gpu_remap(backend, &command->remap, error);
-    case COMMAND_TAKE:
-      return gpu_take(backend, &command->take, error);
-    case COMMAND_STENCIL:
-      return gpu_stencil(backend, &command->stencil, error);
-    case COMMAND_FOLD:
-      return gpu_fold(backend, &command->fold, error);
-    case COMMAND_LOOKUP:
-      return gpu_lookup(backend, &command->lookup, error);
-    case COMMAND_RANGE_CHECK:
-      return gpu_range_check(backend, &command->range_check, error);
-    case COMMAND_PRODUCT:
-      return gpu_product(backend, &command->product, error);
-    case COMMAND_POWER_STEP:
-      return gpu_power_step(backend, &command->power_step, error);
-  }
+  switch (command->kind) { COMMANDS(RUN_ON_GPU) }
   return false;
 }
 
@@ -162,6 +143,7 @@ static const BackendOps OPS = {
     .plan_formula = gpu_plan_formula,
     .capture = gpu_capture,
     .replay = gpu_replay,
+    .replay_until = gpu_replay_until,
     .destroy_graph = gpu_destroy_graph,
 };
 
@@ -187,10 +169,10 @@ static bool start(void *context, Error *error) {
   int ordinal = ((Start *)context)->ordinal;
   GpuFacts facts;
   if (!driver_inspect_gpu(ordinal, &facts, error) || !cufft_load(error)) return false;
-  gpu->base = (Backend){.ops = &OPS,
-                        .memory_bytes = facts.memory_bytes,
-                        .max_pass_elements = MAX_PASS_ELEMENTS,
-                        .discrete = true};
+  gpu->base =
+      (Backend){.ops = &OPS,
+                .memory_bytes = facts.memory_bytes,
+                .abilities = {.max_pass_elements = MAX_PASS_ELEMENTS, .command_cost = LAUNCH_COST}};
   (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", facts.name);
   semaphore_init(&gpu->queue_released);
   gpu->multiprocessors = facts.multiprocessors;

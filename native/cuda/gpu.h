@@ -28,6 +28,7 @@ typedef struct {
   Stream main;
   Stream capture;
   Semaphore queue_released;
+  Loop *loop;  // on the device, once a graph needs it
   int multiprocessors, architecture;
   bool products_run_backwards;
 } Gpu;
@@ -48,13 +49,12 @@ bool gpu_check_alive(Error *error);
 
 bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error);
 
-bool gpu_run_fft(Backend *backend, const FftRun *run, Error *error);
-
 bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error);
-bool gpu_run_formula(Backend *backend, const FormulaRun *run, Error *error);
 
-void *gpu_capture(Backend *backend, const Command *commands, int64_t count, Error *error);
+void *gpu_capture(Backend *backend, const Command *commands, int64_t count, bool loops,
+                  Error *error);
 bool gpu_replay(Backend *backend, void *graph, Error *error);
+bool gpu_replay_until(Backend *backend, void *graph, Loop *loop, Error *error);
 void gpu_destroy_graph(Backend *backend, void *graph);
 
 bool gpu_enter(void *context, ThreadState *saved, Error *error);
@@ -63,19 +63,6 @@ void gpu_leave(ThreadState saved);
 bool gpu_enter_idle(Backend *backend, ThreadState *saved);
 bool gpu_on_large_stack(const Backend *backend, Task task, void *context, Error *error);
 
-// Commands
-bool gpu_fill(Backend *backend, const Fill *fill, Error *error);
-bool gpu_remap(Backend *backend, const Remap *remap, Error *error);
-bool gpu_take(Backend *backend, const Take *take, Error *error);
-bool gpu_reseed(Backend *backend, const Reseed *job, Error *error);
-bool gpu_stencil(Backend *backend, const Stencil *stencil, Error *error);
-bool gpu_fold(Backend *backend, const Fold *fold, Error *error);
-bool gpu_lookup(Backend *backend, const Lookup *lookup, Error *error);
-bool gpu_range_check(Backend *backend, const RangeCheck *check, Error *error);
-bool gpu_product(Backend *backend, const Product *product, Error *error);
-bool gpu_power_step(Backend *backend, const PowerStep *step, Error *error);
-bool gpu_scale(Backend *backend, DType precision, void *complex, int64_t count, double scale,
-               Error *error);
-// Scales the half spectra of `pass` and drops the part that is not Hermitian. `from` may be `to`.
-bool gpu_make_hermitian(Backend *backend, const FftPass *pass, const void *from, void *to,
-                        double scale, Error *error);
+#define DECLARE_FOR_GPU(KIND, Type, name) \
+  bool gpu_##name(Backend *backend, const Type *job, Error *error);
+COMMANDS(DECLARE_FOR_GPU)

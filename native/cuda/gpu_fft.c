@@ -1,7 +1,7 @@
 // Runs a pass through cuFFT.
 #include <stdlib.h>
 
-#include "cuda/capture.h"
+#include "cuda/graph/capture.h"
 #include "cuda/loader/cufft_library.h"
 #include "os/memory.h"
 
@@ -11,8 +11,6 @@
 
 typedef struct {
   CufftHandle handle;
-  FftPass pass;
-  bool needs_work;
   void *work;
   cudaStream_t stream;
 } GpuPlan;
@@ -38,8 +36,8 @@ static bool check_planning(const Backend *backend, CufftResult result, Error *er
   return check(backend, result, "planning", error);
 }
 
-static bool fill_plan(const Backend *backend, GpuPlan *plan, size_t *work_bytes, Error *error) {
-  const FftPass *pass = &plan->pass;
+static bool fill_plan(const Backend *backend, const FftPass *pass, GpuPlan *plan,
+                      size_t *work_bytes, Error *error) {
   long long lengths[MAX_PASS_RANK];
   for (int axis = 0; axis < pass->rank; axis++) lengths[axis] = pass->lengths[axis];
   // With no embedding cuFFT takes the data to be dense, and ignores strides and distances.
@@ -78,11 +76,9 @@ static bool make_plan(void *context, Error *error) {
   const Planning *job = context;
   GpuPlan *plan = allocate_zeroed(sizeof *plan, error);
   if (!plan) return false;
-  plan->pass = *job->pass;
   if (check_planning(job->backend, cufft.create(&plan->handle), error)) {
     size_t work_bytes = 0;
-    if (fill_plan(job->backend, plan, &work_bytes, error)) {
-      plan->needs_work = work_bytes > 0;
+    if (fill_plan(job->backend, job->pass, plan, &work_bytes, error)) {
       *job->made = (BackendPlan){plan, NOMINAL_TABLE_BYTES, (int64_t)work_bytes, destroy_plan};
       return true;
     }
@@ -99,28 +95,18 @@ bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Erro
   return planned;
 }
 
-bool gpu_run_fft(Backend *backend, const FftRun *run, Error *error) {
+bool gpu_fft(Backend *backend, const FftRun *run, Error *error) {
   GpuPlan *plan = run->plan;
-  const FftPass *pass = &plan->pass;
   const char *doing = "transforming";
   if (plan->stream != gpu_queue(backend)) {
     if (!check(backend, cufft.set_stream(plan->handle, gpu_queue(backend)), doing, error))
       return false;
     plan->stream = gpu_queue(backend);
   }
-  if (plan->needs_work && plan->work != run->work) {
+  if (run->work_bytes > 0 && plan->work != run->work) {
     if (!check(backend, cufft.set_work_area(plan->handle, run->work), doing, error)) return false;
     plan->work = run->work;
   }
   int sign = run->inverse ? CUFFT_SIGN_INVERSE : CUFFT_SIGN_FORWARD;
-  if (pass->kind == COMPLEX_TO_REAL) {
-    // cuFFT overwrites this input, and goes wrong at some sizes unless it is Hermitian.
-    return gpu_make_hermitian(backend, pass, run->in, run->spare, run->scale, error) &&
-           check(backend, cufft.execute(plan->handle, run->spare, run->out, sign), doing, error);
-  }
-  int64_t bins = pass->outer * pass_bins(pass) * pass->inner;
-  return check(backend, cufft.execute(plan->handle, (void *)run->in, run->out, sign), doing,
-               error) &&
-         (run->scale == 1 ||
-          gpu_scale(backend, pass->precision, run->out, bins, run->scale, error));
+  return check(backend, cufft.execute(plan->handle, (void *)run->in, run->out, sign), doing, error);
 }

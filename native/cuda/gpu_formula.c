@@ -81,7 +81,7 @@ static bool launch_elements(Backend *backend, const GpuFormula *formula, const F
                 divide_up(a->inner, x) * a->parts * divide_up(a->outer, z), x, y, z, a, error);
 }
 
-bool gpu_run_formula(Backend *backend, const FormulaRun *run, Error *error) {
+bool gpu_formula(Backend *backend, const FormulaRun *run, Error *error) {
   const GpuFormula *formula = run->plan;
   const FormulaArguments *a = &run->arguments;
   if (!launch_elements(backend, formula, a, error)) return false;

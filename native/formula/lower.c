@@ -27,7 +27,7 @@ static unsigned all_axes(const Lowering *lowering) {
 }
 
 static int slot_of(const Lowering *lowering, int name) {
-  return lowering->signature->bindings[lowering->places[name]].twin;
+  return lowering->signature->bindings[lowering->places[name]].alias_of;
 }
 
 static Instruction leaf(Op op, Phase phase, int number) {

@@ -102,11 +102,6 @@ SHARED int64_t fft_mode(int64_t index, int64_t length) {
   return 2 * index < length ? index : index - length;
 }
 
-// It lives on the device, so that a recording draws fresh numbers and follows a new seed.
-typedef struct {
-  uint64_t seed, runs;
-} RandomState;
-
 // Each call of rand() in a formula has a stream of its own in each run.
 SHARED uint64_t formula_stream(const RandomState *state, int site) {
   return random_bits(random_bits(state->seed, state->runs), (uint64_t)site);

@@ -34,9 +34,9 @@ typedef struct {
   uint8_t is_array;
   uint8_t dtype;
   uint8_t rank;
-  uint8_t axes;    // a bit for each of the formula's axes along which it varies
-  uint8_t single;  // has one element
-  uint8_t twin;    // the first name that is bound to the same array
+  uint8_t axes;      // a bit for each of the formula's axes along which it varies
+  uint8_t single;    // has one element
+  uint8_t alias_of;  // the first name that is bound to the same array
 } Binding;
 
 // All that a program depends on, apart from the text.

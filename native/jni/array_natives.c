@@ -1,28 +1,25 @@
-#include "jni/java_data.h"
 #include "jni/natives.h"
 #include "ops/arrays/copy.h"
 
 jlong native_arrayZeros(JNIEnv *env, jclass type, jobject device, jint dtype, jlongArray dims) {
-  NEW_ERROR(error);
   Shape shape;
-  Array *array = shim_shape(env, dims, "shape", &shape, &error)
-                     ? array_zeros(shim_handle(env, device), (DType)dtype, &shape, &error)
-                     : NULL;
-  return shim_new_handle(env, array, &error);
+  return MAKE_IN_CALL(env, shim_handle(env, device), NEEDS_HOST,
+                      shim_shape(env, dims, "shape", &shape, call.error)
+                          ? array_zeros(&call, (DType)dtype, &shape)
+                          : NULL);
 }
 
 jlong native_arrayCopyOf(JNIEnv *env, jclass type, jobject device, jint dtype, jlongArray dims,
-                         jstring name, jobject source) {
-  NEW_ERROR(error);
-  ShimName label = shim_name(env, name);
+                         jobject values) {
   Shape shape;
   JavaData data;
-  Operand *from = java_data_open(env, source, label.text, &data);
-  Array *array = shim_shape(env, dims, label.text, &shape, &error)
-                     ? array_copy_of(shim_handle(env, device), (DType)dtype, &shape, from, &error)
-                     : NULL;
+  Operand *from = java_data_open(env, values, "values", &data);
+  jlong handle = MAKE_IN_CALL(env, shim_handle(env, device), NEEDS_HOST,
+                              shim_shape(env, dims, "values", &shape, call.error)
+                                  ? array_copy_of(&call, (DType)dtype, &shape, from)
+                                  : NULL);
   java_data_close(env, &data);
-  return shim_new_handle(env, array, &error);
+  return handle;
 }
 
 void native_arrayClose(JNIEnv *env, jclass type, jobject array) {
@@ -58,12 +55,11 @@ jlong native_arrayReshape(JNIEnv *env, jclass type, jobject array, jlongArray di
 }
 
 void native_copy(JNIEnv *env, jclass type, jobject source, jobject target) {
-  NEW_ERROR(error);
-  JavaData from;
-  JavaData to;
-  copy_operand(java_data_open(env, source, "source", &from),
-               java_data_open(env, target, "target", &to), &error);
-  java_data_close(env, &from);
-  java_data_close(env, &to);
-  shim_throw(env, &error);
+  JavaPair pair;
+  java_pair_open(env, source, target, &pair);
+  pair.in->name = "source";
+  pair.out->name = "target";
+  RUN_CALL(env, (pair.out->array ? pair.out : pair.in)->array->device, RECORDED,
+           copy_operand(&call, pair.in, pair.out));
+  java_pair_close(env, &pair);
 }

@@ -1,4 +1,3 @@
-#include "jni/java_data.h"
 #include "jni/natives.h"
 #include "ops/convolution/convolution.h"
 
@@ -26,13 +25,13 @@ jbyteArray native_convolutionSpec(JNIEnv *env, jclass type, jlongArray kernel, j
 
 jlong native_convolutionMake(JNIEnv *env, jclass type, jobject device, jbyteArray bytes, jint dtype,
                              jobject kernel) {
-  NEW_ERROR(error);
   ConvolutionSpec spec = read_spec(env, bytes);
   JavaData data;
-  Convolution *convolution = convolution_make(shim_handle(env, device), &spec, (DType)dtype,
-                                              java_data_open(env, kernel, "kernel", &data), &error);
+  Operand *taps = java_data_open(env, kernel, "kernel", &data);
+  jlong handle = MAKE_IN_CALL(env, shim_handle(env, device), NEEDS_HOST,
+                              convolution_make(&call, &spec, (DType)dtype, taps));
   java_data_close(env, &data);
-  return shim_new_handle(env, convolution, &error);
+  return handle;
 }
 
 void native_convolutionClose(JNIEnv *env, jclass type, jobject convolution) {
@@ -54,14 +53,14 @@ jlongArray native_convolutionOutShape(JNIEnv *env, jclass type, jobject convolut
   return NULL;
 }
 
-void native_convolutionRun(JNIEnv *env, jclass type, jobject convolution, jbyteArray bytes,
-                           jint dtype, jint direction, jobject in, jobject out) {
-  NEW_ERROR(error);
+void native_convolutionRun(JNIEnv *env, jclass type, jobject object, jbyteArray bytes, jint dtype,
+                           jint direction, jobject in, jobject out) {
+  Convolution *convolution = shim_handle(env, object);
   ConvolutionSpec spec = read_spec(env, bytes);
   JavaPair pair;
   java_pair_open(env, in, out, &pair);
-  convolution_run(shim_handle(env, convolution), &spec, (DType)dtype,
-                  (ConvolutionDirection)direction, pair.in, pair.out, &error);
+  RUN_CALL(env, convolution_device(convolution), RECORDED,
+           convolution_run(&call, convolution, &spec, (DType)dtype, (ConvolutionDirection)direction,
+                           pair.in, pair.out));
   java_pair_close(env, &pair);
-  shim_throw(env, &error);
 }

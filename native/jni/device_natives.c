@@ -1,13 +1,22 @@
 #include "jni/natives.h"
 #include "open.h"
+#include "ops/device/controls.h"
 #include "runtime/memory/pinned.h"
+
+static jlong hand_out(JNIEnv *env, Device *device, const Error *error) {
+  if (device) device->runtime = &JAVA_RUNTIME;
+  return shim_new_handle(env, device, error);
+}
 
 jlong native_deviceOpen(JNIEnv *env, jclass type, jint kind, jint ordinal, jint threads) {
   NEW_ERROR(error);
   footprint_collect_if_grown(&device_footprint, &JAVA_RUNTIME, &error);
-  Device *device = open_device((DeviceKind)kind, ordinal, threads, &error);
-  if (device) device->runtime = &JAVA_RUNTIME;
-  return shim_new_handle(env, device, &error);
+  return hand_out(env, open_device((DeviceKind)kind, ordinal, threads, &error), &error);
+}
+
+jlong native_deviceOpenOn(JNIEnv *env, jclass type, jlong backend, jint threads) {
+  NEW_ERROR(error);
+  return hand_out(env, open_device_on(shim_pointer(backend), threads, &error), &error);
 }
 
 void native_deviceClose(JNIEnv *env, jclass type, jobject device) {
@@ -26,57 +35,38 @@ jstring native_deviceName(JNIEnv *env, jclass type, jlong handle) {
 }
 
 void native_deviceSynchronize(JNIEnv *env, jclass type, jobject device) {
-  NEW_ERROR(error);
-  device_synchronize(shim_handle(env, device), &error);
-  shim_throw(env, &error);
+  RUN_CALL(env, shim_handle(env, device), NEEDS_HOST, device_synchronize(&call));
 }
 
-jlongArray native_deviceFigures(JNIEnv *env, jclass type, jobject device) {
-  NEW_ERROR(error);
-  union {
-    DeviceFigures named;
-    int64_t values[sizeof(DeviceFigures) / sizeof(int64_t)];
-  } figures;
-  if (device_figures(shim_handle(env, device), &figures.named, &error)) {
-    return shim_new_longs(env, figures.values, sizeof figures.values / sizeof(int64_t));
-  }
-  shim_throw(env, &error);
-  return NULL;
+jlong native_deviceStat(JNIEnv *env, jclass type, jobject device, jint stat) {
+  int64_t value = 0;
+  RUN_CALL(env, shim_handle(env, device), UNRECORDED, value = device_stat(&call, (Stat)stat));
+  return value;
 }
 
 void native_deviceLimitPlans(JNIEnv *env, jclass type, jobject device, jlong plans, jlong bytes) {
-  NEW_ERROR(error);
-  device_limit_plans(shim_handle(env, device), plans, bytes, &error);
-  shim_throw(env, &error);
+  RUN_CALL(env, shim_handle(env, device), UNRECORDED, device_limit_plans(&call, plans, bytes));
 }
 
 void native_deviceLimitIdleMemory(JNIEnv *env, jclass type, jobject device, jlong bytes) {
-  NEW_ERROR(error);
-  device_limit_idle_memory(shim_handle(env, device), bytes, &error);
-  shim_throw(env, &error);
+  RUN_CALL(env, shim_handle(env, device), UNRECORDED, device_limit_idle_memory(&call, bytes));
 }
 
 void native_deviceLimitMemory(JNIEnv *env, jclass type, jobject device, jlong bytes) {
-  NEW_ERROR(error);
-  device_limit_memory(shim_handle(env, device), bytes, &error);
-  shim_throw(env, &error);
+  RUN_CALL(env, shim_handle(env, device), UNRECORDED, device_limit_memory(&call, bytes));
 }
 
 void native_deviceClearPlans(JNIEnv *env, jclass type, jobject device) {
-  NEW_ERROR(error);
-  device_clear_plans(shim_handle(env, device), &error);
-  shim_throw(env, &error);
+  RUN_CALL(env, shim_handle(env, device), UNRECORDED, device_clear_plans(&call));
 }
 
 void native_deviceTrimMemory(JNIEnv *env, jclass type, jobject device) {
-  NEW_ERROR(error);
-  device_trim_memory(shim_handle(env, device), &error);
-  shim_throw(env, &error);
+  RUN_CALL(env, shim_handle(env, device), UNRECORDED, device_trim_memory(&call));
 }
 
 jlong native_pinnedAllocate(JNIEnv *env, jclass type, jobject device, jlong bytes) {
-  NEW_ERROR(error);
-  return shim_new_handle(env, pinned_allocate(shim_handle(env, device), bytes, &error), &error);
+  return MAKE_IN_CALL(env, shim_handle(env, device), UNRECORDED,
+                      device_allocate_pinned(&call, bytes));
 }
 
 jobject native_pinnedWrap(JNIEnv *env, jclass type, jlong address, jlong bytes) {

@@ -1,7 +1,6 @@
 #include <inttypes.h>
 
 #include "base/fast_size.h"
-#include "jni/java_data.h"
 #include "jni/natives.h"
 #include "ops/fft/fft.h"
 #include "ops/fft/filter.h"
@@ -42,21 +41,23 @@ void native_fftRun(JNIEnv *env, jclass type, jobject device, jbyteArray bytes, j
   FftSpec spec = read_spec(env, bytes);
   JavaPair pair;
   java_pair_open(env, in, out, &pair);
-  fft_run(shim_handle(env, device), &spec, (unsigned)flags, pair.in, pair.out, &error);
+  Call call;
+  if (fft_begin_call(&call, shim_handle(env, device), &spec, pair.in, pair.out, &error)) {
+    fft_run(&call, &spec, (unsigned)flags, pair.in, pair.out);
+    call_end(&call);
+  }
   java_pair_close(env, &pair);
   shim_throw(env, &error);
 }
 
 void native_filterRun(JNIEnv *env, jclass type, jobject device, jbyteArray bytes,
                       jobject multiplier, jobject in, jobject out) {
-  NEW_ERROR(error);
   FftSpec spec = read_spec(env, bytes);
   JavaPair pair;
   java_pair_open(env, in, out, &pair);
-  filter_run(shim_handle(env, device), &spec, shim_handle(env, multiplier), pair.in, pair.out,
-             &error);
+  RUN_CALL(env, shim_handle(env, device), RECORDED,
+           filter_run(&call, &spec, shim_handle(env, multiplier), pair.in, pair.out));
   java_pair_close(env, &pair);
-  shim_throw(env, &error);
 }
 
 static bool read_shapes(JNIEnv *env, jlongArray from, jlongArray to, Shape shapes[2],
@@ -77,16 +78,13 @@ void native_resampleCheck(JNIEnv *env, jclass type, jobject device, jlongArray f
 
 void native_resampleRun(JNIEnv *env, jclass type, jobject device, jlongArray from, jlongArray to,
                         jint dtype, jobject in, jobject out) {
-  NEW_ERROR(error);
   Shape shapes[2];
   JavaPair pair;
   java_pair_open(env, in, out, &pair);
-  if (read_shapes(env, from, to, shapes, &error)) {
-    resample_run(shim_handle(env, device), &shapes[0], &shapes[1], (DType)dtype, pair.in, pair.out,
-                 &error);
-  }
+  RUN_CALL(env, shim_handle(env, device), RECORDED,
+           read_shapes(env, from, to, shapes, call.error) &&
+               resample_run(&call, &shapes[0], &shapes[1], (DType)dtype, pair.in, pair.out));
   java_pair_close(env, &pair);
-  shim_throw(env, &error);
 }
 
 jlong native_nextFastSize(JNIEnv *env, jclass type, jlong n, jboolean real) {

@@ -4,7 +4,6 @@
 #include "jni/natives.h"
 #include "ops/formula/formula.h"
 #include "os/memory.h"
-#include "runtime/recording.h"
 
 jlong native_formulaParse(JNIEnv *env, jclass type, jobject device, jstring text) {
   NEW_ERROR(error);
@@ -36,39 +35,13 @@ void native_formulaBoundary(JNIEnv *env, jclass type, jobject formula, jint boun
   shim_throw(env, &error);
 }
 
-void native_formulaSeed(JNIEnv *env, jclass type, jobject formula, jlong seed) {
-  NEW_ERROR(error);
-  formula_set_seed(shim_handle(env, formula), (uint64_t)seed, &error);
-  shim_throw(env, &error);
+void native_formulaSeed(JNIEnv *env, jclass type, jobject object, jlong seed) {
+  Formula *formula = shim_handle(env, object);
+  RUN_CALL(env, formula_device(formula), RECORDED,
+           formula_set_seed(&call, formula, (uint64_t)seed));
 }
 
-void native_formulaRun(JNIEnv *env, jclass type, jobject formula) {
-  NEW_ERROR(error);
-  formula_run(shim_handle(env, formula), &error);
-  shim_throw(env, &error);
-}
-
-jlong native_recordingBegin(JNIEnv *env, jclass type, jobject device) {
-  NEW_ERROR(error);
-  return shim_new_handle(env, recording_begin(shim_handle(env, device), &error), &error);
-}
-
-void native_recordingFinish(JNIEnv *env, jclass type, jobject recording) {
-  NEW_ERROR(error);
-  recording_finish(shim_handle(env, recording), &error);
-  shim_throw(env, &error);
-}
-
-void native_recordingRun(JNIEnv *env, jclass type, jobject recording, jlong times, jboolean waits) {
-  NEW_ERROR(error);
-  recording_run(shim_handle(env, recording), times, waits, &error);
-  shim_throw(env, &error);
-}
-
-void native_recordingClose(JNIEnv *env, jclass type, jobject recording) {
-  recording_close(shim_handle(env, recording));
-}
-
-void native_recordingRelease(JNIEnv *env, jclass type, jlong handle) {
-  recording_release(shim_pointer(handle));
+void native_formulaRun(JNIEnv *env, jclass type, jobject object) {
+  Formula *formula = shim_handle(env, object);
+  RUN_CALL(env, formula_device(formula), RECORDED, formula_run(&call, formula));
 }

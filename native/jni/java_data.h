@@ -1,4 +1,4 @@
-// Presents a Java Data object to the core as an operand.
+// Presents a Java Data object to C as an operand.
 //
 // Arrays are copied by region and never held critically, which would stall the collector.
 #pragma once

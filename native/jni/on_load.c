@@ -1,18 +1,16 @@
 #include <string.h>
 
-#include "jni/java_data.h"
 #include "jni/natives.h"
 #include "os/library.h"
 
-#define TABLE_ROW(result, name, signature, ...) {#name, signature, (void *)native_##name},
-
-static const JNINativeMethod METHODS[] = {NATIVES(TABLE_ROW)};
+static const JNINativeMethod METHODS[] = {NATIVE_METHODS};
 
 // Calls a method of the class Handshake with this library's version and file.
 static bool tell_java(JNIEnv *env, const char *name) {
   const char *path = library_own_path();
   jclass type = (*env)->FindClass(env, PACKAGE "Handshake");
-  jmethodID method = type ? (*env)->GetStaticMethodID(env, type, name, "(" STRING "[B)Z") : NULL;
+  jmethodID method =
+      type ? (*env)->GetStaticMethodID(env, type, name, "(Ljava/lang/String;[B)Z") : NULL;
   jstring version = method ? (*env)->NewStringUTF(env, CUFFT4J_VERSION) : NULL;
   jbyteArray file = version ? shim_pack(env, path, strlen(path)) : NULL;
   bool agreed = file && (*env)->CallStaticBooleanMethod(env, type, method, version, file);

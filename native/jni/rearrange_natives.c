@@ -1,49 +1,62 @@
+#include <stdlib.h>
+
 #include "jni/natives.h"
+#include "ops/arrays/rearrange.h"
+#include "os/memory.h"
 
 void native_arrayPad(JNIEnv *env, jclass type, jobject source, jobject target, jlongArray before,
                      jint boundary) {
-  NEW_ERROR(error);
+  const Array *from = shim_handle(env, source);
   PerAxis margins = shim_per_axis(env, before);
-  array_pad(shim_handle(env, source), shim_handle(env, target), &margins, (Boundary)boundary,
-            &error);
-  shim_throw(env, &error);
+  RUN_CALL(env, from->device, RECORDED,
+           array_pad(&call, from, shim_handle(env, target), &margins, (Boundary)boundary));
 }
 
 void native_arrayCopyBlock(JNIEnv *env, jclass type, jobject source, jlongArray start,
                            jobject target, jlongArray target_start, jlongArray lengths) {
-  NEW_ERROR(error);
+  const Array *from = shim_handle(env, source);
   PerAxis given[] = {shim_per_axis(env, start), shim_per_axis(env, target_start),
                      shim_per_axis(env, lengths)};
-  array_copy_block(shim_handle(env, source), &given[0], shim_handle(env, target), &given[1],
-                   &given[2], &error);
-  shim_throw(env, &error);
+  RUN_CALL(
+      env, from->device, RECORDED,
+      array_copy_block(&call, from, &given[0], shim_handle(env, target), &given[1], &given[2]));
 }
 
 void native_arrayRoll(JNIEnv *env, jclass type, jobject source, jobject target, jlongArray shifts) {
-  NEW_ERROR(error);
+  const Array *from = shim_handle(env, source);
   PerAxis given = shim_per_axis(env, shifts);
-  array_roll(shim_handle(env, source), shim_handle(env, target), &given, &error);
-  shim_throw(env, &error);
+  RUN_CALL(env, from->device, RECORDED, array_roll(&call, from, shim_handle(env, target), &given));
 }
 
 void native_arrayFftshift(JNIEnv *env, jclass type, jobject source, jobject target, jlongArray axes,
                           jboolean inverse) {
-  NEW_ERROR(error);
+  const Array *from = shim_handle(env, source);
   PerAxis given = shim_per_axis(env, axes);
-  array_fftshift(shim_handle(env, source), shim_handle(env, target), &given, inverse, &error);
-  shim_throw(env, &error);
+  RUN_CALL(env, from->device, RECORDED,
+           array_fftshift(&call, from, shim_handle(env, target), &given, inverse));
 }
 
 void native_arrayConvert(JNIEnv *env, jclass type, jobject source, jobject target) {
-  NEW_ERROR(error);
-  array_convert(shim_handle(env, source), shim_handle(env, target), &error);
-  shim_throw(env, &error);
+  const Array *from = shim_handle(env, source);
+  RUN_CALL(env, from->device, RECORDED, array_convert(&call, from, shim_handle(env, target)));
 }
 
-void native_arrayTake(JNIEnv *env, jclass type, jobject source, jobject indices, jlong least,
-                      jlong greatest, jobject target) {
-  NEW_ERROR(error);
-  array_take(shim_handle(env, source), shim_handle(env, indices), least, greatest,
-             shim_handle(env, target), &error);
-  shim_throw(env, &error);
+static Indices *make_indices(Call *call, JNIEnv *env, jlongArray given) {
+  jsize count = (*env)->GetArrayLength(env, given);
+  int64_t *values = allocate_zeroed(((size_t)count + 1) * sizeof(int64_t), call->error);
+  if (!values) return NULL;
+  (*env)->GetLongArrayRegion(env, given, 0, count, values);
+  Indices *indices = indices_make(call, values, count);
+  free(values);
+  return indices;
+}
+
+jlong native_indicesMake(JNIEnv *env, jclass type, jobject device, jlongArray given) {
+  return MAKE_IN_CALL(env, shim_handle(env, device), NEEDS_HOST, make_indices(&call, env, given));
+}
+
+void native_arrayTake(JNIEnv *env, jclass type, jobject source, jobject indices, jobject target) {
+  const Array *from = shim_handle(env, source);
+  RUN_CALL(env, from->device, RECORDED,
+           array_take(&call, from, shim_handle(env, indices), shim_handle(env, target)));
 }

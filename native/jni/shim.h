@@ -1,4 +1,4 @@
-// Argument passing between Java and the core.
+// Argument passing between Java and C.
 //
 // A native method takes the Java object, not its handle. That keeps the object reachable, and so
 // its cleaner at bay, until the method returns.
@@ -6,7 +6,6 @@
 
 #include <jni.h>
 
-#include "ops/arrays/rearrange.h"
 #include "runtime/transfer/operand.h"
 
 #define PACKAGE "io/github/cufft4j/"

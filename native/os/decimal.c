@@ -1,6 +1,7 @@
 #include "os/decimal.h"
 
 #include <locale.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,6 +18,8 @@ double decimal_value(const char *text) {
 }
 
 DecimalText decimal_text(double value, DType precision) {
+  if (isnan(value)) return (DecimalText){"NaN"};
+  if (isinf(value)) return value > 0 ? (DecimalText){"Infinity"} : (DecimalText){"-Infinity"};
   locale_t plain = plain_locale();
   locale_t before = uselocale(plain);
   DecimalText result;

@@ -7,6 +7,13 @@ int compare_addresses(const void *a, const void *b) {
   return COMPARE((uintptr_t)a, (uintptr_t)b);
 }
 
+int compare_ranges(const void *first, const void *second) {
+  const Range *a = first;
+  const Range *b = second;
+  int64_t offset = (intptr_t)a->first - (intptr_t)b->first;
+  return offset >= b->bytes ? 1 : -offset >= a->bytes ? -1 : 0;
+}
+
 void *set_find(const Set *set, const void *item) {
   void **node = tfind(item, &set->root, set->compare);
   return node ? *node : NULL;

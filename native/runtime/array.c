@@ -4,10 +4,9 @@
 #include <stdlib.h>
 
 #include "os/memory.h"
-#include "runtime/recording.h"
 
-Array *array_create(Call *call, DType dtype, const Shape *shape) {
-  Array *array = allocate_zeroed(sizeof *array, call->error);
+void *array_create_in(size_t struct_bytes, Call *call, DType dtype, const Shape *shape) {
+  Array *array = allocate_zeroed(struct_bytes, call->error);
   if (!array) return NULL;
   *array = (Array){
       .device = call->device, .owner = array, .dtype = dtype, .shape = *shape, .references = 1};
@@ -22,18 +21,26 @@ Array *array_create(Call *call, DType dtype, const Shape *shape) {
   return array;
 }
 
-Array *call_end_with_array(Call *call, Array *array) {
-  if (call_end(call) || !array) return array;
+Array *array_create(Call *call, DType dtype, const Shape *shape) {
+  return array_create_in(sizeof(Array), call, dtype, shape);
+}
+
+void *array_unless_failed(const Call *call, Array *array) {
+  if (call->error->status == STATUS_OK) return array;
   array_release(array);
   return NULL;
 }
 
-Array *array_zeros(Device *device, DType dtype, const Shape *shape, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, NEEDS_HOST, error)) return NULL;
-  Array *array = array_create(&call, dtype, shape);
-  if (array) backend_fill(call.backend, array->data, 0, array_bytes(array), error);
-  return call_end_with_array(&call, array);
+Array *array_zeros(Call *call, DType dtype, const Shape *shape) {
+  Array *array = array_create(call, dtype, shape);
+  if (array) submit_fill(call->backend, &(Fill){array->data, 0, array_bytes(array)}, call->error);
+  return array_unless_failed(call, array);
+}
+
+bool array_of_scratch(Call *call, DType dtype, const Shape *shape, Array *array) {
+  *array = (Array){.device = call->device, .owner = array, .dtype = dtype, .shape = *shape};
+  array->data = call_scratch(call, array_bytes(array));
+  return array->data;
 }
 
 void array_close(Array *array) {
@@ -82,8 +89,10 @@ bool array_check_usable(const Call *call, const Array *array, const char *name) 
     return REFUSE(call->error, "%s: needed an array of this device, given one of another device",
                   name);
   }
-  return array_check_open(array, name, call->error) &&
-         (!call->recording || recording_keep_array(call->recording, array, call->error));
+  if (!array_check_open(array, name, call->error)) return false;
+  if (!call->tape || array->references == 0) return true;
+  if (holdings_add(&call->tape->arrays, array, call->error)) array_retain(array);
+  return call->error->status == STATUS_OK;
 }
 
 static Array *make_view(Array *array, int64_t first, const Shape *shape, Error *error) {

@@ -12,15 +12,20 @@ typedef struct Array {
   DType dtype;
   Shape shape;
   atomic_bool closed;
-  atomic_int references;
+  atomic_int references;  // 0 for scratch
   Orphan orphan;
 } Array;
 
-Array *array_zeros(Device *device, DType dtype, const Shape *shape, Error *error);
-// The contents are undefined.
+// These need a live call. A new array's contents are undefined.
 Array *array_create(Call *call, DType dtype, const Shape *shape);
-// Ends a call that made `array`, and returns it; after a failure, frees it and returns NULL.
-Array *call_end_with_array(Call *call, Array *array);
+// For an object that is an array with a description: a struct of this size that starts with it.
+void *array_create_in(size_t struct_bytes, Call *call, DType dtype, const Shape *shape);
+Array *array_zeros(Call *call, DType dtype, const Shape *shape);
+// Returns an array that the call has made; if the call has failed since, frees it and gives NULL.
+void *array_unless_failed(const Call *call, Array *array);
+
+// Lets one operation hand its scratch memory to another. It needs no releasing.
+bool array_of_scratch(Call *call, DType dtype, const Shape *shape, Array *array);
 
 // Closing an owner ends its views; closing a view ends that view alone.
 void array_close(Array *array);

@@ -1,7 +1,5 @@
 #include "runtime/call.h"
 
-#include "runtime/recording.h"
-
 // Cleaners run some time after a collection; they get up to 1 + 2 + ... + 128 ms.
 #define LONGEST_WAIT_MILLISECONDS 128
 
@@ -12,12 +10,7 @@ static bool check_alive(const Device *device, Error *error) {
 }
 
 static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error) {
-  call->device = device;
-  call->queue = queue;
-  call->backend = queue->backend;
-  call->recording = NULL;
-  call->error = error;
-  call->scratch = NULL;
+  *call = (Call){.device = device, .queue = queue, .backend = queue->backend, .error = error};
   if (device_check_open(device, error) && check_alive(device, error) &&
       call->backend->ops->enter(call->backend->context, &call->saved, error)) {
     return true;
@@ -27,7 +20,7 @@ static bool begin_locked(Call *call, Device *device, Queue *queue, Error *error)
 }
 
 bool call_begin(Call *call, Device *device, CallKind kind, Error *error) {
-  bool may_record = kind != UNRECORDED && device->listing > 0;
+  bool may_record = kind != UNRECORDED && device->tapes.recording_count > 0;
   int64_t thread = may_record ? device->runtime->thread_id(error) : 0;
   if (error->status != STATUS_OK) return false;
   // A thread that has just left must queue behind one that waits, or a busy loop would starve it.
@@ -36,8 +29,8 @@ bool call_begin(Call *call, Device *device, CallKind kind, Error *error) {
   mutex_unlock(&device->turnstile);
   if (!begin_locked(call, device, &device->queue, error)) return false;
   device_free_orphans(device);
-  call->recording = may_record ? recording_of_thread(device, thread) : NULL;
-  if (call->recording) call->backend = recording_start_call(call->recording);
+  call->tape = may_record ? tape_of_thread(&device->tapes, thread) : NULL;
+  if (call->tape) call->backend = tape_start_call(call->tape);
   return kind == RECORDED ||
          call_check_live(call,
                          "making arrays or objects, waiting, iterating, or using a recording") ||
@@ -45,12 +38,12 @@ bool call_begin(Call *call, Device *device, CallKind kind, Error *error) {
 }
 
 bool call_check_live(const Call *call, const char *what) {
-  return !call->recording ||
+  return !call->tape ||
          FAIL(call->error, STATUS_WRONG_STATE,
               "%s needs the host, and cannot be recorded; do it outside record", what);
 }
 
-bool call_begin_aside(Call *call, Device *device, Error *error) {
+bool call_begin_on_side_queue(Call *call, Device *device, Error *error) {
   // A thread tends to get the same queue each time, whose scratch is then in its cache.
   uint64_t home = (thread_number() * 0x9E3779B97F4A7C15U) >> 40;
   for (uint64_t i = 0; i < SIDE_QUEUES; i++) {
@@ -62,13 +55,28 @@ bool call_begin_aside(Call *call, Device *device, Error *error) {
   return begin_locked(call, device, queue, error);
 }
 
+void call_begin_live_within(Call *call, const Call *outer) {
+  *call = (Call){.device = outer->device,
+                 .queue = outer->queue,
+                 .backend = outer->queue->backend,
+                 .error = outer->error,
+                 .first_plan = outer->queue->plans.count,
+                 .nested = true};
+}
+
 bool call_end(Call *call) {
-  if (call->recording) recording_end_call(call->recording, call);
   Queue *queue = call->queue;
-  while (queue->plans.count > 0) plan_release(((Plan **)queue->plans.items)[--queue->plans.count]);
-  pool_give_all(&queue->pool, call->scratch);
-  queue->backend->ops->leave(call->saved);
-  mutex_unlock(&queue->lock);
+  if (call->tape) {
+    tape_end_call(call->tape, &queue->plans, call->scratch, &queue->pool, call->error);
+  } else {
+    pool_give_all(&queue->pool, call->scratch);
+  }
+  while (queue->plans.count > call->first_plan)
+    plan_release(((Plan **)queue->plans.items)[--queue->plans.count]);
+  if (!call->nested) {
+    queue->backend->ops->leave(call->saved);
+    mutex_unlock(&queue->lock);
+  }
   return call->error->status == STATUS_OK;
 }
 
@@ -121,7 +129,7 @@ Block *call_allocate(Call *call, int64_t bytes) {
 }
 
 void *call_scratch(Call *call, int64_t bytes) {
-  Block *block = call->recording ? recording_spare_block(call->recording, bytes) : NULL;
+  Block *block = call->tape ? tape_reuse_scratch(call->tape, bytes) : NULL;
   if (!block) block = call_allocate(call, bytes);
   if (!block) return NULL;
   block->next_of_owner = call->scratch;

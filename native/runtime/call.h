@@ -1,5 +1,5 @@
-// One operation's hold on a queue. Scratch memory and plans taken through it go back when it ends,
-// so an operation that fails half-way has nothing to undo.
+// A hold on a queue, within which any number of operations can run. Scratch memory and plans taken
+// through it go back when it ends, so an operation that fails half-way has nothing to undo.
 #pragma once
 
 #include "runtime/device.h"
@@ -14,18 +14,29 @@ typedef enum {
 typedef struct {
   Device *device;
   Queue *queue;
-  Backend *backend;  // takes only commands if there is a recording
-  Recording *recording;
+  Backend *backend;  // takes only commands if there is a tape
+  Tape *tape;        // NULL in a live call
   Error *error;
   Block *scratch;
+  int64_t first_plan;  // among the queue's
+  bool nested;
   ThreadState saved;
 } Call;
 
-// After either succeeds, call_end must follow.
+// After any of these has succeeded, call_end must follow.
 bool call_begin(Call *call, Device *device, CallKind kind, Error *error);
-bool call_begin_aside(Call *call, Device *device, Error *error);
+bool call_begin_on_side_queue(Call *call, Device *device, Error *error);
+// For work that must be done at once, even if `outer` is being recorded.
+void call_begin_live_within(Call *call, const Call *outer);
 // Returns whether the whole call succeeded.
 bool call_end(Call *call);
+
+// Evaluates `work` in a call of this name, and gives whether all succeeded.
+#define WITHIN_CALL(name, device, kind, error, work)                               \
+  ({                                                                               \
+    Call name;                                                                     \
+    call_begin(&(name), device, kind, error) && ((void)(work), call_end(&(name))); \
+  })
 
 // Fails within a recording. `what` completes "... cannot be recorded".
 bool call_check_live(const Call *call, const char *what);

@@ -1,10 +1,8 @@
 #include "runtime/device.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "os/memory.h"
-#include "runtime/recording.h"
 
 #define DEFAULT_MAX_PLANS 128
 // The plan cache and the idle pool may each take this fraction of the device's memory.
@@ -36,7 +34,7 @@ Device *device_open(Workers *workers, Backend *backend, Backend *side_backend, E
   footprint_add(&object_footprint, sizeof *device);
   footprint_add(&device_footprint, NOMINAL_DEVICE_BYTES);
   device->references = 1;
-  device->discrete = backend->discrete;
+  device->abilities = backend->abilities;
   device->workers = workers;
   device->collect_above_bytes = share;
   device->side_backend = side_backend;
@@ -65,7 +63,7 @@ void device_close(Device *device) {
     ThreadState saved;
     bool entered = ops->enter(backend->context, &saved, &ignored);
     if (entered) ops->wait(backend, NULL, &ignored);
-    recordings_close_all(device);
+    tapes_close_all(&device->tapes, &device->queue.pool);
     plan_cache_clear(&device->plans);
     staging_destroy(&device->queue.staging);
     pool_destroy(&device->queue.pool);
@@ -113,73 +111,4 @@ void device_free_orphans(Device *device) {
 
 bool device_check_open(const Device *device, Error *error) {
   return !device->closed || FAIL(error, STATUS_WRONG_STATE, "the device is closed");
-}
-
-bool device_synchronize(Device *device, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, NEEDS_HOST, error)) return false;
-  call.backend->ops->wait(call.backend, NULL, error);
-  return call_end(&call);
-}
-
-bool device_figures(Device *device, DeviceFigures *figures, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, UNRECORDED, error)) return false;
-  const Pool *pool = &call.queue->pool;
-  *figures = (DeviceFigures){.plans = plan_cache_figures(&device->plans),
-                             .used_bytes = pool->used_bytes,
-                             .idle_bytes = pool->idle_bytes,
-                             .max_idle_bytes = pool->max_idle_bytes,
-                             .allocations = pool->allocations,
-                             .staging_bytes = call.queue->staging.arena_bytes,
-                             .max_bytes = pool->max_bytes};
-  return call_end(&call);
-}
-
-static bool check_limit(const char *name, int64_t limit, Error *error) {
-  return limit >= 0 || REFUSE(error, "%s: needed at least 0, given %" PRId64, name, limit);
-}
-
-bool device_limit_plans(Device *device, int64_t max_plans, int64_t max_bytes, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, UNRECORDED, error)) return false;
-  if (check_limit("maxPlans", max_plans, error) && check_limit("maxBytes", max_bytes, error)) {
-    plan_cache_set_limits(&device->plans, max_plans, max_bytes);
-  }
-  return call_end(&call);
-}
-
-bool device_limit_idle_memory(Device *device, int64_t max_bytes, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, UNRECORDED, error)) return false;
-  if (check_limit("maxIdleBytes", max_bytes, error)) {
-    call.queue->pool.max_idle_bytes = max_bytes;
-    pool_trim(&call.queue->pool, max_bytes);
-  }
-  return call_end(&call);
-}
-
-bool device_limit_memory(Device *device, int64_t max_bytes, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, UNRECORDED, error)) return false;
-  Pool *pool = &call.queue->pool;
-  if (check_limit("maxBytes", max_bytes, error)) {
-    pool->max_bytes = min64(max_bytes, call.backend->memory_bytes);
-    pool_trim(pool, pool_room(pool));
-  }
-  return call_end(&call);
-}
-
-bool device_clear_plans(Device *device, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, UNRECORDED, error)) return false;
-  plan_cache_clear(&device->plans);
-  return call_end(&call);
-}
-
-bool device_trim_memory(Device *device, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, UNRECORDED, error)) return false;
-  pool_trim(&call.queue->pool, 0);
-  return call_end(&call);
 }

@@ -10,6 +10,7 @@
 #include "runtime/memory/footprint.h"
 #include "runtime/memory/pool.h"
 #include "runtime/plan_cache.h"
+#include "runtime/recording/tape.h"
 #include "runtime/transfer/staging.h"
 
 #define SIDE_QUEUES 32
@@ -22,8 +23,6 @@ typedef struct {
   List plans;  // that the call in progress holds
 } Queue;
 
-typedef struct Recording Recording;
-
 // Something whose last reference is gone. It is freed by the next holder of the device's lock, so
 // that a cleaner never waits for a call, which may in turn be waiting for the cleaner.
 typedef struct Orphan {
@@ -35,14 +34,13 @@ typedef struct Orphan {
 typedef struct {
   atomic_int references;
   atomic_bool closed;
-  bool discrete;
+  Abilities abilities;  // its back end's, which outlast it here
   Workers *workers;
   PlanCache plans;
   Queue queue;
   Mutex turnstile;
   uint64_t random_formulas;
-  LIST_HEAD(, Recording) recordings, unfinished_recordings;
-  atomic_int listing;  // the number of unfinished ones
+  Tapes tapes;
   _Atomic(Orphan *) orphans;
   int64_t collect_above_bytes;
   const Runtime *runtime;  // recordings need one
@@ -64,17 +62,3 @@ void device_abandon(Device *device, Orphan *orphan);
 void device_free_orphans(Device *device);
 
 bool device_check_open(const Device *device, Error *error);
-bool device_synchronize(Device *device, Error *error);
-
-// The order is that of the Java enum.
-typedef struct {
-  PlanCacheFigures plans;
-  int64_t used_bytes, idle_bytes, max_idle_bytes, allocations, staging_bytes, max_bytes;
-} DeviceFigures;
-
-bool device_figures(Device *device, DeviceFigures *figures, Error *error);
-bool device_limit_plans(Device *device, int64_t max_plans, int64_t max_bytes, Error *error);
-bool device_limit_idle_memory(Device *device, int64_t max_bytes, Error *error);
-bool device_limit_memory(Device *device, int64_t max_bytes, Error *error);
-bool device_clear_plans(Device *device, Error *error);
-bool device_trim_memory(Device *device, Error *error);

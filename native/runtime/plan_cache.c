@@ -63,15 +63,15 @@ static Plan *reuse(PlanCache *cache, Backend *backend, const PlanKey *key) {
 
 // Destroying a plan may wait for the GPU, so it happens after the lock is dropped.
 static void evict_and_unlock(PlanCache *cache, int64_t max_plans) {
-  PlanCacheFigures *figures = &cache->figures;
+  PlanCacheStats *stats = &cache->stats;
   PlanList evicted = TAILQ_HEAD_INITIALIZER(evicted);
-  while (figures->plans > max_plans || figures->bytes > figures->max_bytes) {
+  while (stats->plans > max_plans || stats->bytes > stats->max_bytes) {
     Plan *oldest = TAILQ_LAST(&cache->plans, PlanList);
     TAILQ_REMOVE(&cache->plans, oldest, link);
     set_remove(&cache->by_key, oldest);
     TAILQ_INSERT_HEAD(&evicted, oldest, link);
-    figures->plans--;
-    figures->bytes -= plan_bytes(oldest);
+    stats->plans--;
+    stats->bytes -= plan_bytes(oldest);
   }
   mutex_unlock(&cache->lock);
   for (Plan *plan = TAILQ_FIRST(&evicted), *next; plan; plan = next) {
@@ -84,7 +84,7 @@ void plan_cache_init(PlanCache *cache, int64_t max_plans, int64_t max_bytes) {
   mutex_init_spinning(&cache->lock);
   TAILQ_INIT(&cache->plans);
   cache->by_key = (Set){.compare = compare_plans};
-  cache->figures = (PlanCacheFigures){.max_plans = max_plans, .max_bytes = max_bytes};
+  cache->stats = (PlanCacheStats){.max_plans = max_plans, .max_bytes = max_bytes};
 }
 
 void plan_cache_destroy(PlanCache *cache) {
@@ -101,17 +101,17 @@ Plan *plan_cache_acquire(PlanCache *cache, Backend *backend, const PlanKey *key,
   if (!plan) return NULL;
 
   mutex_lock(&cache->lock);
-  cache->figures.plans_made++;
+  cache->stats.plans_made++;
   cached = reuse(cache, backend, key);  // another thread may have been quicker
   Error ignored = {0};                  // a plan that cannot be cached still serves this call
-  if (!cached && plan_bytes(plan) <= cache->figures.max_bytes &&
+  if (!cached && plan_bytes(plan) <= cache->stats.max_bytes &&
       set_add(&cache->by_key, plan, &ignored)) {
     plan->references++;
     TAILQ_INSERT_HEAD(&cache->plans, plan, link);
-    cache->figures.plans++;
-    cache->figures.bytes += plan_bytes(plan);
+    cache->stats.plans++;
+    cache->stats.bytes += plan_bytes(plan);
   }
-  evict_and_unlock(cache, cache->figures.max_plans);
+  evict_and_unlock(cache, cache->stats.max_plans);
   if (!cached) return plan;
   plan_release(plan);
   return cached;
@@ -130,14 +130,14 @@ void plan_cache_clear(PlanCache *cache) {
 
 void plan_cache_set_limits(PlanCache *cache, int64_t max_plans, int64_t max_bytes) {
   mutex_lock(&cache->lock);
-  cache->figures.max_plans = max_plans;
-  cache->figures.max_bytes = max_bytes;
+  cache->stats.max_plans = max_plans;
+  cache->stats.max_bytes = max_bytes;
   evict_and_unlock(cache, max_plans);
 }
 
-PlanCacheFigures plan_cache_figures(PlanCache *cache) {
+PlanCacheStats plan_cache_stats(PlanCache *cache) {
   mutex_lock(&cache->lock);
-  PlanCacheFigures figures = cache->figures;
+  PlanCacheStats stats = cache->stats;
   mutex_unlock(&cache->lock);
-  return figures;
+  return stats;
 }

@@ -28,13 +28,13 @@ typedef TAILQ_HEAD(PlanList, Plan) PlanList;
 typedef struct {
   int64_t plans, bytes, plans_made;
   int64_t max_plans, max_bytes;
-} PlanCacheFigures;
+} PlanCacheStats;
 
 typedef struct {
   Mutex lock;
   PlanList plans;  // most recently used first
   Set by_key;
-  PlanCacheFigures figures;
+  PlanCacheStats stats;
 } PlanCache;
 
 void plan_cache_init(PlanCache *cache, int64_t max_plans, int64_t max_bytes);
@@ -46,4 +46,4 @@ void plan_release(Plan *plan);
 
 void plan_cache_clear(PlanCache *cache);
 void plan_cache_set_limits(PlanCache *cache, int64_t max_plans, int64_t max_bytes);
-PlanCacheFigures plan_cache_figures(PlanCache *cache);
+PlanCacheStats plan_cache_stats(PlanCache *cache);

@@ -11,3 +11,6 @@ add_fake(fake_cufft fake-cufft.so cufft.c)
 # The linker takes absent.c's functions, and so none of the engine's GPU back end.
 add_fake(cpu_only cpu-only.so ${PROJECT_SOURCE_DIR}/native/cuda/absent.c)
 target_link_libraries(cpu_only PRIVATE jni)
+
+add_fake(staged staged.so ../staged/staged_natives.c)
+target_link_libraries(staged PRIVATE staged_backend jni_headers)

@@ -1,5 +1,5 @@
 add_library(test_support STATIC harness.c reference_fft.c)
-target_link_libraries(test_support PUBLIC engine)
+target_link_libraries(test_support PUBLIC staged_backend)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE)
 

@@ -5,7 +5,6 @@
 #include "base/element.h"
 #include "cpu/kernels/kernels.h"
 #include "harness.h"
-#include "ops/fft/fft.h"
 #include "reference_fft.h"
 
 static const double LIMITS[] = {[FLOAT32] = 1e-6, [FLOAT64] = 2e-15};
@@ -67,9 +66,9 @@ static void check_transform(Subject *subject, const FftSpec *spec, DType precisi
   }
   Error error = {0};
   MemoryOperand holders[2];
-  fft_run(subject->device, spec, inverse ? FFT_INVERSE : 0,
-          memory_operand(&holders[0], precision, from, in.count * dtype_parts(in_type)),
-          memory_operand(&holders[1], precision, to, out.count * dtype_parts(out_type)), &error);
+  transform(subject->device, spec, inverse ? FFT_INVERSE : 0,
+            memory_operand(&holders[0], precision, from, in.count * dtype_parts(in_type)),
+            memory_operand(&holders[1], precision, to, out.count * dtype_parts(out_type)), &error);
   long double missed = 0;
   long double total = 0;
   for (int64_t i = 0; i < out.count; i++) {

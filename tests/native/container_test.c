@@ -27,10 +27,10 @@ static void allocate_under_the_limit(void) {
   CHECK(device->queue.pool.max_bytes == 512 * MIB, "the size is %" PRId64,
         device->queue.pool.max_bytes);
   Error error = {0};
-  Array *fits = array_zeros(device, FLOAT32, &(Shape){1, {16 * MIB}}, &error);
+  Array *fits = zeros(device, FLOAT32, &(Shape){1, {16 * MIB}}, &error);
   CHECK(fits, "%s", error.message);
   // Within the limit, but not within what the rest of the container has left of it.
-  CHECK(!array_zeros(device, FLOAT32, &(Shape){1, {80 * MIB}}, &error) &&
+  CHECK(!zeros(device, FLOAT32, &(Shape){1, {80 * MIB}}, &error) &&
             error.status == STATUS_OUT_OF_MEMORY &&
             strstr(error.message, "container's limit of 536870912"),
         "%s", error.message);

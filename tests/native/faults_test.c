@@ -6,15 +6,16 @@
 
 #include "harness.h"
 #include "ops/arrays/copy.h"
+#include "ops/arrays/rearrange.h"
 #include "ops/convolution/convolution.h"
-#include "ops/fft/fft.h"
+#include "ops/device/controls.h"
 #include "ops/fft/filter.h"
 #include "ops/fft/resample.h"
 #include "ops/formula/formula.h"
 #include "ops/interpolation/interpolate.h"
-#include "ops/matrix/matrix.h"
+#include "ops/matrix/power_method.h"
 #include "runtime/memory/pinned.h"
-#include "runtime/recording.h"
+#include "runtime/recording/recording.h"
 
 enum {
   SIDE = 12,
@@ -72,8 +73,10 @@ FAULTY(bool, plan_fft, (Backend * b, const FftPass *pass, BackendPlan *plan, Err
        (b, pass, plan, error))
 FAULTY(bool, plan_formula, (Backend * b, const Program *program, BackendPlan *plan, Error *error),
        (b, program, plan, error))
-FAULTY(void *, capture, (Backend * b, const Command *list, int64_t n, Error *error),
-       (b, list, n, error))
+FAULTY(void *, capture, (Backend * b, const Command *list, int64_t n, bool loops, Error *error),
+       (b, list, n, loops, error))
+FAULTY(bool, replay_until, (Backend * b, void *graph, Loop *loop, Error *error),
+       (b, graph, loop, error))
 FAULTY(bool, replay, (Backend * b, void *graph, Error *error), (b, graph, error))
 
 static void make_faulty(Device *device) {
@@ -92,6 +95,7 @@ static void make_faulty(Device *device) {
   ops.plan_formula = faulty_plan_formula;
   ops.capture = real->capture ? faulty_capture : NULL;
   ops.replay = faulty_replay;
+  ops.replay_until = faulty_replay_until;
   device->queue.backend->ops = &ops;
   device->runtime = &ONE_THREAD;
 }
@@ -100,46 +104,56 @@ static bool transform_batch(Device *device, double *numbers, Error *error) {
   FftSpec spec = {{2, {BATCH, LENGTH}}, 2, NOT_HALVED, NORM_ORTHO};
   MemoryOperand holder;
   Operand *data = memory_operand(&holder, FLOAT64, numbers, SCALARS);
-  void *pinned = pinned_allocate(device, 64, error);
+  void *pinned = NULL;
+  CALL(device, error, pinned = device_allocate_pinned(&call, 64));
   pinned_release(pinned);
-  if (!pinned || !fft_run(device, &spec, 0, data, data, error)) return false;
+  if (!pinned || !transform(device, &spec, 0, data, data, error)) return false;
   data = memory_operand(&holder, FLOAT64, numbers, 2 * (int64_t)PRIME);
-  return fft_run(device, &(FftSpec){{1, {PRIME}}, 1, NOT_HALVED, NORM_ORTHO}, 0, data, data, error);
+  return transform(device, &(FftSpec){{1, {PRIME}}, 1, NOT_HALVED, NORM_ORTHO}, 0, data, data,
+                   error);
 }
 
-static bool convolve_and_look_up(Operand *u, Operand *v, Error *error) {
+static bool convolve_and_look_up(Call *call, Operand *u, Operand *v) {
   const Shape *shape = &u->array->shape;
   ConvolutionSpec spec = {.signal = *shape,
                           .kernel = *shape,
                           .mode = MODE_SAME,
                           .boundary = BOUNDARY_EDGE,
                           .algorithm = ALGORITHM_FFT};
-  Convolution *convolution = convolution_make(u->array->device, &spec, FLOAT64, u, error);
-  bool ok = convolution && convolution_run(convolution, &spec, FLOAT64, ADJOINT, u, v, error);
+  Convolution *convolution = convolution_make(call, &spec, FLOAT64, u);
+  bool ok = convolution && convolution_run(call, convolution, &spec, FLOAT64, ADJOINT, u, v);
   const double nodes[SIDE] = {-900, -90, -9, -3, -1, 0, 1, 2, 3, 9, 90, 900};
   const AxisSpec axes[] = {{AXIS_NODES, SIDE, nodes},
                            {AXIS_PERIODIC, SIDE, (const double[]){0, 1}}};
-  TableSpec table;
-  Array *memory =
-      ok ? table_make(u->array->device, METHOD_CUBIC, 2, axes, FLOAT64, shape, v, &table, error)
-         : NULL;
-  ok = memory && interpolate(&(Query){&table, memory, OUTSIDE_THROW, 0, false, {u, v}, v}, error);
+  Interpolator *table = ok ? table_make(call, METHOD_CUBIC, 2, axes, FLOAT64, shape, v) : NULL;
+  ok = table && interpolate(call, &(Query){table, OUTSIDE_THROW, 0, false, 2, {u, v}, v});
   if (convolution) convolution_release(convolution);
-  array_release(memory);
+  if (table) array_release(&table->memory);
+  return ok;
+}
+
+static bool iterate(Call *call, Operand *entries, Operand *vector) {
+  Matrix *matrix = matrix_make(call, FLOAT64, &entries->array->shape, entries);
+  if (!matrix) return false;
+  PowerState state;
+  bool ok = matrix_dominant_eigenpair(call, matrix, NULL, 0, 20, vector, &state);
+  array_release(&matrix->entries);
   return ok;
 }
 
 static bool record_and_replay(Device *device, Operand *u, Operand *v, Error *error) {
   FftSpec spec = {u->array->shape, 1, 0, NORM_BACKWARD};
   Formula *formula = formula_parse(device, "u = sin(u + v[1, 0]) + rand(); s = sum(u)", error);
-  Array *sum = formula ? array_zeros(device, FLOAT64, &(Shape){0}, error) : NULL;
+  Array *sum = formula ? zeros(device, FLOAT64, &(Shape){0}, error) : NULL;
   bool ok = sum && formula_bind(formula, "u", u->array, 0, error) &&
             formula_bind(formula, "v", v->array, 0, error) &&
-            formula_bind(formula, "s", sum, 0, error) && formula_set_seed(formula, 1, error);
+            formula_bind(formula, "s", sum, 0, error) &&
+            CALL(device, error, formula_set_seed(&call, formula, 1));
   Recording *recording = ok ? recording_begin(device, error) : NULL;
-  ok = recording && formula_run(formula, error) && filter_run(device, &spec, sum, u, v, error) &&
-       array_roll(v->array, v->array, &(PerAxis){2, {1, 2}}, error) &&
-       resample_run(device, &spec.shape, &spec.shape, FLOAT64, v, u, error) &&
+  ok = recording && CALL(device, error, formula_run(&call, formula)) &&
+       CALL(device, error, filter_run(&call, &spec, sum, u, v)) &&
+       CALL(device, error, array_roll(&call, v->array, v->array, &(PerAxis){2, {1, 2}})) &&
+       CALL(device, error, resample_run(&call, &spec.shape, &spec.shape, FLOAT64, v, u)) &&
        recording_finish(recording, error) && recording_run(recording, 2, true, error);
   if (recording) recording_release(recording);
   if (formula) formula_release(formula);
@@ -155,22 +169,22 @@ static bool scenario(Device *device, double *numbers, Error *error) {
   Operand *vector = memory_operand(&holders[1], FLOAT64, numbers + POINTS, SIDE);
   Operand u = {.name = "u",
                .array = transform_batch(device, numbers, error)
-                            ? array_zeros(device, FLOAT64, &shape, error)
+                            ? zeros(device, FLOAT64, &shape, error)
                             : NULL};
-  Operand v = {.name = "v", .array = u.array ? array_zeros(device, FLOAT64, &shape, error) : NULL};
-  PowerState state;
-  bool ok = v.array && copy_operand(host, &u, error) && convolve_and_look_up(&u, &v, error) &&
+  Operand v = {.name = "v", .array = u.array ? zeros(device, FLOAT64, &shape, error) : NULL};
+  bool ok = v.array && CALL(device, error, copy_operand(&call, host, &u)) &&
+            CALL(device, error, convolve_and_look_up(&call, &u, &v)) &&
             record_and_replay(device, &u, &v, error) &&
-            matrix_dominant_eigenpair(u.array, NULL, 0, 3, vector, &state, error) &&
-            copy_operand(&u, host, error);
+            CALL(device, error, iterate(&call, &u, vector)) &&
+            CALL(device, error, copy_operand(&call, &u, host));
   array_release(u.array);
   array_release(v.array);
   return ok;
 }
 
 // A CPU device is opened afresh for each fault, so that what is made only once fails too.
-static void sweep(DeviceKind kind) {
-  Device *device = open_test_device(kind, 3);
+static void sweep(DeviceKind kind, bool staged) {
+  Device *device = staged ? open_staged_device(3) : open_test_device(kind, 3);
   if (!device) return;
   on_gpu = kind == OPEN_GPU;
   double *expected = test_allocate(SCALARS * sizeof(double));
@@ -182,19 +196,19 @@ static void sweep(DeviceKind kind) {
   for (bool reached = true; reached;) {
     if (!on_gpu) {
       device_release(device);
-      device = open_test_device(kind, 3);
+      device = staged ? open_staged_device(3) : open_test_device(kind, 3);
       make_faulty(device);
     }
-    device_trim_memory(device, &error);
+    CALL(device, &error, device_trim_memory(&call));
     countdown = ++faults;
     bool ok = scenario(device, numbers, &error);
     reached = atomic_exchange(&countdown, 0) <= 0;
     CHECK(ok == (error.status == STATUS_OK), "fault %ld: result and status disagree: %s", faults,
           error.message);
     error_clear(&error);
-    DeviceFigures figures;
-    CHECK(device_figures(device, &figures, &error) && figures.used_bytes == 0,
-          "fault %ld left memory in use", faults);
+    int64_t used = -1;
+    CALL(device, &error, used = device_stat(&call, STAT_USED_BYTES));
+    CHECK(used == 0, "fault %ld left memory in use", faults);
     CHECK(ok || scenario(device, numbers, &error), "after fault %ld: %s", faults, error.message);
     CHECK(memcmp((char *)numbers, (char *)expected, sizeof input) == 0,
           "fault %ld led to a wrong result", faults);
@@ -220,20 +234,16 @@ static void lose_the_gpu(void) {
   Device *device = open_test_device(OPEN_GPU_WITH_CPU, 2);
   if (!device) return;
   Error error = {0};
-  Call call;
   Remap remap = remap_make(FLOAT64, NULL, FLOAT64, NULL);
   remap_add(&remap, 1, 1, 1);
-  if (call_begin(&call, device, RECORDED, &error)) {
-    backend_remap(call.backend, &remap, &error);
-    call_end(&call);
-  }
+  CALL(device, &error, submit_remap(call.backend, &remap, &error));
   double numbers[2] = {0};
   MemoryOperand holder;
   Operand *data = memory_operand(&holder, FLOAT64, numbers, 2);
   Error errors[4] = {{0}};
-  device_synchronize(device, &errors[0]);
-  array_zeros(device, FLOAT32, &(Shape){0}, &errors[1]);
-  fft_run(device, &(FftSpec){{1, {1}}, 1, NOT_HALVED, NORM_NONE}, 0, data, data, &errors[2]);
+  CALL(device, &errors[0], device_synchronize(&call));
+  zeros(device, FLOAT32, &(Shape){0}, &errors[1]);
+  transform(device, &(FftSpec){{1, {1}}, 1, NOT_HALVED, NORM_NONE}, 0, data, data, &errors[2]);
   open_device(OPEN_GPU, 0, 1, &errors[3]);
   for (int i = 0; i < 4; i++)
     CHECK(errors[i].status == STATUS_RESTART_NEEDED, "call %d: %s", i, errors[i].message);
@@ -244,9 +254,9 @@ int main(void) {
   uint64_t seed = 1;
   for (int i = 0; i < SCALARS; i++) input[i] = next_random(&seed);
   sweep_opening();
-  sweep(OPEN_CPU);
-  sweep(OPEN_STAGED_CPU);
-  sweep(OPEN_GPU);
+  sweep(OPEN_CPU, false);
+  sweep(OPEN_CPU, true);
+  sweep(OPEN_GPU, false);
   lose_the_gpu();
   return finish_tests();
 }

@@ -82,12 +82,12 @@ int main(int count, char **arguments) {
   Error error = {0};
   const Shape grid = {2, {3, 5}};
   const char *const names[] = {"x", "z", "f", "r", "c", "s", "a"};
-  Array *arrays[] = {array_zeros(device, FLOAT64, &grid, &error),
-                     array_zeros(device, COMPLEX128, &grid, &error),
-                     array_zeros(device, FLOAT32, &grid, &error),
-                     array_zeros(device, FLOAT64, &(Shape){1, {5}}, &error),
-                     array_zeros(device, FLOAT32, &(Shape){2, {3, 1}}, &error),
-                     array_zeros(device, FLOAT64, &(Shape){0}, &error),
+  Array *arrays[] = {zeros(device, FLOAT64, &grid, &error),
+                     zeros(device, COMPLEX128, &grid, &error),
+                     zeros(device, FLOAT32, &grid, &error),
+                     zeros(device, FLOAT64, &(Shape){1, {5}}, &error),
+                     zeros(device, FLOAT32, &(Shape){2, {3, 1}}, &error),
+                     zeros(device, FLOAT64, &(Shape){0}, &error),
                      NULL};
   uint64_t seed = 1;
   long ran = 0;
@@ -101,7 +101,7 @@ int main(int count, char **arguments) {
       for (size_t i = 0; i < COUNT(names); i++)
         formula_bind(formula, names[i], arrays[i], 2, &(Error){0});
       formula_set_boundary(formula, (Boundary)(round % 5), &error);
-      ran += formula_run(formula, &error);
+      ran += CALL(device, &error, formula_run(&call, formula));
       formula_release(formula);
     }
     bool refused = error.status == STATUS_BAD_ARGUMENT && strstr(error.message, "formula line ") &&

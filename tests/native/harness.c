@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "staged_backend.h"
+
 static atomic_int passes, failures;
 
 bool record_check(bool passed) {
@@ -64,6 +66,27 @@ Device *open_test_device(DeviceKind kind, int threads) {
   if (device || (gpu && !(wanted && strncmp(wanted, "gpu", 3) == 0))) return device;
   (void)fprintf(stderr, "cannot open the device: %s\n", error.message);
   abort();
+}
+
+Device *open_staged_device(int threads) {
+  Error error = {0};
+  Device *device = open_device_on(staged_backend_open(&error), threads, &error);
+  if (!device) abort();
+  return device;
+}
+
+Array *zeros(Device *device, DType dtype, const Shape *shape, Error *error) {
+  Array *array = NULL;
+  WITHIN_CALL(call, device, NEEDS_HOST, error, array = array_zeros(&call, dtype, shape));
+  return array;
+}
+
+bool transform(Device *device, const FftSpec *spec, unsigned flags, Operand *in, Operand *out,
+               Error *error) {
+  Call call;
+  if (!fft_begin_call(&call, device, spec, in, out, error)) return false;
+  fft_run(&call, spec, flags, in, out);
+  return call_end(&call);
 }
 
 void *test_allocate(int64_t bytes) {

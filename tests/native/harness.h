@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "open.h"
+#include "ops/fft/fft.h"
 #include "runtime/transfer/operand.h"
 
 #define CHECK(condition, ...)                \
@@ -28,6 +29,14 @@ int finish_tests(void);
 
 // NULL only for a GPU that is absent and not required.
 Device *open_test_device(DeviceKind kind, int threads);
+Device *open_staged_device(int threads);
+
+// One operation, which names its Call `call`, as Java would ask for it. Gives whether it succeeded.
+#define CALL(device, error, operation) WITHIN_CALL(call, device, RECORDED, error, operation)
+
+Array *zeros(Device *device, DType dtype, const Shape *shape, Error *error);
+bool transform(Device *device, const FftSpec *spec, unsigned flags, Operand *in, Operand *out,
+               Error *error);
 
 // A new folder for files that the test plants. It goes when the test ends.
 const char *test_folder(void);

@@ -1,7 +1,6 @@
 // A plan that lacks memory is tried again after a collection, as an allocation is, and a call
 // may hold more plans than the cache does.
 #include "harness.h"
-#include "ops/fft/fft.h"
 
 static const BackendOps *real_ops;
 static int collections, collections_needed;
@@ -17,8 +16,8 @@ static bool plan_once_collected(Backend *backend, const FftPass *pass, BackendPl
                                            : FAIL(error, STATUS_OUT_OF_MEMORY, "no room to plan");
 }
 
-static void transform(int needed, Status status, double first_bin) {
-  Device *device = open_test_device(OPEN_STAGED_CPU, 1);
+static void plan_after_collections(int needed, Status status, double first_bin) {
+  Device *device = open_staged_device(1);
   real_ops = device->queue.backend->ops;
   BackendOps ops = *real_ops;
   ops.plan_fft = plan_once_collected;
@@ -31,7 +30,7 @@ static void transform(int needed, Status status, double first_bin) {
   MemoryOperand holder;
   Operand *data = memory_operand(&holder, FLOAT64, numbers, 4);
   Error error = {0};
-  fft_run(device, &(FftSpec){{1, {2}}, 1, NOT_HALVED, NORM_NONE}, 0, data, data, &error);
+  transform(device, &(FftSpec){{1, {2}}, 1, NOT_HALVED, NORM_NONE}, 0, data, data, &error);
   CHECK(error.status == status && collections == 1, "%d collections: %s", collections,
         error.message);
   CHECK(numbers[0] == first_bin, "bin 0 is %g", numbers[0]);
@@ -57,7 +56,7 @@ static void hold_many_plans(void) {
 
 int main(void) {
   hold_many_plans();
-  transform(1, STATUS_OK, 3);
-  transform(2, STATUS_OUT_OF_MEMORY, 1);
+  plan_after_collections(1, STATUS_OK, 3);
+  plan_after_collections(2, STATUS_OUT_OF_MEMORY, 1);
   return finish_tests();
 }

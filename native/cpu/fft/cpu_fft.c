@@ -1,7 +1,6 @@
 // A pass of up to three axes, one axis at a time.
 #include <stdlib.h>
 
-#include "base/fast_size.h"
 #include "cpu/cpu_backend.h"
 #include "cpu/cpu_commands.h"
 #include "cpu/fft/real_fft.h"
@@ -56,13 +55,6 @@ static void destroy_plan(Backend *backend, void *handle) {
 }
 
 bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error) {
-  if (backend->discrete && pass->outer > 1 && pass->inner > 1) {
-    return FAIL(error, STATUS_DEVICE_FAILED, "a pass has two batch dimensions");
-  }
-  if (pass->outer * pass->inner > 2 && !is_smooth(pass_points(pass), 127) &&
-      pass->outer * pass->inner * pass_points(pass) > 2 * backend->max_pass_elements) {
-    return FAIL(error, STATUS_DEVICE_FAILED, "a batch with a large prime is too large");
-  }
   CpuPlan *plan = allocate_zeroed(sizeof *plan, error);
   if (!plan) return false;
   plan->tables = (Tables){
@@ -79,17 +71,14 @@ bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Erro
   return true;
 }
 
-bool cpu_run_fft(Backend *backend, const FftRun *run, Error *error) {
+void cpu_fft(Workers *workers, const FftRun *run) {
   const CpuPlan *plan = run->plan;
   Team team = {.kernels = plan->tables.kernels,
                .point_bytes = dtype_bytes(dtype_complex(plan->tables.precision)),
-               .workers = plan->threaded ? cpu_workers(backend) : NULL};
-  if (backend->discrete && ((intptr_t)run->in | (intptr_t)run->out) % team.point_bytes != 0) {
-    return FAIL(error, STATUS_DEVICE_FAILED, "a pass has misaligned data");
-  }
+               .workers = plan->threaded ? workers : NULL};
   team = team_with_scratch(team, run->work, plan->scratch);
   const char *from = run->in;
-  char *to = plan->kind == COMPLEX_TO_REAL ? run->spare : run->out;
+  char *to = plan->kind == COMPLEX_TO_REAL ? run->input_scratch : run->out;
   if (plan->kind == REAL_TO_COMPLEX) {
     real_fft_run(&plan->real, team, from, to, run->scale);
     from = to;
@@ -101,5 +90,4 @@ bool cpu_run_fft(Backend *backend, const FftRun *run, Error *error) {
     from = to;
   }
   if (plan->kind == COMPLEX_TO_REAL) real_fft_run(&plan->real, team, from, run->out, run->scale);
-  return true;
 }

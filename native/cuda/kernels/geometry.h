@@ -41,10 +41,3 @@ typedef struct {
   int64_t parts, part_length;
   int64_t blocks_per_part;
 } ProductSplit;
-
-typedef struct {
-  int64_t rows;                // over the whole batch
-  int64_t planes, plane_rows;  // the lengths before the last
-  int64_t bins, nyquist;       // nyquist is 0 for an odd length
-  bool edges_only;             // whether the threads cover just bins 0 and n/2
-} HalfSpectra;

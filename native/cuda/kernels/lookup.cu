@@ -1,3 +1,4 @@
+#include "command/lookup.h"
 #include "cuda/kernels/walk.cuh"
 
 // Scattered points in one real table on even axes. With all that known, more threads fit.

@@ -1,4 +1,5 @@
 // Matrix-vector products. Sums are added in a fixed order, so results repeat bit for bit.
+#include "command/power_step.h"
 #include "cuda/kernels/walk.cuh"
 
 constexpr int SMALL_ROWS = 1024;

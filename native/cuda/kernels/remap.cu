@@ -1,3 +1,6 @@
+#include "command/remap.h"
+#include "command/reseed.h"
+#include "command/take.h"
 #include "cuda/kernels/walk.cuh"
 
 // An operation loads all of a thread's elements before it stores any, to keep loads in flight.

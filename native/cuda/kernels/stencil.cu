@@ -1,3 +1,4 @@
+#include "command/stencil.h"
 #include "cuda/kernels/walk.cuh"
 
 constexpr int RUN = STENCIL_RUN;

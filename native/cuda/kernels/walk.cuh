@@ -1,7 +1,6 @@
 // How kernels are declared and how they walk their elements.
 #pragma once
 
-#include "command/command.h"
 #include "cuda/kernels/arithmetic.cuh"
 
 // The C code finds a kernel by its plain name.

@@ -7,18 +7,24 @@
 
 #define BLOCKS_PER_MULTIPROCESSOR 256
 
-EMBED_FILE(fatbin, "kernels.fatbin");
+EMBED_FILE(kernels_fatbin, "all.fatbin");
 
-static CUlibrary library;
+static _Atomic(CUlibrary) kernels;
 
-CUresult load_kernels(void) {
+CUresult load_fatbin(_Atomic(CUlibrary) *known, const char *image, CUmodule *module) {
   static Mutex lock = MUTEX_UNLOCKED;
   mutex_lock(&lock);
+  CUlibrary library = *known;
   CUresult result =
-      library ? CUDA_SUCCESS : driver.load_library(&library, fatbin, NULL, NULL, 0, NULL, NULL, 0);
+      library ? CUDA_SUCCESS : driver.load_library(&library, image, NULL, NULL, 0, NULL, NULL, 0);
+  if (result == CUDA_SUCCESS) *known = library;
   mutex_unlock(&lock);
+  return result == CUDA_SUCCESS ? driver.library_module(module, library) : result;
+}
+
+CUresult load_kernels(void) {
   CUmodule module = NULL;
-  return result == CUDA_SUCCESS ? driver.library_module(&module, library) : result;
+  return load_fatbin(&kernels, kernels_fatbin, &module);
 }
 
 CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...) {
@@ -31,7 +37,7 @@ CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...
     // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): a false alarm of clang-tidy 14
     (void)vsnprintf(name, sizeof name, name_format, parts);
     va_end(parts);
-    if (!gpu_check_driver(driver.library_kernel(&kernel, library, name), doing, error)) return NULL;
+    if (!gpu_check_driver(driver.library_kernel(&kernel, kernels, name), doing, error)) return NULL;
     *known = kernel;
   }
   CUfunction function = NULL;

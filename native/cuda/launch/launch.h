@@ -18,7 +18,9 @@ typedef struct {
 // The addresses of a kernel's arguments.
 #define ARGUMENTS(...) ((const void *[]){__VA_ARGS__})
 
-// Loads all kernels onto the current GPU.
+// Gives the current GPU's module of an image. `known` remembers the image for all GPUs.
+CUresult load_fatbin(_Atomic(CUlibrary) *known, const char *image, CUmodule *module);
+// Loads all commands' kernels onto the current GPU.
 CUresult load_kernels(void);
 CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-
-// The order is that of the Java enum.
-typedef enum { PART_BUILD, PART_DRIVER, PART_CUFFT, PART_NVRTC, PART_GPU } CudaPart;
+#include "base/numbers.h"
 
 // As toolkit_set_folders.
 bool inventory_set_folders(const char *folders, Error *error);

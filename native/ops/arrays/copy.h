@@ -4,7 +4,7 @@
 #include "runtime/transfer/operand.h"
 
 // At least one operand is a device array. Device arrays may overlap.
-bool copy_operand(Operand *from, Operand *to, Error *error);
+bool copy_operand(Call *call, Operand *from, Operand *to);
 
 // A new array, which is allocated only once `from` is known to fit it.
-Array *array_copy_of(Device *device, DType dtype, const Shape *shape, Operand *from, Error *error);
+Array *array_copy_of(Call *call, DType dtype, const Shape *shape, Operand *from);

@@ -1,14 +1,10 @@
 #include "ops/arrays/rearrange.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "runtime/transfer/operand.h"
-
-bool per_axis_check(const PerAxis *given, const char *name, int rank, Error *error) {
-  return given->count == rank ||
-         REFUSE(error, "%s: needed %d values, one for each axis, given %" PRId64, name, rank,
-                given->count);
-}
+#include "os/memory.h"
+#include "runtime/transfer/host_copy.h"
 
 static bool check_arrays(const Call *call, const Array *source, const Array *target, DType dtype,
                          const Shape *shape) {
@@ -40,7 +36,8 @@ static bool check_block(const char *name, const PerAxis *start, const int64_t *l
 static const char *safe_source(Call *call, const Array *source, const Array *target) {
   if (!arrays_overlap(source, target)) return source->data;
   char *saved = call_scratch(call, array_bytes(source));
-  return saved && backend_copy(call->backend, saved, source->data, array_bytes(source), call->error)
+  return saved && submit_copy(call->backend, &(Copy){saved, source->data, array_bytes(source)},
+                              call->error)
              ? saved
              : NULL;
 }
@@ -61,95 +58,99 @@ static bool run_shifted(Call *call, const Array *source, const Array *target,
   }
   remap.to = target->data + offset * dtype_bytes(target->dtype);
   remap.boundary = boundary;
-  return remap.from && backend_remap(call->backend, &remap, call->error);
+  return remap.from && submit_simplified_remap(call->backend, &remap, call->error);
 }
 
-bool array_pad(const Array *source, const Array *target, const PerAxis *before, Boundary boundary,
-               Error *error) {
-  Call call;
-  if (!call_begin(&call, source->device, RECORDED, error)) return false;
-  if (check_arrays(&call, source, target, source->dtype, &target->shape) &&
-      check_ranks(source, target, error) &&
-      check_block("before", before, source->shape.dims, &target->shape, error)) {
-    int64_t shifts[MAX_RANK] = {0};
-    for (int axis = 0; axis < before->count; axis++) shifts[axis] = -before->values[axis];
-    run_shifted(&call, source, target, target->shape.dims, shifts, NULL, boundary);
-  }
-  return call_end(&call);
+bool array_pad(Call *call, const Array *source, const Array *target, const PerAxis *before,
+               Boundary boundary) {
+  if (!check_arrays(call, source, target, source->dtype, &target->shape) ||
+      !check_ranks(source, target, call->error) ||
+      !check_block("before", before, source->shape.dims, &target->shape, call->error))
+    return false;
+  int64_t shifts[MAX_RANK] = {0};
+  for (int axis = 0; axis < before->count; axis++) shifts[axis] = -before->values[axis];
+  return run_shifted(call, source, target, target->shape.dims, shifts, NULL, boundary);
 }
 
-bool array_copy_block(const Array *source, const PerAxis *source_start, const Array *target,
-                      const PerAxis *target_start, const PerAxis *lengths, Error *error) {
-  Call call;
-  if (!call_begin(&call, source->device, RECORDED, error)) return false;
+bool array_copy_block(Call *call, const Array *source, const PerAxis *source_start,
+                      const Array *target, const PerAxis *target_start, const PerAxis *lengths) {
+  Error *error = call->error;
   Shape block;
-  if (check_arrays(&call, source, target, source->dtype, &target->shape) &&
-      check_ranks(source, target, error) &&
-      per_axis_check(lengths, "lengths", source->shape.rank, error) &&
-      shape_make(&block, "lengths", lengths->count, lengths->values, error) &&
-      check_block("start", source_start, block.dims, &source->shape, error) &&
-      check_block("targetStart", target_start, block.dims, &target->shape, error)) {
-    run_shifted(&call, source, target, block.dims, source_start->values, target_start->values,
-                BOUNDARY_ZERO);
-  }
-  return call_end(&call);
+  return check_arrays(call, source, target, source->dtype, &target->shape) &&
+         check_ranks(source, target, error) &&
+         per_axis_check(lengths, "lengths", source->shape.rank, error) &&
+         shape_make(&block, "lengths", lengths->count, lengths->values, error) &&
+         check_block("start", source_start, block.dims, &source->shape, error) &&
+         check_block("targetStart", target_start, block.dims, &target->shape, error) &&
+         run_shifted(call, source, target, block.dims, source_start->values, target_start->values,
+                     BOUNDARY_ZERO);
 }
 
-bool array_roll(const Array *source, const Array *target, const PerAxis *shifts, Error *error) {
-  Call call;
-  if (!call_begin(&call, source->device, RECORDED, error)) return false;
+bool array_roll(Call *call, const Array *source, const Array *target, const PerAxis *shifts) {
   const Shape *shape = &source->shape;
-  if (check_arrays(&call, source, target, source->dtype, shape) &&
-      per_axis_check(shifts, "shifts", shape->rank, error)) {
-    int64_t back[MAX_RANK] = {0};
-    for (int axis = 0; axis < shape->rank; axis++)
-      back[axis] = -modulo(shifts->values[axis], shape->dims[axis]);
-    run_shifted(&call, source, target, shape->dims, back, NULL, BOUNDARY_WRAP);
-  }
-  return call_end(&call);
+  if (!check_arrays(call, source, target, source->dtype, shape) ||
+      !per_axis_check(shifts, "shifts", shape->rank, call->error))
+    return false;
+  int64_t back[MAX_RANK] = {0};
+  for (int axis = 0; axis < shape->rank; axis++)
+    back[axis] = -modulo(shifts->values[axis], shape->dims[axis]);
+  return run_shifted(call, source, target, shape->dims, back, NULL, BOUNDARY_WRAP);
 }
 
-bool array_fftshift(const Array *source, const Array *target, const PerAxis *axes, bool inverse,
-                    Error *error) {
+bool array_fftshift(Call *call, const Array *source, const Array *target, const PerAxis *axes,
+                    bool inverse) {
   const Shape *shape = &source->shape;
   unsigned chosen = ~0U;
   int last;
-  if (axes->count > 0 && !shape_axes(shape, axes->count, axes->values, &chosen, &last, error))
+  if (axes->count > 0 && !shape_axes(shape, axes->count, axes->values, &chosen, &last, call->error))
     return false;
   PerAxis shifts = {.count = shape->rank};
   for (int axis = 0; axis < shape->rank; axis++) {
     if ((chosen >> axis) & 1U) shifts.values[axis] = shape->dims[axis] / (inverse ? -2 : 2);
   }
-  return array_roll(source, target, &shifts, error);
+  return array_roll(call, source, target, &shifts);
 }
 
-bool array_convert(const Array *source, const Array *target, Error *error) {
-  Call call;
-  if (!call_begin(&call, source->device, RECORDED, error)) return false;
-  if (check_arrays(&call, source, target, target->dtype, &source->shape)) {
-    const int64_t none[MAX_RANK] = {0};
-    run_shifted(&call, source, target, source->shape.dims, none, NULL, BOUNDARY_ZERO);
+bool array_convert(Call *call, const Array *source, const Array *target) {
+  const int64_t none[MAX_RANK] = {0};
+  return check_arrays(call, source, target, target->dtype, &source->shape) &&
+         run_shifted(call, source, target, source->shape.dims, none, NULL, BOUNDARY_ZERO);
+}
+
+Indices *indices_make(Call *call, const int64_t *given, int64_t count) {
+  if (count < 1) {
+    REFUSE(call->error, "indices: needed at least 1, given 0");
+    return NULL;
   }
-  return call_end(&call);
+  Indices *indices = array_create_in(sizeof *indices, call, FLOAT64, &(Shape){1, {count}});
+  if (!indices) return NULL;
+  indices->least = indices->greatest = given[0];
+  double *values = allocate_zeroed((size_t)count * sizeof(double), call->error);
+  for (int64_t i = 0; values && i < count; i++) {
+    indices->least = min64(indices->least, given[i]);
+    indices->greatest = max64(indices->greatest, given[i]);
+    values[i] = (double)given[i];
+  }
+  if (values) host_send_doubles(call, values, count, FLOAT64, indices->values.data);
+  free(values);
+  return array_unless_failed(call, &indices->values);
 }
 
-bool array_take(const Array *source, const Array *indices, int64_t least, int64_t greatest,
-                const Array *target, Error *error) {
-  Call call;
-  if (!call_begin(&call, source->device, RECORDED, error)) return false;
+bool array_take(Call *call, const Array *source, const Indices *indices, const Array *target) {
+  const Array *values = &indices->values;
   int64_t size = shape_size(&source->shape);
-  if (least < -size || greatest >= size) {
-    REFUSE(error, "indices: needed %" PRId64 " to %" PRId64 ", given %" PRId64, -size, size - 1,
-           greatest >= size ? greatest : least);
-  } else if (array_check_usable(&call, indices, "indices") &&
-             check_arrays(&call, source, target, source->dtype, &indices->shape)) {
-    Take take = {safe_source(&call, source, target),
-                 (const double *)indices->data,
-                 target->data,
-                 source->dtype,
-                 size,
-                 shape_size(&indices->shape)};
-    if (take.in) backend_run(call.backend, &(Command){COMMAND_TAKE, .take = take}, error);
+  if (indices->least < -size || indices->greatest >= size) {
+    return REFUSE(call->error, "indices: needed %" PRId64 " to %" PRId64 ", given %" PRId64, -size,
+                  size - 1, indices->greatest >= size ? indices->greatest : indices->least);
   }
-  return call_end(&call);
+  if (!array_check_usable(call, values, "indices") ||
+      !check_arrays(call, source, target, source->dtype, &values->shape))
+    return false;
+  Take take = {safe_source(call, source, target),
+               (const double *)values->data,
+               target->data,
+               source->dtype,
+               size,
+               shape_size(&values->shape)};
+  return take.in && submit_take(call->backend, &take, call->error);
 }

@@ -26,16 +26,22 @@ struct Convolution {
   int64_t runs;
 };
 
-Convolution *convolution_make(Device *device, const ConvolutionSpec *spec, DType kernel_type,
-                              Operand *kernel, Error *error) {
+Convolution *convolution_make(Call *call, const ConvolutionSpec *spec, DType kernel_type,
+                              Operand *kernel) {
   ConvolutionPlan plan;
-  if (!convolution_plan(spec, kernel_type, CONVOLVE, device->discrete, &plan, error)) return NULL;
-  Convolution *convolution = allocate_zeroed(sizeof *convolution, error);
+  if (!convolution_plan(spec, kernel_type, CONVOLVE, call->backend->abilities.command_cost, &plan,
+                        call->error))
+    return NULL;
+  Convolution *convolution = allocate_zeroed(sizeof *convolution, call->error);
   if (!convolution) return NULL;
-  convolution->kernel = array_copy_of(device, kernel_type, &spec->kernel, kernel, error);
+  convolution->kernel = array_copy_of(call, kernel_type, &spec->kernel, kernel);
   if (convolution->kernel) return convolution;
   free(convolution);
   return NULL;
+}
+
+Device *convolution_device(const Convolution *convolution) {
+  return convolution->kernel->device;
 }
 
 static void drop_uses(List uses, bool closes) {
@@ -67,8 +73,8 @@ void convolution_release(Convolution *convolution) {
 static bool plan_use(const Convolution *convolution, Use *use, Error *error) {
   const Array *kernel = convolution->kernel;
   return array_check_open(kernel, NAME, error) &&
-         convolution_plan(&use->spec, use->dtype, use->direction, kernel->device->discrete,
-                          &use->plan, error);
+         convolution_plan(&use->spec, use->dtype, use->direction,
+                          kernel->device->abilities.command_cost, &use->plan, error);
 }
 
 bool convolution_out_shape(const Convolution *convolution, const ConvolutionSpec *spec,
@@ -103,17 +109,13 @@ static bool keep_use(Convolution *convolution, const Use *use, Error *error) {
   return true;
 }
 
-// A call of its own, since the weights are made at once even within a recording.
-static bool add_use(Convolution *convolution, Use *use, Error *error) {
+// The weights are made at once, even within a recording.
+static bool add_use(const Call *outer, Convolution *convolution, Use *use) {
   Call call;
-  if (!call_begin(&call, convolution->kernel->device, UNRECORDED, error)) return false;
-  if (array_check_usable(&call, convolution->kernel, NAME) &&
-      !find_use(convolution, &use->spec, use->dtype, use->direction)) {
-    use->weights = convolution_weights(&call, &use->plan, convolution->kernel);
-    use->last_run = convolution->runs;
-    if (error->status != STATUS_OK || !keep_use(convolution, use, error))
-      array_release(use->weights);
-  }
+  call_begin_live_within(&call, outer);
+  use->weights =
+      array_unless_failed(&call, convolution_weights(&call, &use->plan, convolution->kernel));
+  if (use->weights && !keep_use(convolution, use, call.error)) array_release(use->weights);
   return call_end(&call);
 }
 
@@ -123,22 +125,15 @@ static bool check_operands(const Call *call, const Use *use, Operand *in, Operan
          operand_check_overlap(in, out, true, call->error);
 }
 
-bool convolution_run(Convolution *convolution, const ConvolutionSpec *spec, DType dtype,
-                     ConvolutionDirection direction, Operand *in, Operand *out, Error *error) {
-  for (;;) {
-    Call call;
-    if (!call_begin(&call, convolution->kernel->device, RECORDED, error)) return false;
-    Use *use = find_use(convolution, spec, dtype, direction);
-    if (use) {
-      use->last_run = ++convolution->runs;
-      if (array_check_usable(&call, convolution->kernel, NAME) &&
-          array_check_usable(&call, use->weights, NAME) && check_operands(&call, use, in, out)) {
-        convolution_sum(&call, &use->plan, use->weights, in, out);
-      }
-      return call_end(&call);
-    }
-    Use wanted = {.spec = *spec, .dtype = dtype, .direction = direction};
-    if (plan_use(convolution, &wanted, error)) check_operands(&call, &wanted, in, out);
-    if (!call_end(&call) || !add_use(convolution, &wanted, error)) return false;
-  }
+bool convolution_run(Call *call, Convolution *convolution, const ConvolutionSpec *spec, DType dtype,
+                     ConvolutionDirection direction, Operand *in, Operand *out) {
+  if (!array_check_usable(call, convolution->kernel, NAME)) return false;
+  Use *known = find_use(convolution, spec, dtype, direction);
+  Use fresh = {.spec = *spec, .dtype = dtype, .direction = direction};
+  Use *use = known ? known : &fresh;
+  use->last_run = ++convolution->runs;
+  return (known || plan_use(convolution, use, call->error)) && check_operands(call, use, in, out) &&
+         (known || add_use(call, convolution, use)) &&
+         array_check_usable(call, use->weights, NAME) &&
+         convolution_sum(call, &use->plan, use->weights, in, out);
 }

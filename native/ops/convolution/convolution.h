@@ -6,9 +6,10 @@
 
 typedef struct Convolution Convolution;
 
-// Copies a kernel of the spec's shape, once the spec has passed its checks.
-Convolution *convolution_make(Device *device, const ConvolutionSpec *spec, DType kernel_type,
-                              Operand *kernel, Error *error);
+// Copies a kernel of the spec's shape, once the spec has passed its checks. Needs a live call.
+Convolution *convolution_make(Call *call, const ConvolutionSpec *spec, DType kernel_type,
+                              Operand *kernel);
+Device *convolution_device(const Convolution *convolution);
 void convolution_close(Convolution *convolution);
 void convolution_release(Convolution *convolution);
 
@@ -16,5 +17,5 @@ void convolution_release(Convolution *convolution);
 bool convolution_out_shape(const Convolution *convolution, const ConvolutionSpec *spec,
                            Shape *shape, Error *error);
 
-bool convolution_run(Convolution *convolution, const ConvolutionSpec *spec, DType dtype,
-                     ConvolutionDirection direction, Operand *in, Operand *out, Error *error);
+bool convolution_run(Call *call, Convolution *convolution, const ConvolutionSpec *spec, DType dtype,
+                     ConvolutionDirection direction, Operand *in, Operand *out);

@@ -7,8 +7,8 @@
 // Costs are in multiply-adds of the direct sum. A tile's point costs this much, plus one for each
 // doubling of the tile.
 #define FFT_POINT_COST 28
-// What the FFT route's further kernel launches are worth on a GPU.
-#define GPU_FFT_LAUNCH_COST 4e7
+// The commands that the FFT route needs beyond the direct one.
+#define FFT_COMMANDS 4
 // A longer transform no longer runs within one multiprocessor, or one core's cache.
 #define LONG_ROW 4096
 #define LONG_COLUMN 512
@@ -139,7 +139,7 @@ static Tiling choose_tiling(const Stencil *stencil, int axis) {
 }
 
 bool convolution_plan(const ConvolutionSpec *spec, DType dtype, ConvolutionDirection direction,
-                      bool discrete, ConvolutionPlan *plan, Error *error) {
+                      double command_cost, ConvolutionPlan *plan, Error *error) {
   if (!check_spec(spec, error)) return false;
   *plan = (ConvolutionPlan){.reverses_kernel = direction != CONVOLVE, .stencil = {.dtype = dtype}};
   Stencil *stencil = &plan->stencil;
@@ -158,7 +158,7 @@ bool convolution_plan(const ConvolutionSpec *spec, DType dtype, ConvolutionDirec
     return REFUSE(error, "signalShape: needed at most 2^48 elements after padding, given %s",
                   shape_text(&spec->signal).text);
   }
-  double by_fft = tiled * (FFT_POINT_COST + log2(blocks)) + (discrete ? GPU_FFT_LAUNCH_COST : 0);
+  double by_fft = tiled * (FFT_POINT_COST + log2(blocks)) + FFT_COMMANDS * command_cost;
   plan->uses_fft =
       spec->algorithm == ALGORITHM_AUTO ? by_fft < direct : spec->algorithm == ALGORITHM_FFT;
   return true;

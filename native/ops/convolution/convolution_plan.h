@@ -2,12 +2,6 @@
 #pragma once
 
 #include "command/backend.h"
-#include "ops/arrays/rearrange.h"
-
-// The orders are those of the Java enums.
-typedef enum { MODE_FULL, MODE_SAME, MODE_VALID } ConvolutionMode;
-typedef enum { ALGORITHM_AUTO, ALGORITHM_DIRECT, ALGORITHM_FFT } ConvolutionAlgorithm;
-typedef enum { CONVOLVE, CORRELATE, ADJOINT } ConvolutionDirection;
 
 typedef struct {
   Shape signal, kernel;
@@ -35,7 +29,7 @@ typedef struct {
 } ConvolutionPlan;
 
 bool convolution_plan(const ConvolutionSpec *spec, DType dtype, ConvolutionDirection direction,
-                      bool discrete, ConvolutionPlan *plan, Error *error);
+                      double command_cost, ConvolutionPlan *plan, Error *error);
 
 // For specs of the same shapes that have passed their checks.
 bool convolution_specs_equal(const ConvolutionSpec *a, const ConvolutionSpec *b);

@@ -31,7 +31,7 @@ static bool place_taps(Call *call, const ConvolutionPlan *plan, const Array *ker
     along->mapped_length = shape->dims[axis + 1];
     if (plan->uses_fft) along->shift = plan->tilings[axis].start - stencil->centres[axis];
   }
-  return backend_remap(call->backend, &remap, call->error);
+  return submit_simplified_remap(call->backend, &remap, call->error);
 }
 
 static Array *make_taps(Call *call, const ConvolutionPlan *plan, const Array *kernel) {
@@ -53,7 +53,7 @@ static Array *make_spectrum(Call *call, const ConvolutionPlan *plan, const Array
   void *tile = call_scratch(call, points * dtype_bytes(dtype));
   Array *spectrum = array_create(call, dtype_complex(dtype), &bins);
   if (spectrum && fft_schedule(call, &spec, options, &schedule) &&
-      backend_fill(call->backend, tile, 0, points * dtype_bytes(dtype), call->error) &&
+      submit_fill(call->backend, &(Fill){tile, 0, points * dtype_bytes(dtype)}, call->error) &&
       place_taps(call, plan, kernel, &spec.shape, tile)) {
     fft_execute(&schedule, tile, spectrum->data, call->error);
   }
@@ -85,7 +85,8 @@ static int64_t items_bytes(const Prepared *prepared, const int64_t *lengths) {
          dtype_bytes(prepared->request->plan->stencil.dtype);
 }
 
-static bool prepare(const void *self, Call *call, int64_t items, bool input_is_spare, void *state) {
+static bool prepare(const void *self, Call *call, int64_t items, bool may_destroy_input,
+                    void *state) {
   const Request *request = self;
   const ConvolutionPlan *plan = request->plan;
   const Stencil *stencil = &plan->stencil;
@@ -134,19 +135,20 @@ static bool move_tiles(const Prepared *prepared, void *signal, bool outward, Err
     along->tile_step = tile_step;
     along->tile_shift = tiling.stride;
   }
-  return backend_remap(prepared->backend, &remap, error);
+  return submit_simplified_remap(prepared->backend, &remap, error);
 }
 
 static bool sum_directly(const Prepared *prepared, void *in, void *out, Error *error) {
-  Command command = {COMMAND_STENCIL, .stencil = prepared->request->plan->stencil};
-  Stencil *stencil = &command.stencil;
-  stencil->batch = prepared->items;
-  stencil->taps = prepared->request->weights->data;
-  stencil->in = in == out ? prepared->saved_input : in;
-  stencil->out = out;
-  return (in != out || backend_copy(prepared->backend, prepared->saved_input, in,
-                                    items_bytes(prepared, stencil->in_lengths), error)) &&
-         backend_run(prepared->backend, &command, error);
+  Stencil stencil = prepared->request->plan->stencil;
+  stencil.batch = prepared->items;
+  stencil.taps = prepared->request->weights->data;
+  stencil.in = in == out ? prepared->saved_input : in;
+  stencil.out = out;
+  return (in != out ||
+          submit_copy(prepared->backend,
+                      &(Copy){prepared->saved_input, in, items_bytes(prepared, stencil.in_lengths)},
+                      error)) &&
+         submit_stencil(prepared->backend, &stencil, error);
 }
 
 static bool execute(const void *state, void *in, void *out, Error *error) {
@@ -159,11 +161,11 @@ static bool execute(const void *state, void *in, void *out, Error *error) {
                       move_tiles(prepared, sums, true, error)
                 : sum_directly(prepared, in, sums, error);
   if (!ok || !plan->folds) return ok;
-  Command command = {COMMAND_FOLD, .fold = plan->fold};
-  command.fold.batch = prepared->items;
-  command.fold.in = sums;
-  command.fold.out = out;
-  return backend_run(prepared->backend, &command, error);
+  Fold fold = plan->fold;
+  fold.batch = prepared->items;
+  fold.in = sums;
+  fold.out = out;
+  return submit_fold(prepared->backend, &fold, error);
 }
 
 bool convolution_sum(Call *call, const ConvolutionPlan *plan, const Array *weights,

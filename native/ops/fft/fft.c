@@ -5,7 +5,7 @@
 #include "runtime/transfer/route.h"
 
 // Up to this many points, one core is done before a trip to the GPU or a team of threads would be.
-#define MAX_ASIDE_POINTS 16384
+#define MAX_SIDE_QUEUE_POINTS 16384
 // How many times as much work a length with a large prime factor is.
 #define AWKWARD_LENGTH_COST 5
 
@@ -33,12 +33,13 @@ static Remap padding_remap(const FftSpec *spec, FftOptions options) {
   return remap;
 }
 
-static bool prepare(const void *self, Call *call, int64_t items, bool input_is_spare, void *state) {
+static bool prepare(const void *self, Call *call, int64_t items, bool may_destroy_input,
+                    void *state) {
   const Request *request = self;
   Prepared *prepared = state;
   FftSpec spec = fft_with_items(request->spec, items);
   FftOptions options = request->options;
-  options.input_is_spare = input_is_spare;
+  options.may_destroy_input = may_destroy_input;
   prepared->compact = NULL;
   if (request->padded) {
     prepared->padding = padding_remap(&spec, options);
@@ -59,22 +60,29 @@ static bool execute(const void *state, void *in, void *out, Error *error) {
   padding.from = schedule->inverse ? prepared->compact : in;
   padding.to = schedule->inverse ? out : prepared->compact;
   return schedule->inverse ? fft_execute(schedule, in, prepared->compact, error) &&
-                                 backend_remap(backend, &padding, error)
-                           : backend_remap(backend, &padding, error) &&
+                                 submit_simplified_remap(backend, &padding, error)
+                           : submit_simplified_remap(backend, &padding, error) &&
                                  fft_execute(schedule, prepared->compact, out, error);
 }
 
 static bool is_small(const FftSpec *spec) {
   int64_t cost = shape_size(&spec->shape);
-  if (cost * AWKWARD_LENGTH_COST <= MAX_ASIDE_POINTS) return true;
-  for (int axis = 0; axis < spec->shape.rank && cost <= MAX_ASIDE_POINTS; axis++) {
+  if (cost * AWKWARD_LENGTH_COST <= MAX_SIDE_QUEUE_POINTS) return true;
+  for (int axis = 0; axis < spec->shape.rank && cost <= MAX_SIDE_QUEUE_POINTS; axis++) {
     if (fft_spec_transforms(spec, axis) && !is_smooth(spec->shape.dims[axis], 13)) return false;
   }
-  return cost <= MAX_ASIDE_POINTS;
+  return cost <= MAX_SIDE_QUEUE_POINTS;
 }
 
-static bool check_and_run(Call *call, const FftSpec *spec, unsigned flags, Operand *in,
-                          Operand *out) {
+bool fft_begin_call(Call *call, Device *device, const FftSpec *spec, const Operand *in,
+                    const Operand *out, Error *error) {
+  return device->side_backend && device->tapes.recording_count == 0 && !in->array && !out->array &&
+                 is_small(spec)
+             ? call_begin_on_side_queue(call, device, error)
+             : call_begin(call, device, RECORDED, error);
+}
+
+bool fft_run(Call *call, const FftSpec *spec, unsigned flags, Operand *in, Operand *out) {
   bool inverse = flags & FFT_INVERSE;
   bool padded = flags & FFT_PADDED;
   bool in_place = padded || !fft_spec_is_real(spec);
@@ -104,21 +112,10 @@ static bool check_and_run(Call *call, const FftSpec *spec, unsigned flags, Opera
   Operation operation = {.items = fft_leading_items(spec),
                          .works_in_place = in_place,
                          .maps_well = true,
-                         .input_is_spare = padded || (flags & FFT_DESTROY_INPUT),
+                         .may_destroy_input = padded || (flags & FFT_DESTROY_INPUT),
                          .self = &request,
                          .prepare = prepare,
                          .execute = execute,
                          .prepared = {&prepared[0], &prepared[1]}};
   return route_run(call, &operation, in, out);
-}
-
-bool fft_run(Device *device, const FftSpec *spec, unsigned flags, Operand *in, Operand *out,
-             Error *error) {
-  bool aside =
-      device->side_backend && !device->listing && !in->array && !out->array && is_small(spec);
-  Call call;
-  if (aside ? !call_begin_aside(&call, device, error) : !call_begin(&call, device, RECORDED, error))
-    return false;
-  check_and_run(&call, spec, flags, in, out);
-  return call_end(&call);
 }

@@ -4,15 +4,9 @@
 #include "ops/fft/fft_spec.h"
 #include "runtime/transfer/operand.h"
 
-// The values are those of the Java constants.
-typedef enum {
-  FFT_INVERSE = 1,
-  // A real inverse may overwrite its input.
-  FFT_DESTROY_INPUT = 2,
-  // A real transform in place: both operands are the spectrum's memory, in which the real data
-  // lies with its halved axis padded to 2 (n/2 + 1) entries.
-  FFT_PADDED = 4,
-} FftFlags;
+// Begins a call for one transform: on a side queue if that would be over sooner.
+bool fft_begin_call(Call *call, Device *device, const FftSpec *spec, const Operand *in,
+                    const Operand *out, Error *error);
 
-bool fft_run(Device *device, const FftSpec *spec, unsigned flags, Operand *in, Operand *out,
-             Error *error);
+// `flags` are FftFlags.
+bool fft_run(Call *call, const FftSpec *spec, unsigned flags, Operand *in, Operand *out);

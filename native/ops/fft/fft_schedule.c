@@ -26,17 +26,19 @@ static FftPass take_pass(const Shape *shape, unsigned *axes, int last) {
 
 // Columns cannot be split into pieces, so they must become rows.
 static bool has_too_many_columns(const Backend *backend, const FftPass *pass) {
-  return pass_points(pass) * pass->inner > backend->max_pass_elements &&
+  return pass_points(pass) * pass->inner > backend->abilities.max_pass_elements &&
          !is_smooth(pass_points(pass), MAX_HUGE_FACTOR);
 }
 
 static StepMethod choose_method(const Backend *backend, const FftPass *pass) {
   if (pass->inner == 1) return STEP_DIRECT;
-  if (pass->kind != COMPLEX_TO_COMPLEX || has_too_many_columns(backend, pass)) return STEP_TURNED;
+  if (pass->kind != COMPLEX_TO_COMPLEX || has_too_many_columns(backend, pass))
+    return STEP_TRANSPOSED;
   int64_t bytes = pass_points(pass) * pass->inner * dtype_bytes(dtype_complex(pass->precision));
-  return !backend->discrete || pass->outer <= MAX_SHORT_LOOP || bytes >= MIN_LOOPED_BYTES
+  return backend->abilities.fft_takes_two_batch_axes || pass->outer <= MAX_SHORT_LOOP ||
+                 bytes >= MIN_LOOPED_BYTES
              ? STEP_DIRECT
-             : STEP_TURNED;
+             : STEP_TRANSPOSED;
 }
 
 static void add_step(FftSchedule *schedule, FftPass pass, FftKind kind, DType precision) {
@@ -62,9 +64,9 @@ static void list_steps(FftSchedule *schedule, const FftSpec *spec, DType precisi
 }
 
 static int64_t choose_piece(const Backend *backend, const FftPass *pass) {
-  if (pass->inner > 1) return backend->discrete ? 1 : pass->outer;
-  if (pass->outer * pass_points(pass) <= backend->max_pass_elements) return pass->outer;
-  int64_t piece = max64(backend->max_pass_elements / pass_points(pass), 1);
+  if (pass->inner > 1) return backend->abilities.fft_takes_two_batch_axes ? pass->outer : 1;
+  if (pass->outer * pass_points(pass) <= backend->abilities.max_pass_elements) return pass->outer;
+  int64_t piece = max64(backend->abilities.max_pass_elements / pass_points(pass), 1);
   // Each piece of real data must start on a complex element's boundary.
   return pass->kind == COMPLEX_TO_COMPLEX ? piece : min64(round_up(piece, 2), pass->outer);
 }
@@ -72,7 +74,7 @@ static int64_t choose_piece(const Backend *backend, const FftPass *pass) {
 // The pass as the back end meets it, before it is cut into pieces.
 static FftPass whole_pass(const FftStep *step) {
   FftPass pass = step->pass;
-  if (step->method == STEP_TURNED) {
+  if (step->method == STEP_TRANSPOSED) {
     pass.outer *= pass.inner;
     pass.inner = 1;
   }
@@ -107,54 +109,69 @@ bool fft_schedule(Call *call, const FftSpec *spec, FftOptions options, FftSchedu
   list_steps(schedule, spec, options.precision);
 
   int64_t work_bytes = 0;
-  bool turns = false;
+  bool transposes = false;
   for (int i = 0; i < schedule->step_count; i++) {
     FftStep *step = &schedule->steps[i];
     if (step->method == STEP_CONVERT) continue;
     if (!plan_step(call, step, &work_bytes)) return false;
-    turns |= step->method == STEP_TURNED;
+    transposes |= step->method == STEP_TRANSPOSED;
   }
   bool real = fft_spec_is_real(spec);
-  bool turns_real = real && schedule->steps[0].method == STEP_TURNED;
-  bool aligns = real && call->backend->discrete && !options.real_is_aligned;
-  bool keeps = real && options.inverse && !options.input_is_spare;
+  bool transposes_real = real && schedule->steps[0].method == STEP_TRANSPOSED;
+  bool aligns =
+      real && !call->backend->abilities.fft_takes_any_alignment && !options.real_is_aligned;
+  bool keeps = real && options.inverse && !options.may_destroy_input;
   schedule->work = work_bytes ? call_scratch(call, work_bytes) : NULL;
   schedule->spectrum = keeps ? call_scratch(call, complex_bytes) : NULL;
   schedule->aligned = aligns ? call_scratch(call, real_bytes) : NULL;
-  schedule->turned_real = turns_real ? call_scratch(call, real_bytes) : NULL;
-  schedule->turned_complex = turns ? call_scratch(call, complex_bytes) : NULL;
+  schedule->transposed_real = transposes_real ? call_scratch(call, real_bytes) : NULL;
+  schedule->transposed_complex = transposes ? call_scratch(call, complex_bytes) : NULL;
   return call->error->status == STATUS_OK;
 }
 
-static DType input_type(const FftPass *pass) {
-  return pass->kind == REAL_TO_COMPLEX ? pass->precision : dtype_complex(pass->precision);
+static bool run_pieces(Backend *backend, const FftStep *step, int64_t outer, FftRun run,
+                       Error *error) {
+  for (int64_t left = outer;; left -= step->piece) {
+    const Plan *plan = left < step->piece ? step->rest_plan : step->plan;
+    run.pass = &plan->key.pass;
+    run.plan = plan->made.handle;
+    run.work_bytes = plan->made.work_bytes;
+    if (!submit_fft(backend, &run, error)) return false;
+    if (left <= step->piece) return true;
+    int64_t in_bytes = pass_side_bytes(run.pass, pass_input_type(run.pass));
+    run.in = (const char *)run.in + in_bytes;
+    if (run.input_scratch) run.input_scratch = (char *)run.input_scratch + in_bytes;
+    run.out = (char *)run.out + pass_side_bytes(run.pass, pass_output_type(run.pass));
+  }
 }
 
-static DType output_type(const FftPass *pass) {
-  return pass->kind == COMPLEX_TO_REAL ? pass->precision : dtype_complex(pass->precision);
+static Hermitian hermitian_for(const FftPass *pass, const FftRun *run) {
+  int64_t length = pass->lengths[pass->rank - 1];
+  return (Hermitian){.from = run->in,
+                     .to = run->input_scratch,
+                     .precision = pass->precision,
+                     .factor = run->scale,
+                     .rows = pass->outer * pass_points(pass) / length,
+                     .planes = pass->rank > 2 ? pass->lengths[pass->rank - 3] : 1,
+                     .plane_rows = pass->rank > 1 ? pass->lengths[pass->rank - 2] : 1,
+                     .bins = length / 2 + 1,
+                     .nyquist = length % 2 ? 0 : length / 2};
 }
 
-static int64_t side_points(const FftPass *pass, DType side) {
-  return dtype_is_complex(side) ? pass_bins(pass) : pass_points(pass);
-}
-
+// What the back end's transform cannot do by itself is a command before or after it.
 static bool run_pass(Backend *backend, const FftStep *step, FftRun run, Error *error) {
   FftPass pass = whole_pass(step);
-  Command command;  // not cleared: the union is large, and a short transform would notice
-  command.kind = COMMAND_FFT;
-  command.fft = run;
-  for (int64_t left = pass.outer;; left -= step->piece) {
-    command.fft.plan = (left < step->piece ? step->rest_plan : step->plan)->made.handle;
-    if (!backend_run(backend, &command, error)) return false;
-    if (left <= step->piece) return true;
-    int64_t lines = step->piece * pass.inner;
-    int64_t in_bytes =
-        lines * side_points(&pass, input_type(&pass)) * dtype_bytes(input_type(&pass));
-    command.fft.in = (const char *)command.fft.in + in_bytes;
-    if (run.spare) command.fft.spare = (char *)command.fft.spare + in_bytes;
-    command.fft.out = (char *)command.fft.out + lines * side_points(&pass, output_type(&pass)) *
-                                                    dtype_bytes(output_type(&pass));
+  if (pass.kind == COMPLEX_TO_REAL && !backend->abilities.fft_takes_any_spectrum) {
+    Hermitian repair = hermitian_for(&pass, &run);
+    if (!submit_hermitian(backend, &repair, error)) return false;
+    run.in = repair.to;
+    run.scale = 1;
   }
+  if (run.scale == 1 || backend->abilities.fft_scales)
+    return run_pieces(backend, step, pass.outer, run, error);
+  Scale scale = {run.out, pass.precision, pass.outer * pass_bins(&pass) * pass.inner, run.scale};
+  run.scale = 1;
+  return run_pieces(backend, step, pass.outer, run, error) && submit_scale(backend, &scale, error);
 }
 
 // [outer][rows][columns] to [outer][columns][rows].
@@ -164,23 +181,25 @@ static bool transpose(Backend *backend, DType dtype, int64_t outer, int64_t rows
   remap_add(&remap, outer, rows * columns, rows * columns);
   remap_add(&remap, columns, 1, rows);
   remap_add(&remap, rows, columns, 1);
-  return backend_remap(backend, &remap, error);
+  return submit_simplified_remap(backend, &remap, error);
 }
 
-static bool run_turned(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {
+static bool run_transposed(const FftSchedule *schedule, const FftStep *step, FftRun run,
+                           Error *error) {
   Backend *backend = schedule->backend;
   const FftPass *pass = &step->pass;
-  DType from = input_type(pass);
-  DType to = output_type(pass);
-  FftRun turned = run;
-  turned.spare = dtype_is_complex(from) ? schedule->turned_complex : schedule->turned_real;
-  turned.in = turned.spare;
-  turned.out = dtype_is_complex(to) ? schedule->turned_complex : schedule->turned_real;
-  return transpose(backend, from, pass->outer, side_points(pass, from), pass->inner, run.in,
-                   turned.spare, error) &&
-         run_pass(backend, step, turned, error) &&
-         transpose(backend, to, pass->outer, pass->inner, side_points(pass, to), turned.out,
-                   run.out, error);
+  DType from = pass_input_type(pass);
+  DType to = pass_output_type(pass);
+  FftRun transposed = run;
+  transposed.input_scratch =
+      dtype_is_complex(from) ? schedule->transposed_complex : schedule->transposed_real;
+  transposed.in = transposed.input_scratch;
+  transposed.out = dtype_is_complex(to) ? schedule->transposed_complex : schedule->transposed_real;
+  return transpose(backend, from, pass->outer, pass_side_points(pass, from), pass->inner, run.in,
+                   transposed.input_scratch, error) &&
+         run_pass(backend, step, transposed, error) &&
+         transpose(backend, to, pass->outer, pass->inner, pass_side_points(pass, to),
+                   transposed.out, run.out, error);
 }
 
 static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {
@@ -196,37 +215,38 @@ static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun 
   FftRun moved = run;
   if (pass->kind == REAL_TO_COMPLEX) {
     moved.in = schedule->aligned;
-    return backend_copy(backend, schedule->aligned, run.in, bytes, error) &&
+    return submit_copy(backend, &(Copy){schedule->aligned, run.in, bytes}, error) &&
            run_pass(backend, step, moved, error);
   }
   moved.out = schedule->aligned;
   return run_pass(backend, step, moved, error) &&
-         backend_copy(backend, run.out, schedule->aligned, bytes, error);
+         submit_copy(backend, &(Copy){run.out, schedule->aligned, bytes}, error);
 }
 
-static bool run_step(const FftSchedule *schedule, int index, const void *in, void *out, void *spare,
-                     Error *error) {
+static bool run_step(const FftSchedule *schedule, int index, const void *in, void *out,
+                     void *input_scratch, Error *error) {
   Backend *backend = schedule->backend;
   const FftStep *step = &schedule->steps[index];
   if (step->method == STEP_CONVERT) {
-    Remap convert = remap_make(input_type(&step->pass), in, output_type(&step->pass), out);
+    Remap convert =
+        remap_make(pass_input_type(&step->pass), in, pass_output_type(&step->pass), out);
     remap_add(&convert, step->pass.outer, 1, 1);
-    return backend_remap(backend, &convert, error);
+    return submit_simplified_remap(backend, &convert, error);
   }
   int scaled = schedule->steps[0].method == STEP_CONVERT ? 1 : 0;
   FftRun run = {.in = in,
                 .out = out,
-                .spare = spare,
+                .input_scratch = input_scratch,
                 .work = schedule->work,
                 .inverse = schedule->inverse,
                 .scale = index == scaled ? schedule->scale : 1};
-  return (step->method == STEP_DIRECT ? run_direct : run_turned)(schedule, step, run, error);
+  return (step->method == STEP_DIRECT ? run_direct : run_transposed)(schedule, step, run, error);
 }
 
 bool fft_execute(const FftSchedule *schedule, void *in, void *out, Error *error) {
   Backend *backend = schedule->backend;
   if (schedule->step_count == 0) {
-    return in == out || backend_copy(backend, out, in, schedule->complex_bytes, error);
+    return in == out || submit_copy(backend, &(Copy){out, in, schedule->complex_bytes}, error);
   }
   bool real_last = schedule->steps[0].pass.kind == COMPLEX_TO_REAL;
   void *between = !real_last ? out : schedule->spectrum ? schedule->spectrum : in;

@@ -6,9 +6,8 @@
 
 typedef enum {
   STEP_DIRECT,
-
-  STEP_TURNED,   // transposed so that the transformed axes come last, and back
-  STEP_CONVERT,  // a real transform of length 1
+  STEP_TRANSPOSED,  // transposed so that the transformed axes come last, and back
+  STEP_CONVERT,     // a real transform of length 1
 } StepMethod;
 
 typedef struct {
@@ -29,14 +28,14 @@ typedef struct {
   void *work;
   void *spectrum;  // keeps a real inverse off its input
   void *aligned;   // stands in for real data that cuFFT would refuse
-  void *turned_real, *turned_complex;
+  void *transposed_real, *transposed_complex;
 } FftSchedule;
 
 typedef struct {
   DType precision;
   bool inverse;
   double scale;
-  bool input_is_spare;
+  bool may_destroy_input;
   bool real_is_aligned;  // known to start on a complex element's boundary
 } FftOptions;
 

@@ -3,9 +3,6 @@
 
 #include "base/shape.h"
 
-// The order is that of the Java enum.
-typedef enum { NORM_BACKWARD, NORM_ORTHO, NORM_FORWARD, NORM_NONE } Norm;
-
 #define NOT_HALVED (-1)
 
 typedef struct {

@@ -20,7 +20,7 @@ bool filter_prepare(Call *call, const FftSpec *spec, const Multiplier *multiplie
   FftOptions forward = {
       .precision = dtype_real(complex), .scale = 1, .real_is_aligned = real_is_aligned};
   FftOptions inverse = forward;
-  inverse.inverse = inverse.input_is_spare = true;
+  inverse.inverse = inverse.may_destroy_input = true;
   return fft_schedule(call, spec, forward, &filter->forward) &&
          fft_schedule(call, spec, inverse, &filter->inverse);
 }
@@ -29,7 +29,7 @@ bool filter_execute(const Filter *filter, void *in, void *out, Error *error) {
   Remap product = filter->product;
   product.to = filter->spectrum ? filter->spectrum : out;
   return fft_execute(&filter->forward, in, product.to, error) &&
-         backend_remap(filter->forward.backend, &product, error) &&
+         submit_simplified_remap(filter->forward.backend, &product, error) &&
          fft_execute(&filter->inverse, product.to, out, error);
 }
 
@@ -40,7 +40,8 @@ typedef struct {
   bool real_is_aligned;
 } Request;
 
-static bool prepare(const void *self, Call *call, int64_t items, bool input_is_spare, void *state) {
+static bool prepare(const void *self, Call *call, int64_t items, bool may_destroy_input,
+                    void *state) {
   const Request *request = self;
   bool whole = items == request->items;
   FftSpec spec = whole ? *request->spec : fft_with_items(request->spec, items);
@@ -79,29 +80,26 @@ static int64_t separable_items(const FftSpec *spec, const Shape *multiplier) {
   return shape_span(multiplier, 0, leading) == 1 ? fft_leading_items(spec) : 1;
 }
 
-bool filter_run(Device *device, const FftSpec *spec, const Array *multiplier, Operand *in,
-                Operand *out, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, RECORDED, error)) return false;
+bool filter_run(Call *call, const FftSpec *spec, const Array *multiplier, Operand *in,
+                Operand *out) {
   DType precision = operand_precision(in);
   DType dtype = fft_spec_is_real(spec) ? precision : dtype_complex(precision);
   Shape bins = fft_spectrum_shape(spec);
-  if (operand_check(&call, in, dtype, &spec->shape) &&
-      operand_check(&call, out, dtype, &spec->shape) &&
-      operand_check_overlap(in, out, true, error) &&
-      check_multiplier(&call, multiplier, &bins, in, out)) {
-    Request request = {spec,
-                       {multiplier->data, multiplier->dtype, multiplier->shape},
-                       separable_items(spec, &multiplier->shape),
-                       operand_is_aligned(in) && operand_is_aligned(out)};
-    Filter prepared[2];
-    Operation operation = {.items = request.items,
-                           .works_in_place = true,
-                           .self = &request,
-                           .prepare = prepare,
-                           .execute = execute,
-                           .prepared = {&prepared[0], &prepared[1]}};
-    route_run(&call, &operation, in, out);
-  }
-  return call_end(&call);
+  if (!operand_check(call, in, dtype, &spec->shape) ||
+      !operand_check(call, out, dtype, &spec->shape) ||
+      !operand_check_overlap(in, out, true, call->error) ||
+      !check_multiplier(call, multiplier, &bins, in, out))
+    return false;
+  Request request = {spec,
+                     {multiplier->data, multiplier->dtype, multiplier->shape},
+                     separable_items(spec, &multiplier->shape),
+                     operand_is_aligned(in) && operand_is_aligned(out)};
+  Filter prepared[2];
+  Operation operation = {.items = request.items,
+                         .works_in_place = true,
+                         .self = &request,
+                         .prepare = prepare,
+                         .execute = execute,
+                         .prepared = {&prepared[0], &prepared[1]}};
+  return route_run(call, &operation, in, out);
 }

@@ -22,5 +22,5 @@ bool filter_prepare(Call *call, const FftSpec *spec, const Multiplier *multiplie
 // `in` may equal `out`.
 bool filter_execute(const Filter *filter, void *in, void *out, Error *error);
 
-bool filter_run(Device *device, const FftSpec *spec, const Array *multiplier, Operand *in,
-                Operand *out, Error *error);
+bool filter_run(Call *call, const FftSpec *spec, const Array *multiplier, Operand *in,
+                Operand *out);

@@ -43,7 +43,8 @@ static bool schedule_axis(Call *call, const Request *request, const ResampleStag
   return fft_schedule(call, &spec, options, schedule);
 }
 
-static bool prepare(const void *self, Call *call, int64_t items, bool input_is_spare, void *state) {
+static bool prepare(const void *self, Call *call, int64_t items, bool may_destroy_input,
+                    void *state) {
   const Request *request = self;
   Prepared *prepared = state;
   Shape shape = *request->from;
@@ -87,7 +88,7 @@ static bool add_bins(const Prepared *prepared, const ResampleStage *stage, int64
   remap_add(&remap, stage->outer, bin_count(prepared->dtype, stage->from) * stage->inner,
             bin_count(prepared->dtype, stage->to) * stage->inner);
   remap_add(&remap, count * stage->inner, 1, 1);
-  return backend_remap(prepared->backend, &remap, error);
+  return submit_simplified_remap(prepared->backend, &remap, error);
 }
 
 // The shorter spectrum's Nyquist bin stands for both signs: it splits in two, or gathers two.
@@ -97,8 +98,9 @@ static bool move_bins(const Prepared *prepared, const ResampleStage *stage, Erro
   int64_t nyquists = shorter % 2 == 0;
   bool complex = dtype_is_complex(prepared->dtype);
   double weight = stage->to > stage->from ? 0.5 : complex ? 1 : 2;
-  return backend_fill(prepared->backend, stage->new_bins, 0,
-                      spectrum_bytes(stage, prepared->dtype, stage->to), error) &&
+  return submit_fill(prepared->backend,
+                     &(Fill){stage->new_bins, 0, spectrum_bytes(stage, prepared->dtype, stage->to)},
+                     error) &&
          add_bins(prepared, stage, 0, pairs + 1, 1, error) &&
          add_bins(prepared, stage, shorter / 2, nyquists, weight, error) &&
          (!complex || (add_bins(prepared, stage, -pairs, pairs, 1, error) &&
@@ -107,7 +109,8 @@ static bool move_bins(const Prepared *prepared, const ResampleStage *stage, Erro
 
 static bool execute(const void *state, void *in, void *out, Error *error) {
   const Prepared *prepared = state;
-  if (prepared->count == 0) return backend_copy(prepared->backend, out, in, prepared->bytes, error);
+  if (prepared->count == 0)
+    return submit_copy(prepared->backend, &(Copy){out, in, prepared->bytes}, error);
   for (const ResampleStage *stage = prepared->stages; stage < prepared->stages + prepared->count;
        stage++) {
     if (!fft_execute(&stage->forward, in, stage->old_bins, error) ||
@@ -126,20 +129,17 @@ bool resample_check_shapes(const Shape *from, const Shape *to, Error *error) {
          REFUSE(error, "to: needed %d axes as in from, given %s", from->rank, shape_text(to).text);
 }
 
-bool resample_run(Device *device, const Shape *from, const Shape *to, DType dtype, Operand *in,
-                  Operand *out, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, RECORDED, error)) return false;
-  if (operand_check(&call, in, dtype, from) && operand_check(&call, out, dtype, to) &&
-      operand_check_overlap(in, out, false, error)) {
-    Request request = {dtype, from, to, operand_is_aligned(in) && operand_is_aligned(out)};
-    Prepared prepared;
-    Operation operation = {.items = 1,
-                           .self = &request,
-                           .prepare = prepare,
-                           .execute = execute,
-                           .prepared = {&prepared}};
-    route_run(&call, &operation, in, out);
-  }
-  return call_end(&call);
+bool resample_run(Call *call, const Shape *from, const Shape *to, DType dtype, Operand *in,
+                  Operand *out) {
+  if (!operand_check(call, in, dtype, from) || !operand_check(call, out, dtype, to) ||
+      !operand_check_overlap(in, out, false, call->error))
+    return false;
+  Request request = {dtype, from, to, operand_is_aligned(in) && operand_is_aligned(out)};
+  Prepared prepared;
+  Operation operation = {.items = 1,
+                         .self = &request,
+                         .prepare = prepare,
+                         .execute = execute,
+                         .prepared = {&prepared}};
+  return route_run(call, &operation, in, out);
 }

@@ -5,5 +5,5 @@
 #include "runtime/transfer/operand.h"
 
 bool resample_check_shapes(const Shape *from, const Shape *to, Error *error);
-bool resample_run(Device *device, const Shape *from, const Shape *to, DType dtype, Operand *in,
-                  Operand *out, Error *error);
+bool resample_run(Call *call, const Shape *from, const Shape *to, DType dtype, Operand *in,
+                  Operand *out);

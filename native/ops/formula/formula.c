@@ -29,9 +29,8 @@ static void update_footprint(Formula *formula) {
 }
 
 static bool set_seed(Call *call, const Array *random, uint64_t seed) {
-  Command command = {COMMAND_RESEED, .reseed = {(RandomState *)random->data, seed}};
   return array_check_usable(call, random, "the formula") &&
-         backend_run(call->backend, &command, call->error);
+         submit_reseed(call->backend, &(Reseed){(RandomState *)random->data, seed}, call->error);
 }
 
 static bool prepare_random(Formula *formula, Error *error) {
@@ -41,8 +40,8 @@ static bool prepare_random(Formula *formula, Error *error) {
   Array *random = formula->tree.draws_random ? array_create(&call, FLOAT64, &shape) : NULL;
   // Distinct for each formula, yet the same each time that a program runs.
   if (random) set_seed(&call, random, random_bits(0, formula->device->random_formulas++));
-  formula->random = call_end_with_array(&call, random);
-  return error->status == STATUS_OK;
+  formula->random = array_unless_failed(&call, random);
+  return call_end(&call);
 }
 
 Formula *formula_parse(Device *device, const char *text, Error *error) {
@@ -81,6 +80,10 @@ void formula_release(Formula *formula) {
   free(formula);
 }
 
+Device *formula_device(const Formula *formula) {
+  return formula->device;
+}
+
 bool formula_bind(Formula *formula, const char *name, const Array *array, double value,
                   Error *error) {
   Bound *bound = formula->bound;
@@ -106,14 +109,11 @@ bool formula_set_boundary(Formula *formula, Boundary boundary, Error *error) {
   return call_end(&call);
 }
 
-bool formula_set_seed(Formula *formula, uint64_t seed, Error *error) {
-  Call call;
-  if (!call_begin(&call, formula->device, RECORDED, error)) return false;
-  if (formula->random) set_seed(&call, formula->random, seed);
-  return call_end(&call);
+bool formula_set_seed(Call *call, const Formula *formula, uint64_t seed) {
+  return !formula->random || set_seed(call, formula->random, seed);
 }
 
-static bool run(Call *call, Formula *formula) {
+bool formula_run(Call *call, Formula *formula) {
   Command command = {.kind = COMMAND_FORMULA};
   FormulaArguments *arguments = &command.formula.arguments;
   Signature signature;
@@ -129,7 +129,9 @@ static bool run(Call *call, Formula *formula) {
   }
   const Plan *plan = call_plan(call, &(PlanKey){.program = formula->program});
   if (!plan) return false;
+  command.formula.program = plan->key.program;
   command.formula.plan = plan->made.handle;
+  command.formula.work_bytes = plan->made.work_bytes;
   if (plan->made.work_bytes) command.formula.work = call_scratch(call, plan->made.work_bytes);
   int64_t partials =
       formula->program->reductions * arguments->parts * arguments->outer * arguments->inner;
@@ -138,11 +140,4 @@ static bool run(Call *call, Formula *formula) {
   if (formula->random && array_check_usable(call, formula->random, "the formula"))
     arguments->random = (RandomState *)formula->random->data;
   return call->error->status == STATUS_OK && backend_run(call->backend, &command, call->error);
-}
-
-bool formula_run(Formula *formula, Error *error) {
-  Call call;
-  if (!call_begin(&call, formula->device, RECORDED, error)) return false;
-  run(&call, formula);
-  return call_end(&call);
 }

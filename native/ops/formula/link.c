@@ -78,16 +78,16 @@ static bool describe(const Bound *bound, const Shape *shape, Binding *binding, E
 }
 
 // Two names for one array are one; any other overlap with a target is a race.
-static bool find_twin(const Bound *bound, int index, Binding *binding, Error *error) {
+static bool find_alias(const Bound *bound, int index, Binding *binding, Error *error) {
   const Bound *own = &bound[index];
-  binding->twin = (uint8_t)index;
+  binding->alias_of = (uint8_t)index;
   for (int i = index - 1; own->array && i >= 0; i--) {
     const Array *other = bound[i].array;
     if (!other || !arrays_overlap(own->array, other)) continue;
     bool reduces = own->name->assigned_reduction || bound[i].name->assigned_reduction;
     if (other->data == own->array->data && shape_equal(&other->shape, &own->array->shape) &&
         !(reduces && own->name->assigned && bound[i].name->assigned)) {
-      binding->twin = (uint8_t)i;
+      binding->alias_of = (uint8_t)i;
     } else if (own->name->assigned || bound[i].name->assigned) {
       return MISTAKE(error, own->name->first_use, "'%s' overlaps '%s', and one of them is written",
                      own->name->text, bound[i].name->text);
@@ -187,7 +187,7 @@ bool formula_link(const Call *call, const Tree *tree, const Bound *bound, int co
   }
   for (int i = 0; i < count; i++) {
     if (!describe(&bound[i], &shape, &signature->bindings[i], error) ||
-        !find_twin(bound, i, &signature->bindings[i], error))
+        !find_alias(bound, i, &signature->bindings[i], error))
       return false;
     if (bound[i].array) {
       arguments->names[i].data = bound[i].array->data;

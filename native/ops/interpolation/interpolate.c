@@ -8,17 +8,17 @@
 
 // Scattered points take the shape of their first device array, if they have one.
 static Shape scattered_shape(const Query *query) {
-  for (int a = 0; a < query->spec->table.rank; a++) {
+  for (int a = 0; a < query->interpolator->table.rank; a++) {
     if (query->coordinates[a]->array) return query->coordinates[a]->array->shape;
   }
   return operand_own_shape(query->coordinates[0]);
 }
 
 static bool check_query(const Call *call, const Query *query, Lookup *lookup) {
-  const Table *table = &query->spec->table;
-  if (!array_check_usable(call, query->table, "the interpolator")) return false;
+  const Table *table = &query->interpolator->table;
+  if (!array_check_usable(call, &query->interpolator->memory, "the interpolator")) return false;
   int64_t dims[MAX_RANK + 1] = {table->count};
-  int rank = query->spec->stacked;
+  int rank = query->interpolator->stacked;
   for (int a = 0; a < table->rank; a++) {
     Operand *operand = query->coordinates[a];
     Shape own = query->on_grid ? operand_own_shape(operand) : scattered_shape(query);
@@ -54,12 +54,12 @@ static bool check_inside(Call *call, const Query *query, const Lookup *lookup) {
   if (!call_check_live(call, "a look-up that throws outside its table")) return false;
   uint64_t found[MAX_TABLE_RANK];
   uint64_t *firsts = call_scratch(call, sizeof found);
-  if (!firsts || !backend_fill(call->backend, firsts, 0xFF, sizeof found, error)) return false;
+  if (!firsts || !submit_fill(call->backend, &(Fill){firsts, 0xFF, sizeof found}, error))
+    return false;
   for (int a = 0; a < lookup->table.rank; a++) {
     RangeCheck check = {lookup->table.axes[a], lookup->precision, lookup->coordinates[a],
                         lookup->grid_lengths[a], firsts + a};
-    if (!backend_run(call->backend, &(Command){COMMAND_RANGE_CHECK, .range_check = check}, error))
-      return false;
+    if (!submit_range_check(call->backend, &check, error)) return false;
   }
   if (!host_fetch(call, firsts, found, sizeof found)) return false;
   for (int a = 0; a < lookup->table.rank; a++) {
@@ -94,21 +94,23 @@ static bool run(Call *call, const Query *query, Lookup *lookup) {
   }
   lookup->out = route_place(call, query->out);
   return lookup->out && (!throws || check_inside(call, query, lookup)) &&
-         backend_run(call->backend, &(Command){COMMAND_LOOKUP, .lookup = *lookup}, call->error) &&
+         submit_lookup(call->backend, lookup, call->error) &&
          route_store(call, query->out, lookup->out);
 }
 
-bool interpolate(const Query *query, Error *error) {
-  Call call;
-  if (!call_begin(&call, query->table->device, RECORDED, error)) return false;
-  const double *knots = (const double *)query->table->data;
-  Lookup lookup = {.table = query->spec->table,
+bool interpolate(Call *call, const Query *query) {
+  const Table *table = &query->interpolator->table;
+  if (query->coordinate_count != table->rank) {
+    return REFUSE(call->error, "coordinates: needed %d arrays, one for each axis, given %" PRId64,
+                  table->rank, query->coordinate_count);
+  }
+  const double *knots = (const double *)query->interpolator->memory.data;
+  Lookup lookup = {.table = *table,
                    .knots = knots,
-                   .coefficients = knots + query->spec->knot_count,
+                   .coefficients = knots + table->knot_count,
                    .precision = operand_precision(query->coordinates[0]),
                    .on_grid = query->on_grid,
                    .clamps = query->outside == OUTSIDE_CLAMP,
                    .fill = query->fill};
-  if (check_query(&call, query, &lookup)) run(&call, query, &lookup);
-  return call_end(&call);
+  return check_query(call, query, &lookup) && run(call, query, &lookup);
 }

@@ -3,22 +3,14 @@
 
 #include "ops/interpolation/table.h"
 
-// The order is that of the Java constants.
-typedef enum {
-  OUTSIDE_DEFAULT,  // throw for host coordinates, fill for device ones
-  OUTSIDE_THROW,
-  OUTSIDE_CLAMP,
-  OUTSIDE_FILL,
-} OutsideRule;
-
 typedef struct {
-  const TableSpec *spec;
-  const Array *table;
+  const Interpolator *interpolator;
   OutsideRule outside;
   double fill;
   bool on_grid;
-  Operand *coordinates[MAX_TABLE_RANK];  // one for each axis of the table
+  int64_t coordinate_count;  // as given
+  Operand *coordinates[MAX_TABLE_RANK];
   Operand *out;
 } Query;
 
-bool interpolate(const Query *query, Error *error);
+bool interpolate(Call *call, const Query *query);

@@ -19,6 +19,7 @@ static bool check_axes(Method method, int64_t rank, const AxisSpec *axes, const 
   Shape needed = {.rank = (int)rank};
   bool fits = shape->rank == rank || shape->rank == rank + 1;
   for (int axis = 0; axis < rank; axis++) {
+    if (!axis_check(&axes[axis], error)) return false;
     needed.dims[axis] = axes[axis].samples;
     fits = fits && shape->dims[shape->rank - rank + axis] == axes[axis].samples;
   }
@@ -66,23 +67,21 @@ static TableAxis describe_axis(Method method, const AxisSpec *given, int64_t *kn
   return axis;
 }
 
-static TableSpec describe_table(Method method, int rank, const AxisSpec *axes, DType dtype,
-                                const Shape *shape) {
-  bool stacked = shape->rank > rank;
-  TableSpec spec = {.table = {.method = method,
-                              .dtype = dtype,
-                              .rank = rank,
-                              .count = stacked ? shape->dims[0] : 1,
-                              .table_scalars = dtype_parts(dtype)},
-                    .stacked = stacked};
+static Table describe_table(Method method, int rank, const AxisSpec *axes, DType dtype,
+                            const Shape *shape) {
+  Table table = {.method = method,
+                 .dtype = dtype,
+                 .rank = rank,
+                 .count = shape->rank > rank ? shape->dims[0] : 1,
+                 .table_scalars = dtype_parts(dtype)};
   for (int a = rank - 1; a >= 0; a--) {
-    TableAxis *axis = &spec.table.axes[a];
-    *axis = describe_axis(method, &axes[a], &spec.knot_count);
-    axis->step = spec.table.table_scalars;
-    spec.table.table_scalars *= spline_coefficient_count(method, axis);
+    TableAxis *axis = &table.axes[a];
+    *axis = describe_axis(method, &axes[a], &table.knot_count);
+    axis->step = table.table_scalars;
+    table.table_scalars *= spline_coefficient_count(method, axis);
   }
-  spec.knot_count = round_up(spec.knot_count, 2);  // the coefficients are read in aligned pairs
-  return spec;
+  table.knot_count = round_up(table.knot_count, 2);  // the coefficients are read in aligned pairs
+  return table;
 }
 
 static void fill_knots(const TableAxis *axis, const AxisSpec *given, double *knots) {
@@ -145,38 +144,36 @@ static double *solve_table(Call *call, const Table *table, const double *knots, 
   return numbers;
 }
 
-static Array *build(Call *call, const TableSpec *spec, const AxisSpec *axes, const Shape *shape,
-                    const Operand *values) {
-  const Table *table = &spec->table;
-  DType precision = dtype_real(table->dtype);
-  bool paired = table_is_paired(table->rank, method_taps(table->method));
-  int64_t scalars = table->count * table->table_scalars * (paired ? 2 : 1);
-  Shape size = {1, {spec->knot_count + divide_up(scalars * dtype_bytes(precision), 8)}};
-  Array *array = array_create(call, FLOAT64, &size);
-  double *knots = array ? allocate_doubles(spec->knot_count, call->error) : NULL;
-  if (!knots) return array;
+static void build(Call *call, const Table *table, const AxisSpec *axes, const Shape *shape,
+                  const Operand *values, char *memory) {
+  double *knots = allocate_doubles(table->knot_count, call->error);
+  if (!knots) return;
   for (int a = 0; a < table->rank; a++) fill_knots(&table->axes[a], &axes[a], knots);
   double *coefficients = solve_table(call, table, knots, shape, values);
-  if (paired && call->error->status == STATUS_OK)
+  if (table_is_paired(table->rank, method_taps(table->method)) && call->error->status == STATUS_OK)
     coefficients = pair_rows(table, coefficients, call->error);
   if (call->error->status == STATUS_OK &&
-      (spec->knot_count == 0 ||
-       host_send_doubles(call, knots, spec->knot_count, FLOAT64, array->data))) {
-    host_send_doubles(call, coefficients, scalars, precision, array->data + spec->knot_count * 8);
+      (table->knot_count == 0 ||
+       host_send_doubles(call, knots, table->knot_count, FLOAT64, memory))) {
+    host_send_doubles(call, coefficients, table_stored_scalars(table), dtype_real(table->dtype),
+                      memory + table->knot_count * 8);
   }
   free(coefficients);
   free(knots);
-  return array;
 }
 
-Array *table_make(Device *device, Method method, int64_t rank, const AxisSpec *axes, DType dtype,
-                  const Shape *shape, Operand *values, TableSpec *spec, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, NEEDS_HOST, error)) return NULL;
-  Array *array = NULL;
-  if (check_axes(method, rank, axes, shape, error) && operand_check(&call, values, dtype, shape)) {
-    *spec = describe_table(method, (int)rank, axes, dtype, shape);
-    array = build(&call, spec, axes, shape, values);
-  }
-  return call_end_with_array(&call, array);
+Interpolator *table_make(Call *call, Method method, int64_t rank, const AxisSpec *axes, DType dtype,
+                         const Shape *shape, Operand *values) {
+  if (!check_axes(method, rank, axes, shape, call->error) ||
+      !operand_check(call, values, dtype, shape))
+    return NULL;
+  Table table = describe_table(method, (int)rank, axes, dtype, shape);
+  int64_t bytes = table_stored_scalars(&table) * dtype_bytes(dtype_real(dtype));
+  Interpolator *made = array_create_in(sizeof *made, call, FLOAT64,
+                                       &(Shape){1, {table.knot_count + divide_up(bytes, 8)}});
+  if (!made) return NULL;
+  made->table = table;
+  made->stacked = shape->rank > rank;
+  build(call, &table, axes, shape, values, made->memory.data);
+  return array_unless_failed(call, &made->memory);
 }

@@ -1,16 +1,18 @@
-// Products with a dense real matrix, and its dominant eigenpair.
+// A dense real matrix, and products with it.
 #pragma once
 
 #include "runtime/transfer/operand.h"
 
-// y = alpha A x + beta y, or the same with A transposed.
-bool matrix_multiply(const Array *matrix, bool transposed, double alpha, Operand *x, double beta,
-                     Operand *y, Error *error);
+typedef struct {
+  Array entries;
+} Matrix;
 
-// `start` may be NULL. `vector` is host data of doubles.
-bool matrix_dominant_eigenpair(const Array *matrix, Operand *start, double tolerance,
-                               int64_t max_iterations, Operand *vector, PowerState *result,
-                               Error *error);
+// Copies entries of this type and shape. Needs a live call.
+Matrix *matrix_make(Call *call, DType dtype, const Shape *shape, Operand *entries);
+
+// y = alpha A x + beta y, or the same with A transposed.
+bool matrix_multiply(Call *call, const Matrix *matrix, bool transposed, double alpha, Operand *x,
+                     double beta, Operand *y);
 
 // The product with the matrix, with no vectors yet.
-bool matrix_product(Call *call, const Array *matrix, bool transposed, Product *product);
+bool matrix_product(Call *call, const Matrix *matrix, bool transposed, Product *product);

@@ -1,16 +1,18 @@
-// The power method. The device judges every step; the host only looks in between batches of them.
+#include "ops/matrix/power_method.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "ops/matrix/matrix.h"
 #include "os/decimal.h"
 #include "os/memory.h"
+#include "runtime/recording/repeat.h"
 #include "runtime/transfer/host_copy.h"
 
-#define FIRST_BATCH 16
-#define LARGEST_BATCH 256
-#define STEPS_PER_GRAPH 16
+// A step after the last does nothing, so several can share one test of the loop.
+#define STEPS_PER_REPLAY 16
+// The host looks this often whether the device has been closed.
+#define REPLAYS_PER_LOOK 16
 #define START_SEED 1
 // The sign follows the first entry of at least this share of the largest. Unlike 1 or 1/2, pi/4 is
 // no ratio of entries that symmetry or whole numbers would produce, so rounding cannot tip it.
@@ -45,6 +47,10 @@ static bool normalise(double *vector, int64_t length, Error *error) {
 }
 
 static bool send_start(Call *call, Operand *start, const Product *product) {
+  if (start &&
+      (start->array ? dtype_is_complex(start->array->dtype) : start->host.form != FORM_PLAIN))
+    return REFUSE(call->error, "start: needed real data, given %s",
+                  dtype_name(dtype_complex(operand_precision(start))));
   if (start && !operand_check(call, start, operand_precision(start), &(Shape){1, {product->rows}}))
     return false;
   double *vector = start ? host_fetch_doubles(call, start)
@@ -58,73 +64,48 @@ static bool send_start(Call *call, Operand *start, const Product *product) {
   return ok;
 }
 
-static void *capture_steps(Call *call, const Command *command) {
-  Command steps[STEPS_PER_GRAPH];
-  for (int i = 0; i < STEPS_PER_GRAPH; i++) steps[i] = *command;
-  return call->backend->ops->capture(call->backend, steps, STEPS_PER_GRAPH, call->error);
-}
-
-static bool iterate(Call *call, const Command *command, PowerState *result) {
-  const PowerStep *step = &command->power_step;
-  Backend *backend = call->backend;
-  Error *error = call->error;
-  void *graph = NULL;
-  *result = (PowerState){0};
-  bool ok = backend_fill(backend, step->state, 0, sizeof *result, error);
-  for (int64_t batch = FIRST_BATCH; ok && !result->finished;
-       batch = min64(2 * batch, LARGEST_BATCH)) {
-    int64_t steps = min64(batch, step->max_iterations - result->iterations);
-    // By now the iteration is long enough to repay a graph, whose steps follow each other sooner.
-    if (batch == 2 * (int64_t)FIRST_BATCH && steps > STEPS_PER_GRAPH && backend->ops->capture)
-      graph = capture_steps(call, command);
-    for (int64_t i = 0; error->status == STATUS_OK && i < steps; i += graph ? STEPS_PER_GRAPH : 1) {
-      if (graph) {
-        backend->ops->replay(backend, graph, error);
-      } else {
-        backend_run(backend, command, error);
-      }
-    }
-    ok = error->status == STATUS_OK && device_check_open(call->device, error) &&
-         host_fetch(call, step->state, result, sizeof *result);
+static bool iterate(Call *call, const PowerStep *step, PowerState *result) {
+  Command steps[STEPS_PER_REPLAY];
+  for (int i = 0; i < STEPS_PER_REPLAY; i++)
+    steps[i] = (Command){COMMAND_POWER_STEP, .power_step = *step};
+  Sequence sequence = {.commands = steps, .count = min64(STEPS_PER_REPLAY, step->max_iterations)};
+  Loop loop = {.flag = &step->state->finished, .dtype = FLOAT32};
+  bool ok = submit_fill(call->backend, &(Fill){step->state, 0, sizeof *result}, call->error);
+  while (ok && !loop.stopped) {
+    loop.limit += REPLAYS_PER_LOOK;
+    ok = repeat_until(call, &sequence, &loop) && device_check_open(call->device, call->error);
   }
-  if (graph) backend->ops->destroy_graph(backend, graph);
-  return ok;
+  sequence_free_graphs(&sequence, call->backend);
+  return ok && host_fetch(call, step->state, result, sizeof *result);
 }
 
-static bool store_vector(Call *call, const Product *product, const Operand *out) {
-  Array iterate = {.data = (void *)product->x, .dtype = product->dtype};
-  double *vector = host_fetch_doubles(
-      call, &(Operand){.array = &iterate, .bytes = product->rows * dtype_bytes(product->dtype)});
+static bool store_vector(Call *call, const Array *unit, const Operand *out) {
+  int64_t length = unit->shape.dims[0];
+  double *vector = host_fetch_doubles(call, &(Operand){.array = unit, .bytes = array_bytes(unit)});
   if (!vector) return false;
-  double threshold = LEADING_SHARE * largest_magnitude(vector, product->rows);
+  double threshold = LEADING_SHARE * largest_magnitude(vector, length);
   int64_t leading = 0;
   while (fabs(vector[leading]) < threshold) leading++;
   bool flips = vector[leading] < 0;
-  for (int64_t i = 0; flips && i < product->rows; i++) vector[i] = 0 - vector[i];
+  for (int64_t i = 0; flips && i < length; i++) vector[i] = 0 - vector[i];
   bool ok = host_write(&out->host, 0, out->bytes, vector, call->error);
   free(vector);
   return ok;
 }
 
-bool matrix_dominant_eigenpair(const Array *matrix, Operand *start, double tolerance,
-                               int64_t max_iterations, Operand *vector, PowerState *result,
-                               Error *error) {
-  Call call;
-  if (!call_begin(&call, matrix->device, NEEDS_HOST, error)) return false;
-  int64_t length = matrix->shape.dims[0];
-  Command command = {COMMAND_POWER_STEP,
-                     .power_step = {.max_iterations = max_iterations, .tolerance = tolerance}};
-  Product *product = &command.power_step.product;
-  if (check_problem(matrix, tolerance, max_iterations, error) &&
-      operand_check(&call, vector, FLOAT64, &(Shape){1, {length}}) &&
-      matrix_product(&call, matrix, false, product)) {
-    product->x = call_scratch(&call, length * dtype_bytes(matrix->dtype));
-    product->y = call_scratch(&call, length * dtype_bytes(matrix->dtype));
-    command.power_step.state = call_scratch(&call, sizeof *result);
-    if (error->status == STATUS_OK && send_start(&call, start, product) &&
-        iterate(&call, &command, result)) {
-      store_vector(&call, product, vector);
-    }
-  }
-  return call_end(&call);
+bool matrix_dominant_eigenpair(Call *call, const Matrix *matrix, Operand *start, double tolerance,
+                               int64_t max_iterations, Operand *vector, PowerState *result) {
+  const Shape shape = {1, {matrix->entries.shape.dims[0]}};
+  PowerStep step = {.max_iterations = max_iterations, .tolerance = tolerance};
+  Array unit;
+  if (!check_problem(&matrix->entries, tolerance, max_iterations, call->error) ||
+      !operand_check(call, vector, FLOAT64, &shape) ||
+      !matrix_product(call, matrix, false, &step.product) ||
+      !array_of_scratch(call, step.product.dtype, &shape, &unit))
+    return false;
+  step.product.x = unit.data;
+  step.product.y = call_scratch(call, array_bytes(&unit));
+  step.state = call_scratch(call, sizeof *result);
+  return call->error->status == STATUS_OK && send_start(call, start, &step.product) &&
+         iterate(call, &step, result) && store_vector(call, &unit, vector);
 }

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
-// What the core needs from the language that calls it.
+// What the runtime needs from the language that calls it.
 typedef struct {
   // Names the calling thread.
   int64_t (*thread_id)(Error *error);

@@ -6,44 +6,24 @@
 #include "os/memory.h"
 #include "os/set.h"
 #include "os/thread.h"
-#include "runtime/call.h"
+#include "runtime/memory/footprint.h"
 
 typedef struct {
+  Range range;
   const BackendOps *ops;
   void *context;
-  char *memory;
-  int64_t bytes;
 } PinnedBuffer;
-
-// Ranges that overlap count as equal.
-static int compare_ranges(const void *first, const void *second) {
-  const PinnedBuffer *a = first;
-  const PinnedBuffer *b = second;
-  int64_t offset = (intptr_t)a->memory - (intptr_t)b->memory;
-  return offset >= b->bytes ? 1 : -offset >= a->bytes ? -1 : 0;
-}
 
 static Mutex lock = MUTEX_UNLOCKED;
 static Set buffers = {.compare = compare_ranges};
 
 static PinnedBuffer *holder_of(const void *memory) {
-  return set_find(&buffers, &(PinnedBuffer){.memory = (char *)memory, .bytes = 1});
+  return set_find(&buffers, &(Range){(char *)memory, 1});
 }
 
 // Memory is pinned by whole pages.
 static int64_t footprint_of(const PinnedBuffer *buffer) {
-  return round_up(buffer->bytes, 4 * KIB);
-}
-
-static bool pin(Device *device, PinnedBuffer *buffer, Error *error) {
-  Call call;
-  if (!call_begin(&call, device, UNRECORDED, error)) return false;
-  buffer->ops = call.backend->ops;
-  buffer->context = call.backend->context;
-  long wait = 0;
-  do buffer->memory = buffer->ops->allocate_pinned(call.backend, buffer->bytes, error);
-  while (!buffer->memory && call_make_room(&call, false, &wait));
-  return call_end(&call);
+  return round_up(buffer->range.bytes, 4 * KIB);
 }
 
 static bool enlist(const PinnedBuffer *buffer, Error *error) {
@@ -54,18 +34,20 @@ static bool enlist(const PinnedBuffer *buffer, Error *error) {
 }
 
 static void destroy(PinnedBuffer *buffer) {
-  if (buffer->memory) buffer->ops->release_pinned(buffer->context, buffer->memory);
+  if (buffer->range.first) buffer->ops->release_pinned(buffer->context, buffer->range.first);
   footprint_remove(&object_footprint, footprint_of(buffer));
   free(buffer);
 }
 
-void *pinned_allocate(Device *device, int64_t bytes, Error *error) {
+void *pinned_allocate(Backend *backend, int64_t bytes, Error *error) {
   PinnedBuffer *buffer = allocate_zeroed(sizeof *buffer, error);
   if (!buffer) return NULL;
-  buffer->bytes = bytes;
+  *buffer = (PinnedBuffer){{backend->ops->allocate_pinned(backend, bytes, error), bytes},
+                           backend->ops,
+                           backend->context};
   footprint_add(&object_footprint, footprint_of(buffer));
-  if (pin(device, buffer, error) && enlist(buffer, error))
-    return memset(buffer->memory, 0, (size_t)bytes);
+  if (buffer->range.first && enlist(buffer, error))
+    return memset(buffer->range.first, 0, (size_t)bytes);
   destroy(buffer);
   return NULL;
 }
@@ -83,7 +65,7 @@ bool pinned_covers(const Backend *backend, const void *memory, int64_t bytes) {
   mutex_lock(&lock);
   const PinnedBuffer *buffer = holder_of(memory);
   bool covered = buffer && buffer->ops == backend->ops &&
-                 (const char *)memory - buffer->memory + bytes <= buffer->bytes;
+                 (const char *)memory - buffer->range.first + bytes <= buffer->range.bytes;
   mutex_unlock(&lock);
   return covered;
 }

@@ -2,9 +2,9 @@
 // copy from them directly.
 #pragma once
 
-#include "runtime/device.h"
+#include "command/backend.h"
 
-void *pinned_allocate(Device *device, int64_t bytes, Error *error);
+void *pinned_allocate(Backend *backend, int64_t bytes, Error *error);
 void pinned_release(void *memory);
 
 // Whether `backend` can copy this range without staging it.

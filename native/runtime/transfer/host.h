@@ -1,4 +1,4 @@
-// The one interface through which the core reaches the caller's data.
+// The one interface through which C reaches the caller's data.
 #pragma once
 
 #include "base/shape.h"
@@ -17,14 +17,6 @@ typedef struct {
   bool (*same_storage)(const HostPart *a, const HostPart *b);
 } HostAccess;
 
-// The order is that of the Java constants.
-typedef enum {
-  LAYOUT_FLAT,    // exactly the needed length
-  LAYOUT_WINDOW,  // at least the needed length
-  LAYOUT_NESTED,  // one level of arrays per axis
-  LAYOUT_SLICES,  // one flat array per index of the first axis
-} HostLayout;
-
 // A sequence of floats or doubles.
 struct HostPart {
   const HostAccess *access;  // NULL for plain memory
@@ -34,13 +26,6 @@ struct HostPart {
   int depth;
   int64_t extents[MAX_NESTING];  // the length at each level; the last one counts scalars
 };
-
-// The order is that of the Java constants.
-typedef enum {
-  FORM_PLAIN,  // reals, or interleaved complex numbers
-  FORM_SPLIT,  // real parts, then imaginary parts
-  FORM_REAL,   // the real parts of complex numbers
-} HostForm;
 
 typedef struct {
   DType precision;

@@ -30,7 +30,7 @@ static void copy_range(const void *context, int thread, int64_t begin, int64_t e
 
 static bool run_copy(Staging *staging, TransferSide side, bool upward, Error *error) {
   Backend *backend = staging->backend;
-  if (!backend->discrete) {
+  if (backend->abilities.shares_host_memory) {
     atomic_bool failed = false;
     if (side.bytes > LOCAL_GRAIN_BYTES && !host_share(side.host, error)) return false;
     workers_for(staging->workers, side.bytes, LOCAL_GRAIN_BYTES, copy_range,

@@ -6,7 +6,7 @@
 bool host_upload(Staging *staging, const HostData *from, void *to, int64_t bytes, Error *error);
 bool host_download(Staging *staging, void *from, const HostData *to, int64_t bytes, Error *error);
 
-// For the core's own use of host memory.
+// For the library's own use of host memory.
 bool host_fetch(Call *call, const void *from, void *to, int64_t bytes);
 // A checked operand's scalars, widened. For free().
 double *host_fetch_doubles(Call *call, const Operand *operand);

@@ -15,7 +15,7 @@ static inline DType operand_precision(const Operand *operand) {
   return operand->array ? dtype_real(operand->array->dtype) : operand->host.precision;
 }
 
-// Whether real data will start on a complex element's boundary when it is on a discrete device.
+// Whether real data will start on a complex element's boundary in device memory.
 static inline bool operand_is_aligned(const Operand *operand) {
   return !operand->array ||
          (intptr_t)operand->array->data % dtype_bytes(dtype_complex(operand->array->dtype)) == 0;

@@ -15,7 +15,7 @@ static void *own_memory(const Call *call, const Operand *operand) {
   if (operand->array) return operand->array->data;
   char *address = host_address(&operand->host);
   bool aligned = (intptr_t)address % dtype_bytes(operand->host.precision) == 0;
-  return !call->backend->discrete && aligned ? address : NULL;
+  return call->backend->abilities.shares_host_memory && aligned ? address : NULL;
 }
 
 void *route_place(Call *call, const Operand *operand) {
@@ -46,7 +46,7 @@ static bool run_whole(Call *call, const Operation *operation, const Operand *in,
   void *to = reused ? from : route_place(call, out);
   return from && to &&
          operation->prepare(operation->self, call, operation->items,
-                            copied || operation->input_is_spare, operation->prepared[0]) &&
+                            copied || operation->may_destroy_input, operation->prepared[0]) &&
          route_load(call, in, from) &&
          operation->execute(operation->prepared[0], from, to, call->error) &&
          route_store(call, out, to);
@@ -135,15 +135,15 @@ static bool run_in_pieces(Call *call, const Operation *operation, const Operand 
 
 bool route_run(Call *call, const Operation *operation, const Operand *in, const Operand *out) {
   if (in->array || out->array) return run_whole(call, operation, in, out);
-  bool discrete = call->backend->discrete;
+  bool crosses_bus = !call->backend->abilities.shares_host_memory;
   int64_t bytes = max64(in->bytes, out->bytes);
-  if (discrete && operation->maps_well && bytes <= MAX_MAPPED_BYTES)
+  if (crosses_bus && operation->maps_well && bytes <= MAX_MAPPED_BYTES)
     return run_mapped(call, operation, in, out);
   if (operation->items == 1) return run_whole(call, operation, in, out);
   int64_t item_bytes = bytes / operation->items;
   // Half of the room, since a piece and a remainder each have their own scratch.
   int64_t fitting = pool_room(&call->queue->pool) / 2 / (2 + SCRATCH_FACTOR) / item_bytes;
-  if (discrete && bytes >= MIN_OVERLAPPED_BYTES && item_bytes <= MAX_SLOT_BYTES &&
+  if (crosses_bus && bytes >= MIN_OVERLAPPED_BYTES && item_bytes <= MAX_SLOT_BYTES &&
       2 * staging_chunk_items(operation->items, item_bytes) <= fitting) {
     return run_overlapped(call, operation, in, out);
   }

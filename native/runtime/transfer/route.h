@@ -12,10 +12,11 @@ typedef struct {
   // Whether it touches each element so few times that a small one can run on mapped host memory.
   bool maps_well;
   // Whether the caller has given up the input's contents.
-  bool input_is_spare;
+  bool may_destroy_input;
   const void *self;
   // Takes all plans and scratch, so that nothing fails for want of them once writing has begun.
-  bool (*prepare)(const void *self, Call *call, int64_t items, bool input_is_spare, void *prepared);
+  bool (*prepare)(const void *self, Call *call, int64_t items, bool may_destroy_input,
+                  void *prepared);
   bool (*execute)(const void *prepared, void *in, void *out, Error *error);
   // Room for two prepared states: whole chunks, and a remainder.
   void *prepared[2];

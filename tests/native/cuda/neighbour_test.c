@@ -7,12 +7,12 @@
 #include "cuda/loader/driver.h"
 #include "harness.h"
 #include "ops/arrays/copy.h"
-#include "ops/fft/fft.h"
+#include "ops/device/controls.h"
 #include "ops/formula/formula.h"
-#include "ops/matrix/matrix.h"
+#include "ops/matrix/power_method.h"
 #include "os/library.h"
 #include "runtime/memory/pinned.h"
-#include "runtime/recording.h"
+#include "runtime/recording/recording.h"
 
 static struct {
   CUresult (*create)(CUcontext *context, unsigned flags, CUdevice device);
@@ -43,21 +43,23 @@ static Device *open_gpu(void) {
 static void run_model(Device *device, int64_t side, const char *when) {
   Error error = {0};
   const FftSpec spec = {{2, {side, side}}, 3, NOT_HALVED, NORM_ORTHO};
-  double *numbers = pinned_allocate(device, 16 * side * side, &error);
-  Operand z = {.name = "z", .array = array_zeros(device, COMPLEX128, &spec.shape, &error)};
+  double *numbers = NULL;
+  CALL(device, &error, numbers = device_allocate_pinned(&call, 16 * side * side));
+  Operand z = {.name = "z", .array = zeros(device, COMPLEX128, &spec.shape, &error)};
   Formula *count = formula_parse(device, "z += 1", &error);
   Recording *step = error.status == STATUS_OK && formula_bind(count, "z", z.array, 0, &error)
                         ? recording_begin(device, &error)
                         : NULL;
   bool ok = step;
   for (int i = 0; ok && i < 3; i++) {
-    ok = fft_run(device, &spec, 0, &z, &z, &error) &&
-         fft_run(device, &spec, FFT_INVERSE, &z, &z, &error);
+    ok = transform(device, &spec, 0, &z, &z, &error) &&
+         transform(device, &spec, FFT_INVERSE, &z, &z, &error);
   }
   MemoryOperand holder;
-  ok = ok && formula_run(count, &error) && recording_finish(step, &error) &&
+  ok = ok && CALL(device, &error, formula_run(&call, count)) && recording_finish(step, &error) &&
        recording_run(step, 3, true, &error) &&
-       copy_operand(&z, memory_operand(&holder, FLOAT64, numbers, 2 * side * side), &error);
+       CALL(device, &error,
+            copy_operand(&call, &z, memory_operand(&holder, FLOAT64, numbers, 2 * side * side)));
   CHECK(ok && fabs(numbers[2] - 3) < 1e-10, "%s: %s", when, error.message);
   if (step) recording_release(step);
   if (count) formula_release(count);
@@ -69,17 +71,17 @@ static void iterate(Device *device, const char *when) {
   Error error = {0};
   double numbers[] = {1, 0, 0, 0.99};
   MemoryOperand holder;
-  PowerState state;
-  Array *matrix = array_zeros(device, FLOAT64, &(Shape){1, {4}}, &error);
-  Array *square = matrix ? array_reshape(matrix, &(Shape){2, {2, 2}}, &error) : NULL;
-  bool ok = square &&
-            copy_operand(memory_operand(&holder, FLOAT64, numbers, 4), &(Operand){.array = matrix},
-                         &error) &&
-            matrix_dominant_eigenpair(square, NULL, 1e-6, 5000,
-                                      memory_operand(&holder, FLOAT64, numbers, 2), &state, &error);
+  PowerState state = {0};
+  Matrix *matrix = NULL;
+  CALL(device, &error,
+       matrix = matrix_make(&call, FLOAT64, &(Shape){2, {2, 2}},
+                            memory_operand(&holder, FLOAT64, numbers, 4)));
+  bool ok = matrix &&
+            CALL(device, &error,
+                 matrix_dominant_eigenpair(&call, matrix, NULL, 1e-6, 5000,
+                                           memory_operand(&holder, FLOAT64, numbers, 2), &state));
   CHECK(ok && state.converged && fabs(state.value - 1) < 1e-6, "%s: %s", when, error.message);
-  array_release(square);
-  array_release(matrix);
+  if (matrix) array_release(&matrix->entries);
 }
 
 static void keep_the_threads_context(bool has_one) {
@@ -115,7 +117,7 @@ static void *keep_planning(void *unused) {
 // Whatever the library does on one device must leave another's captures whole.
 static void capture_beside_our_own_work(Device *device) {
   Error error = {0};
-  Array *array = array_zeros(device, COMPLEX64, &(Shape){1, {64}}, &error);
+  Array *array = zeros(device, COMPLEX64, &(Shape){1, {64}}, &error);
   pthread_t thread;
   stopping = false;
   pthread_create(&thread, NULL, keep_planning, NULL);
@@ -125,12 +127,15 @@ static void capture_beside_our_own_work(Device *device) {
     const Plan *plan =
         call_plan(&call, &(PlanKey){.pass = {COMPLEX_TO_COMPLEX, FLOAT32, 1, {64}, 1, 1}});
     whole = plan;
-    for (int round = 0; whole && round < 2000; round++) {
-      Command transform = {
-          COMMAND_FFT,
-          .fft = {.plan = plan->made.handle, .in = array->data, .out = array->data, .scale = 1}};
-      void *graph = call.backend->ops->capture(call.backend, &transform, 1, &error);
-      whole = graph;
+    for (int round = 0; whole && round < 1000; round++) {
+      Command pass = {COMMAND_FFT, .fft = {.pass = &plan->key.pass,
+                                           .plan = plan->made.handle,
+                                           .in = array->data,
+                                           .out = array->data,
+                                           .scale = 1}};
+      void *graph = call.backend->ops->capture(call.backend, &pass, 1, round % 2, &error);
+      // Loops need a newer CUDA than captures do.
+      whole = graph || (round % 2 && (CUDART_VERSION < 12030 || driver.cuda_version < 12030));
       if (graph) call.backend->ops->destroy_graph(call.backend, graph);
     }
     call_end(&call);
@@ -159,7 +164,7 @@ static void work_beside_a_capture(Device *device) {
   cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
   CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess, "no capture");
   run_model(device, 80, "beside a capture");
-  device_trim_memory(device, &(Error){0});
+  CALL(device, &(Error){0}, device_trim_memory(&call));
   CHECK(cudaStreamEndCapture(stream, &graph) == cudaSuccess, "the other capture was broken");
   cudaGraphDestroy(graph);
   cudaStreamDestroy(stream);
@@ -179,12 +184,12 @@ static int fill_card(void **blocks, int most) {
   return count;
 }
 
-static Status transform(const Array *array, Error *error) {
+static Status status_of_transform(const Array *array, Error *error) {
   Operand z = {.name = "z", .array = array};
   error_clear(error);
-  if (fft_run(array->device, &(FftSpec){array->shape, 1, NOT_HALVED, NORM_FORWARD}, 0, &z, &z,
-              error))
-    device_synchronize(array->device, error);
+  if (transform(array->device, &(FftSpec){array->shape, 1, NOT_HALVED, NORM_FORWARD}, 0, &z, &z,
+                error))
+    CALL(array->device, error, device_synchronize(&call));
   return error->status;
 }
 
@@ -194,19 +199,18 @@ static void plan_on_a_full_card(Device *device) {
   const int64_t lengths[] = {1000003, 3 * 5 * 7 * 11 * 13, 1 << 21, 4099};
   for (int i = 0; i < 4; i++) {
     Error error = {0};
-    Array *z =
-        array_zeros(device, i % 2 ? COMPLEX64 : COMPLEX128, &(Shape){1, {lengths[i]}}, &error);
-    device_trim_memory(device, &error);
-    Array *spare = array_zeros(device, FLOAT32, &(Shape){1, {1024 * MIB}}, &error);
+    Array *z = zeros(device, i % 2 ? COMPLEX64 : COMPLEX128, &(Shape){1, {lengths[i]}}, &error);
+    CALL(device, &error, device_trim_memory(&call));
+    Array *idle = zeros(device, FLOAT32, &(Shape){1, {1024 * MIB}}, &error);
     int count = fill_card(blocks, MOST);
-    Status status = transform(z, &error);
+    Status status = status_of_transform(z, &error);
     CHECK(status == STATUS_OK || status == STATUS_OUT_OF_MEMORY, "with no room: %s", error.message);
-    array_close(spare);
-    device_clear_plans(device, &error);
+    array_close(idle);
+    CALL(device, &error, device_clear_plans(&call));
     count += fill_card(blocks + count, MOST - count);
-    CHECK(transform(z, &error) == STATUS_OK, "with 4 GiB idle: %s", error.message);
+    CHECK(status_of_transform(z, &error) == STATUS_OK, "with 4 GiB idle: %s", error.message);
     while (count > 0) cudaFree(blocks[--count]);
-    array_release(spare);
+    array_release(idle);
     array_release(z);
   }
 }

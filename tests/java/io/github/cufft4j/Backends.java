@@ -12,12 +12,18 @@ public final class Backends {
 
   private Backends() {}
 
+  static Stream<String> kinds() {
+    return hasGpu() ? Stream.of("CPU", "STAGED", "GPU") : Stream.of("CPU", "STAGED");
+  }
+
+  static Device open(String kind, int threads) {
+    return kind.equals("STAGED")
+        ? StagedBackend.open(threads)
+        : Device.open(Kind.valueOf(kind), 0, threads);
+  }
+
   static Stream<Device> all() {
-    Stream<Kind> kinds =
-        hasGpu()
-            ? Stream.of(Kind.CPU, Kind.STAGED_CPU, Kind.GPU)
-            : Stream.of(Kind.CPU, Kind.STAGED_CPU);
-    return kinds.map(kind -> kind == Kind.GPU ? gpu() : Device.open(kind, 0, THREADS));
+    return kinds().map(kind -> kind.equals("GPU") ? gpu() : open(kind, THREADS));
   }
 
   public static boolean hasGpu() {

@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -12,15 +11,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the library does to the JVM around it. Any warning shows as unexpected output. */
 @ParameterizedClass
-@MethodSource("kinds")
+@MethodSource("io.github.cufft4j.Backends#kinds")
 class HostJvmTest {
   @Parameter String kind;
-
-  static Stream<String> kinds() {
-    return Backends.hasGpu()
-        ? Stream.of("CPU", "STAGED_CPU", "GPU")
-        : Stream.of("CPU", "STAGED_CPU");
-  }
 
   private String output(String program, int status, long seconds) throws Exception {
     return new Jvm()
@@ -68,7 +61,7 @@ class HostJvmTest {
   /** The young generation is so large that Java's own garbage would prompt no collection. */
   @Test
   void forgottenObjectsDoNotPileUp() throws Exception {
-    assumeFalse(kind.equals("STAGED_CPU"), "is no different from the CPU here");
+    assumeFalse(kind.equals("STAGED"), "is no different from the CPU here");
     String growth =
         new Jvm()
             .with("-Xms2g", "-Xmx2g", "-Xmn1800m", "-XX:+AlwaysPreTouch")

@@ -14,17 +14,17 @@ final class HostPrograms {
   private HostPrograms() {}
 
   public static void main(String[] args) throws Exception {
-    Settings.Kind kind = Settings.Kind.valueOf(args[1]);
+    String kind = args[1];
     switch (args[0]) {
-      case "collector" -> transformBesideGarbage(Device.open(kind, 0, 8));
+      case "collector" -> transformBesideGarbage(Backends.open(kind, 8));
       case "return" -> startEndlessWork(kind);
       case "exit" -> {
         startEndlessWork(kind);
         System.exit(7);
       }
-      case "soak" -> System.out.println(Soak.run(Device.open(kind, 0, 4), Long.parseLong(args[2])));
-      case "workers" -> countWorkers(Device.open(kind, 0, 4));
-      default -> dropClassLoader(kind == Settings.Kind.GPU);
+      case "soak" -> System.out.println(Soak.run(Backends.open(kind, 4), Long.parseLong(args[2])));
+      case "workers" -> countWorkers(Backends.open(kind, 4));
+      default -> dropClassLoader(kind.equals("GPU"));
     }
   }
 
@@ -55,9 +55,9 @@ final class HostPrograms {
     System.out.println(Math.abs(data[0] - 1) < 1e-12 && garbage != null ? "right" : "wrong");
   }
 
-  private static void startEndlessWork(Settings.Kind kind) throws InterruptedException {
-    Device dev = Device.open(kind, 0, 4);
-    Device other = Device.open(kind, 0, 4);
+  private static void startEndlessWork(String kind) throws InterruptedException {
+    Device dev = Backends.open(kind, 4);
+    Device other = Backends.open(kind, 4);
     double[] data = new double[1 << 21];
     DeviceArray z = other.array(DType.COMPLEX128, 512, 512);
     Recording step = other.record(() -> other.fft(512, 512).forward(z));

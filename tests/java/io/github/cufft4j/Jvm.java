@@ -64,6 +64,7 @@ public final class Jvm {
       command.add("--illegal-native-access=deny");
     }
     command.add("-XX:TieredStopAtLevel=1"); // these programs are short, or busy in C
+    command.add("-Dfakes.folder=" + System.getProperty("fakes.folder"));
     command.addAll(options);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), program));
     command.addAll(List.of(arguments));

@@ -13,7 +13,7 @@ final class StrainPrograms {
   private StrainPrograms() {}
 
   public static void main(String[] args) throws Exception {
-    Settings.Kind kind = Settings.Kind.valueOf(args[1]);
+    String kind = args[1];
     if (args[0].equals("stack")) {
       Threads.run(1, thread -> useAtEveryDepth(kind));
     } else {
@@ -27,14 +27,14 @@ final class StrainPrograms {
     }
   }
 
-  private static void useAtEveryDepth(Settings.Kind kind) {
+  private static void useAtEveryDepth(String kind) {
     // A class whose initialiser overflows the stack stays unusable, so the CPU loads them all
     // first.
     try (Device cpu = Device.openCpu()) {
       uses().forEach(use -> use.accept(cpu, new Random(1)));
     }
     Device[] dev = new Device[1];
-    descend(() -> dev[0] = Device.open(kind, 0, 2));
+    descend(() -> dev[0] = Backends.open(kind, 2));
     uses().forEach(use -> descend(() -> use.accept(dev[0], new Random(1))));
     descend(dev[0]::close);
     System.out.println("right");
@@ -60,7 +60,7 @@ final class StrainPrograms {
 
   /** Runs the call at the greatest depth at which Java lets it finish. */
   @SuppressWarnings("InfiniteRecursion")
- private static void descend(Runnable call) {
+  private static void descend(Runnable call) {
     try {
       descend(call);
     } catch (StackOverflowError full) {
@@ -68,8 +68,8 @@ final class StrainPrograms {
     }
   }
 
-  private static void dropEveryKindOfObject(Settings.Kind kind) throws IOException {
-    Device dev = Device.open(kind, 0, 2);
+  private static void dropEveryKindOfObject(String kind) throws IOException {
+    Device dev = Backends.open(kind, 2);
     DeviceArray x = dev.array(DType.FLOAT64, 2, 4);
     String text = "x = x * (1 - dt * (a + x * (a + x * (a + x * (a + x * (a + x * a)))))) + dt";
     Formula count = dev.formula("x += 1").bind("x", x);

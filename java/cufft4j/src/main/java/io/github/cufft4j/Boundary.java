@@ -1,6 +1,7 @@
 package io.github.cufft4j;
 
 /** What lies beyond the ends of an axis, as in {@code numpy.pad}. The examples continue a b c. */
+@SharedWithC(type = "Boundary", prefix = "BOUNDARY_")
 public enum Boundary {
   /** 0 0 | a b c | 0 0. */
   ZERO,

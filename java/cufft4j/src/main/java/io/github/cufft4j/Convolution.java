@@ -11,6 +11,7 @@ import static java.util.Objects.requireNonNull;
  */
 public final class Convolution implements AutoCloseable {
   /** The length of the output along an axis with n samples and k taps. */
+  @SharedWithC(type = "ConvolutionMode", prefix = "MODE_")
   public enum Mode {
     /** n + k - 1: wherever the two meet. */
     FULL,
@@ -21,6 +22,7 @@ public final class Convolution implements AutoCloseable {
   }
 
   /** How the sums are computed. */
+  @SharedWithC(type = "ConvolutionAlgorithm", prefix = "ALGORITHM_")
   public enum Algorithm {
     /** Whichever should be faster. This is the default. */
     AUTO,
@@ -30,6 +32,7 @@ public final class Convolution implements AutoCloseable {
     FFT
   }
 
+  @SharedWithC(type = "ConvolutionDirection", prefix = "")
   private enum Direction {
     CONVOLVE,
     CORRELATE,

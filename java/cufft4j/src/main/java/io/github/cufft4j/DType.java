@@ -1,6 +1,7 @@
 package io.github.cufft4j;
 
 /** The type of an array's elements. */
+@SharedWithC(type = "DType", prefix = "")
 public enum DType {
   /** A {@code float}. */
   FLOAT32,

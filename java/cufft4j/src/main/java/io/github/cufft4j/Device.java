@@ -9,6 +9,7 @@ import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntToLongFunction;
 
 /**
  * A GPU or the CPU, as one in-order queue. It owns all that is made from it, and closing it frees
@@ -26,14 +27,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class Device extends NativeObject implements AutoCloseable {
   static final AtomicBoolean LOGGED_NO_GPU = new AtomicBoolean();
 
-  private final Kind kind;
-  private final int ordinal;
+  private final IntToLongFunction opener;
+  private final boolean gpu;
   private final String name;
 
-  private Device(Kind kind, int ordinal, int threads) {
-    super(null, Native.deviceOpen(Native.code(kind), ordinal, threads), Native::deviceRelease);
-    this.kind = kind;
-    this.ordinal = ordinal;
+  /** {@code opener} makes a native device that has the given number of threads. */
+  Device(IntToLongFunction opener, boolean gpu, int threads) {
+    super(null, opener.applyAsLong(threads), Native::deviceRelease);
+    this.opener = opener;
+    this.gpu = gpu;
     this.name = Native.deviceName(handle);
   }
 
@@ -66,7 +68,8 @@ public final class Device extends NativeObject implements AutoCloseable {
   static Device open(Kind kind, int ordinal, int threads) {
     NativeLibrary.require();
     Settings.passCudaPath();
-    return new Device(kind, ordinal, threads);
+    return new Device(
+        count -> Native.deviceOpen(Native.code(kind), ordinal, count), kind != Kind.CPU, threads);
   }
 
   /**
@@ -98,12 +101,13 @@ public final class Device extends NativeObject implements AutoCloseable {
       throw new IllegalArgumentException(
           "threads: needed 1 to " + Settings.MAX_THREADS + ", given " + threads);
     }
-    return open(kind, ordinal, threads);
+    Settings.passCudaPath();
+    return new Device(opener, gpu, threads);
   }
 
   /** Returns whether this device is a GPU. */
   public boolean isGpu() {
-    return kind == Kind.GPU || kind == Kind.GPU_WITH_CPU;
+    return gpu;
   }
 
   /** Returns a name to show people, such as "NVIDIA H200". */
@@ -122,7 +126,10 @@ public final class Device extends NativeObject implements AutoCloseable {
    * Returns a new array with the shape and contents of host data: real, unless split into parts.
    */
   public DeviceArray arrayOf(HostData values) {
-    return copyOf("values", values);
+    DType dtype = HostChecks.checkAlive("values", values).typeGiven(false);
+    long[] shape = Shapes.notEmpty("values", values.ownShape());
+    return new DeviceArray(
+        this, dtype, Native.arrayCopyOf(this, Native.code(dtype), shape, values));
   }
 
   /** Describes a complex transform over every axis of this shape. */
@@ -234,8 +241,7 @@ public final class Device extends NativeObject implements AutoCloseable {
 
   /** Returns a matrix with a copy of real data that has two axes. */
   public Matrix matrix(Data rows) {
-    Matrix.check(requireNonNull(rows, "rows"));
-    return new Matrix(copyOf("rows", rows));
+    return new Matrix(this, "rows", rows, requireNonNull(rows, "rows").ownShape());
   }
 
   /** Returns a matrix with a copy of these rows. */
@@ -251,13 +257,13 @@ public final class Device extends NativeObject implements AutoCloseable {
   /** Returns a matrix with a copy of these entries, which lie row after row. */
   public Matrix matrix(double[] entries, long rows, long columns) {
     return new Matrix(
-        copyOf("entries", HostData.flat("entries", entries), new long[] {rows, columns}));
+        this, "entries", HostData.flat("entries", entries), new long[] {rows, columns});
   }
 
   /** Returns a matrix with a copy of these entries, which lie row after row. */
   public Matrix matrix(float[] entries, long rows, long columns) {
     return new Matrix(
-        copyOf("entries", HostData.flat("entries", entries), new long[] {rows, columns}));
+        this, "entries", HostData.flat("entries", entries), new long[] {rows, columns});
   }
 
   /**
@@ -281,7 +287,7 @@ public final class Device extends NativeObject implements AutoCloseable {
 
   /** Uploads flat indices for {@link DeviceArray#takeInto}. Negative ones count from the end. */
   public Indices indices(long... indices) {
-    return new Indices(this, requireNonNull(indices, "indices").clone());
+    return new Indices(this, requireNonNull(indices, "indices"));
   }
 
   /**
@@ -321,17 +327,6 @@ public final class Device extends NativeObject implements AutoCloseable {
   @Override
   public String toString() {
     return name;
-  }
-
-  private DeviceArray copyOf(String name, Data data) {
-    return copyOf(name, data, requireNonNull(data, name).ownShape());
-  }
-
-  private DeviceArray copyOf(String name, Data data, long[] shape) {
-    DType dtype = HostChecks.checkAlive(name, data).typeGiven(false);
-    long handle =
-        Native.arrayCopyOf(this, Native.code(dtype), Shapes.notEmpty(name, shape), name, data);
-    return new DeviceArray(this, dtype, handle);
   }
 
   private ByteBuffer pinned(long count, int size) {

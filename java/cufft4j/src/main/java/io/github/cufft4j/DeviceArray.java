@@ -22,7 +22,7 @@ public final class DeviceArray extends Data implements AutoCloseable {
     this.shape = Native.arrayShape(this);
   }
 
-  /** Owns an array that only the core reads. */
+  /** Owns an array that only C reads. */
   static DeviceArray opaque(Device device, long handle) {
     return new DeviceArray(device, null, handle);
   }
@@ -303,7 +303,8 @@ public final class DeviceArray extends Data implements AutoCloseable {
 
   /** Picks elements by their flat indices, into an array with one axis. */
   public DeviceArray takeInto(DeviceArray target, Indices indices) {
-    requireNonNull(indices, "indices").take(this, requireNonNull(target, "target"));
+    Native.arrayTake(
+        this, requireNonNull(indices, "indices").values, requireNonNull(target, "target"));
     return target;
   }
 

@@ -4,7 +4,7 @@ import java.util.function.Supplier;
 
 /** What {@code java -jar} runs: says what it finds, tests each device and times each GPU. */
 final class Diagnosis {
-  /** The order is that of CudaPart in native/cuda/loader/inventory.h. */
+  @SharedWithC(type = "CudaPart", prefix = "PART_")
   private enum Part {
     BUILD,
     DRIVER,

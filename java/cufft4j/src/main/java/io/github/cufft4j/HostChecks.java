@@ -9,7 +9,7 @@ import java.util.Arrays;
 
 /**
  * The checks on host data that only Java can make cheaply: that it can be read or written, and that
- * jagged data shares no rows. The core compares flat ranges.
+ * jagged data shares no rows. C compares flat ranges.
  */
 final class HostChecks {
   private HostChecks() {}
@@ -52,7 +52,7 @@ final class HostChecks {
     checkWritable(outName, to);
     IdentitySet written = distinctArrays(outName, to);
     for (HostData part = from; part != null; part = part.imaginary) {
-      if (isLeftToTheCore(part, to) || isLeftToTheCore(part, to.imaginary)) {
+      if (isLeftToC(part, to) || isLeftToC(part, to.imaginary)) {
         continue;
       }
       for (Object array : arrays(part)) {
@@ -97,8 +97,8 @@ final class HostChecks {
     return seen;
   }
 
-  /** Two flat parts of one array are the core's to compare, and the same rows are in place. */
-  private static boolean isLeftToTheCore(HostData a, HostData b) {
+  /** Two flat parts of one array are for C to compare, and the same rows are in place. */
+  private static boolean isLeftToC(HostData a, HostData b) {
     if (b == null || (a.rows == null) != (b.rows == null)) {
       return false;
     }

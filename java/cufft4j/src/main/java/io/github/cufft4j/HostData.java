@@ -19,14 +19,20 @@ import java.util.Arrays;
  * }</pre>
  */
 public final class HostData extends Data {
-  // The layouts and forms of native/runtime/transfer/host.h.
-  private static final int FLAT = 0;
-  private static final int WINDOW = 1;
-  private static final int NESTED = 2;
-  private static final int SLICES = 3;
-  private static final int PLAIN = 0;
-  private static final int SPLIT = 1;
-  private static final int REAL = 2;
+  @SharedWithC(type = "HostLayout", prefix = "LAYOUT_")
+  private static final class Layout {
+    static final int FLAT = 0; // exactly the needed length
+    static final int WINDOW = 1; // at least the needed length
+    static final int NESTED = 2; // one level of arrays per axis
+    static final int SLICES = 3; // one flat array per index of the first axis
+  }
+
+  @SharedWithC(type = "HostForm", prefix = "FORM_")
+  private static final class Form {
+    static final int PLAIN = 0; // reals, or interleaved complex numbers
+    static final int SPLIT = 1; // real parts, then imaginary parts
+    static final int REAL = 2; // the real parts of complex numbers
+  }
 
   // native/jni/java_data.c reads these fields, and trusts the extents.
   final int form;
@@ -45,7 +51,7 @@ public final class HostData extends Data {
   final Rows rows;
 
   private HostData(int layout, Object storage, int offset, int length) {
-    this.form = PLAIN;
+    this.form = Form.PLAIN;
     this.imaginary = null;
     this.layout = layout;
     this.storage = storage;
@@ -64,7 +70,7 @@ public final class HostData extends Data {
   }
 
   private HostData(int layout, Rows rows, int width) {
-    this.form = PLAIN;
+    this.form = Form.PLAIN;
     this.imaginary = null;
     this.layout = layout;
     this.storage = rows.arrays;
@@ -186,7 +192,7 @@ public final class HostData extends Data {
       throw new IllegalArgumentException(
           "im: needed " + re.scalars() + " as in re, given " + im.scalars());
     }
-    return new HostData(SPLIT, re, im);
+    return new HostData(Form.SPLIT, re, im);
   }
 
   /** The real parts of complex numbers, in a flat array; see {@link #real(HostData)}. */
@@ -205,11 +211,11 @@ public final class HostData extends Data {
    */
   public static HostData real(HostData re) {
     checkPlain("re", re);
-    return new HostData(REAL, re, null);
+    return new HostData(Form.REAL, re, null);
   }
 
   static HostData flat(String name, Object array) {
-    return new HostData(FLAT, array, 0, Array.getLength(requireNonNull(array, name)));
+    return new HostData(Layout.FLAT, array, 0, Array.getLength(requireNonNull(array, name)));
   }
 
   static HostData window(String name, Object array, int offset) {
@@ -217,15 +223,15 @@ public final class HostData extends Data {
     if (offset < 0 || offset > length) {
       throw new IllegalArgumentException("offset: needed 0 to " + length + ", given " + offset);
     }
-    return new HostData(WINDOW, array, offset, length - offset);
+    return new HostData(Layout.WINDOW, array, offset, length - offset);
   }
 
   static HostData nested(String name, Object[] array) {
-    return new HostData(NESTED, Rows.of(name, array));
+    return new HostData(Layout.NESTED, Rows.of(name, array));
   }
 
   static HostData sliced(String name, Object[] array) {
-    return new HostData(SLICES, Rows.of(name, array));
+    return new HostData(Layout.SLICES, Rows.of(name, array));
   }
 
   static HostData buffer(String name, Buffer shared) {
@@ -233,7 +239,10 @@ public final class HostData extends Data {
     Buffer buffer = requireNonNull(shared, name).duplicate();
     if (buffer.hasArray()) {
       return new HostData(
-          FLAT, buffer.array(), buffer.arrayOffset() + buffer.position(), buffer.remaining());
+          Layout.FLAT,
+          buffer.array(),
+          buffer.arrayOffset() + buffer.position(),
+          buffer.remaining());
     }
     if (!buffer.isDirect()) {
       throw new IllegalArgumentException(
@@ -245,12 +254,12 @@ public final class HostData extends Data {
           "%s: needed byte order %s, given %s; call order(ByteOrder.nativeOrder()) on the ByteBuffer"
               .formatted(name, ByteOrder.nativeOrder(), order));
     }
-    return new HostData(FLAT, buffer, buffer.position(), buffer.remaining());
+    return new HostData(Layout.FLAT, buffer, buffer.position(), buffer.remaining());
   }
 
   @Override
   DType typeGiven(boolean interleaved) {
-    return DType.of(doubles, interleaved || form != PLAIN);
+    return DType.of(doubles, interleaved || form != Form.PLAIN);
   }
 
   @Override
@@ -269,7 +278,7 @@ public final class HostData extends Data {
   }
 
   private static void checkPlain(String name, HostData part) {
-    if (requireNonNull(part, name).form != PLAIN) {
+    if (requireNonNull(part, name).form != Form.PLAIN) {
       throw new IllegalArgumentException(name + ": needed real numbers, given complex ones");
     }
   }

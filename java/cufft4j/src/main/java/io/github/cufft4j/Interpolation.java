@@ -1,6 +1,7 @@
 package io.github.cufft4j;
 
 /** How an {@link Interpolator} fills in between samples. Each needs two samples on every axis. */
+@SharedWithC(type = "Method", prefix = "METHOD_")
 public enum Interpolation {
   /** The nearest sample; half-way between two, the one at the lower coordinate. */
   NEAREST,

@@ -1,7 +1,5 @@
 package io.github.cufft4j;
 
-import java.util.Arrays;
-
 /**
  * A dense real matrix A on a device, from {@link Device#matrix}. Vectors have one axis and the
  * matrix's precision, and x and y must not overlap.
@@ -9,18 +7,11 @@ import java.util.Arrays;
 public final class Matrix implements AutoCloseable {
   private final DeviceArray entries;
 
-  Matrix(DeviceArray entries) {
-    this.entries = entries;
-  }
-
-  static void check(Data rows) {
-    if (rows.ownShape().length != 2 || rows.typeGiven(false).isComplex()) {
-      throw new IllegalArgumentException(
-          "rows: needed real data with 2 axes, given "
-              + rows.typeGiven(false)
-              + " "
-              + Arrays.toString(rows.ownShape()));
-    }
+  Matrix(Device device, String name, Data data, long[] shape) {
+    DType dtype = HostChecks.checkAlive(name, data).typeGiven(false);
+    long handle =
+        Native.matrixMake(device, Native.code(dtype), Shapes.notEmpty(name, shape), name, data);
+    entries = new DeviceArray(device, dtype, handle);
   }
 
   /** Returns the number of rows. */
@@ -95,11 +86,7 @@ public final class Matrix implements AutoCloseable {
 
   /** As {@link #dominantEigenpair(double, int)}, from this vector, of either precision. */
   public Eigenpair dominantEigenpair(double tolerance, int maxIterations, Data start) {
-    if (HostChecks.checkAlive("start", start).typeGiven(false).isComplex()) {
-      throw new IllegalArgumentException(
-          "start: needed real data, given " + start.typeGiven(false));
-    }
-    return iterate(start, tolerance, maxIterations);
+    return iterate(HostChecks.checkAlive("start", start), tolerance, maxIterations);
   }
 
   /** As {@link #dominantEigenpair(double, int)}, from this vector. */
@@ -122,8 +109,6 @@ public final class Matrix implements AutoCloseable {
 
   private Eigenpair iterate(Data start, double tolerance, int maxIterations) {
     double[] vector = new double[Shapes.javaLength(Math.min(rows(), columns()))];
-    double[] figures =
-        Native.matrixEigenpair(entries, start, tolerance, maxIterations, HostData.of(vector));
-    return new Eigenpair(figures[0], vector, figures[1], (int) figures[2], figures[3] != 0);
+    return Native.matrixEigenpair(entries, start, tolerance, maxIterations, HostData.of(vector));
   }
 }

@@ -10,27 +10,27 @@ public final class MemoryPool {
 
   /** Returns the bytes that open arrays hold. */
   public long usedBytes() {
-    return Figure.USED_BYTES.of(device);
+    return Stat.USED_BYTES.of(device);
   }
 
   /** Returns the bytes kept for reuse. */
   public long idleBytes() {
-    return Figure.IDLE_BYTES.of(device);
+    return Stat.IDLE_BYTES.of(device);
   }
 
   /** Returns how often the pool has had to allocate. In a steady loop this stands still. */
   public long allocations() {
-    return Figure.ALLOCATIONS.of(device);
+    return Stat.ALLOCATIONS.of(device);
   }
 
   /** Returns the pinned host memory that carries Java data to and from a GPU: 128 MiB at most. */
   public long stagingBytes() {
-    return Figure.STAGING_BYTES.of(device);
+    return Stat.STAGING_BYTES.of(device);
   }
 
   /** Returns the limit on {@link #idleBytes}: a quarter of the device's memory unless set. */
   public long maxIdleBytes() {
-    return Figure.MAX_IDLE_BYTES.of(device);
+    return Stat.MAX_IDLE_BYTES.of(device);
   }
 
   /** Sets the limit on {@link #idleBytes} and applies it at once. */
@@ -40,7 +40,7 @@ public final class MemoryPool {
 
   /** Returns the cap on used and idle memory together: all of the device's unless set. */
   public long maxBytes() {
-    return Figure.MAX_BYTES.of(device);
+    return Stat.MAX_BYTES.of(device);
   }
 
   /**

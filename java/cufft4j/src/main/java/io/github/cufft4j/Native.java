@@ -2,11 +2,14 @@ package io.github.cufft4j;
 
 import java.nio.ByteBuffer;
 
-/** The entry points of libcufft4j.so, as listed in native/jni/natives.h. No object may be null. */
+/**
+ * The entry points of libcufft4j.so: each is {@code native_NAME} in native/jni. No object may be
+ * null.
+ */
 final class Native {
   private Native() {}
 
-  /** The C enums list their values in the order of the Java ones. */
+  /** The value that a constant of an enum marked {@link SharedWithC} has in C. */
   @SuppressWarnings("EnumOrdinal")
   static int code(Enum<?> value) {
     return value.ordinal();
@@ -32,6 +35,9 @@ final class Native {
 
   static native long deviceOpen(int kind, int ordinal, int threads);
 
+  /** Takes over a back end that another library has made, as the tests' does. */
+  static native long deviceOpenOn(long backend, int threads);
+
   static native void deviceClose(NativeObject device);
 
   static native void deviceRelease(long handle);
@@ -40,7 +46,7 @@ final class Native {
 
   static native void deviceSynchronize(NativeObject device);
 
-  static native long[] deviceFigures(NativeObject device);
+  static native long deviceStat(NativeObject device, int stat);
 
   static native void deviceLimitPlans(NativeObject device, long plans, long bytes);
 
@@ -58,8 +64,7 @@ final class Native {
 
   static native long arrayZeros(NativeObject device, int dtype, long[] shape);
 
-  static native long arrayCopyOf(
-      NativeObject device, int dtype, long[] shape, String name, NativeObject source);
+  static native long arrayCopyOf(NativeObject device, int dtype, long[] shape, NativeObject values);
 
   static native void arrayClose(NativeObject array);
 
@@ -126,8 +131,9 @@ final class Native {
 
   static native void arrayConvert(NativeObject source, NativeObject target);
 
-  static native void arrayTake(
-      NativeObject source, NativeObject indices, long least, long greatest, NativeObject target);
+  static native long indicesMake(NativeObject device, long[] indices);
+
+  static native void arrayTake(NativeObject source, NativeObject indices, NativeObject target);
 
   /** Null {@code out} means in place. */
   static native void filterRun(
@@ -159,24 +165,21 @@ final class Native {
       NativeObject in,
       NativeObject out);
 
-  /** Returns the table's array, and leaves its description in {@code spec[0]}. */
+  static native void axisCheck(Axis axis);
+
   static native long tableMake(
-      NativeObject device,
-      int method,
-      double[][] axes,
-      int dtype,
-      long[] shape,
-      NativeObject values,
-      byte[][] spec);
+      NativeObject device, int method, Axis[] axes, int dtype, long[] shape, NativeObject values);
 
   static native void interpolate(
-      byte[] spec,
       NativeObject table,
       int outside,
       double fill,
       boolean onGrid,
       NativeObject[] coordinates,
       NativeObject out);
+
+  static native long matrixMake(
+      NativeObject device, int dtype, long[] shape, String name, NativeObject entries);
 
   static native void matrixMultiply(
       NativeObject matrix,
@@ -187,7 +190,7 @@ final class Native {
       NativeObject y);
 
   /** Null {@code start} means the default. */
-  static native double[] matrixEigenpair(
+  static native Eigenpair matrixEigenpair(
       NativeObject matrix,
       NativeObject start,
       double tolerance,

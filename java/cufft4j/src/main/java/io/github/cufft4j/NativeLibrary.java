@@ -29,6 +29,15 @@ final class NativeLibrary {
     return loaded != null ? loaded : loadOnce();
   }
 
+  static boolean loads() {
+    try {
+      require();
+      return true;
+    } catch (DeviceException cannot) {
+      return false;
+    }
+  }
+
   private static synchronized String loadOnce() {
     if (origin == null) {
       String byApplication = Handshake.loadedFile();

@@ -1,6 +1,7 @@
 package io.github.cufft4j;
 
 /** How a transform of n points is scaled. */
+@SharedWithC(type = "Norm", prefix = "NORM_")
 public enum Norm {
   /** The inverse by 1/n. This is the default. */
   BACKWARD,

@@ -14,27 +14,27 @@ public final class PlanCache {
 
   /** Returns the number of plans held. */
   public long size() {
-    return Figure.PLANS.of(device);
+    return Stat.PLANS.of(device);
   }
 
   /** Returns the bytes charged to the plans held: their tables, and the work area each needs. */
   public long bytes() {
-    return Figure.PLAN_BYTES.of(device);
+    return Stat.PLAN_BYTES.of(device);
   }
 
   /** Returns how many plans the device has ever made. In a steady loop this stands still. */
   public long plansMade() {
-    return Figure.PLANS_MADE.of(device);
+    return Stat.PLANS_MADE.of(device);
   }
 
   /** Returns the limit on {@link #size}: 128 unless set. */
   public long maxPlans() {
-    return Figure.MAX_PLANS.of(device);
+    return Stat.MAX_PLANS.of(device);
   }
 
   /** Returns the limit on {@link #bytes}: a quarter of the device's memory unless set. */
   public long maxBytes() {
-    return Figure.MAX_PLAN_BYTES.of(device);
+    return Stat.MAX_PLAN_BYTES.of(device);
   }
 
   /** Sets both limits and applies them at once. A plan that does not fit is made at every use. */

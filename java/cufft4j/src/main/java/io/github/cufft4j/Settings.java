@@ -5,12 +5,12 @@ import java.util.regex.Pattern;
 
 /** The system properties, read whenever a device opens. */
 final class Settings {
-  /** The order is that of DeviceKind in native/open.h. */
+  @SharedWithC(type = "DeviceKind", prefix = "OPEN_")
   enum Kind {
     CPU,
     GPU,
-    GPU_WITH_CPU,
-    STAGED_CPU
+    /** Small transforms of host data stay on the CPU. */
+    GPU_WITH_CPU
   }
 
   record Choice(Kind kind, int gpu) {}

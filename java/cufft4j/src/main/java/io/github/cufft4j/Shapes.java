@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 
-/** Arithmetic on shapes that the core has already checked. */
+/** Arithmetic on shapes that C has already checked. */
 final class Shapes {
   // JVMs refuse the last few lengths below 2^31.
   private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;

@@ -7,11 +7,15 @@ import java.nio.FloatBuffer;
 import java.util.Arrays;
 
 /** What {@link Fft} and {@link RealFft} share: the description, and the calls with two operands. */
+@SharedWithC(type = "FftFlags", prefix = "FFT_")
 abstract class Transform {
-  // The flags of native/ops/fft/fft.h.
   static final int FORWARD = 0;
   static final int INVERSE = 1;
+
+  /** A real inverse may overwrite its input. */
   static final int DESTROY_INPUT = 2;
+
+  /** A real transform within the spectrum's memory, with the halved axis padded to fill it. */
   static final int PADDED = 4;
 
   final Device device;

@@ -1,7 +1,8 @@
 package io.github.cufft4j;
 
-/** The fields of DeviceFigures in native/runtime/device.h. */
-enum Figure {
+/** What a device counts. */
+@SharedWithC(type = "Stat", prefix = "STAT_")
+enum Stat {
   PLANS,
   PLAN_BYTES,
   PLANS_MADE,
@@ -15,6 +16,6 @@ enum Figure {
   MAX_BYTES;
 
   long of(Device device) {
-    return Native.deviceFigures(device)[Native.code(this)];
+    return Native.deviceStat(device, Native.code(this));
   }
 }

@@ -1,4 +1,4 @@
-#include "cuda/capture.h"
+#include "cuda/graph/capture.h"
 #include "os/clock.h"
 #include "os/thread.h"
 
@@ -31,33 +31,41 @@ static bool shut_queue(Gpu *gpu, Error *error) {
   return true;
 }
 
-static cudaGraph_t capture(const Gpu *gpu, const Command *commands, int64_t count, Error *error) {
+static cudaError_t begin_capture(cudaStream_t stream, cudaGraph_t graph) {
+#if CUDART_VERSION >= 12030
+  if (graph)
+    return cudaStreamBeginCaptureToGraph(stream, graph, NULL, NULL, 0,
+                                         cudaStreamCaptureModeRelaxed);
+#endif
+  return cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
+}
+
+static cudaGraph_t capture(const Gpu *gpu, cudaGraph_t graph, QueueWork work, const void *context,
+                           Error *error) {
   const char *doing = "capturing a recording";
   // Other threads may wait on the main stream meanwhile, so the commands see another in its place.
   Gpu capturing = *gpu;
   capturing.main = capturing.capture;
   cudaStream_t stream = capturing.main.stream;
-  if (!gpu_check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), doing, error))
-    return NULL;
-  for (int64_t i = 0; i < count && error->status == STATUS_OK; i++)
-    backend_run(&capturing.base, &commands[i], error);
-  cudaGraph_t graph = NULL;
+  if (!gpu_check(begin_capture(stream, graph), doing, error)) return NULL;
+  work(&capturing.base, context, error);
   cudaError_t result = cudaStreamEndCapture(stream, &graph);
   capture_was_broken =
       result == cudaErrorStreamCaptureInvalidated && error->status != STATUS_OUT_OF_MEMORY;
   return gpu_check(result, doing, error) ? graph : NULL;
 }
 
-cudaGraph_t capture_commands(Gpu *gpu, const Command *commands, int64_t count, Error *error) {
+cudaGraph_t capture_work(Gpu *gpu, cudaGraph_t graph, QueueWork work, const void *context,
+                         Error *error) {
   // Earlier work goes first, or a thread that waits for that alone would wake during the capture.
   if (!gpu_check(cudaStreamSynchronize(gpu->main.stream), "running queued work", error))
     return NULL;
-  cudaGraph_t graph = NULL;
+  cudaGraph_t captured = NULL;
   mutex_lock(&lock);
   if (!capture_was_broken && shut_queue(gpu, error)) {
-    graph = capture(gpu, commands, count, error);
+    captured = capture(gpu, graph, work, context, error);
     semaphore_post(&gpu->queue_released);
   }
   mutex_unlock(&lock);
-  return graph;
+  return captured;
 }

@@ -1,15 +1,18 @@
 #include "cuda/gpu.h"
 
+bool gpu_copy(Backend *backend, const Copy *copy, Error *error) {
+  GraphChain *chain = ((Gpu *)backend)->chain;
+  size_t bytes = (size_t)copy->bytes;
+  return gpu_check(
+      chain ? cudaGraphAddMemcpyNode1D(NEXT_IN_CHAIN(chain), copy->to, copy->from, bytes,
+                                       cudaMemcpyDefault)
+            : cudaMemcpyAsync(copy->to, copy->from, bytes, cudaMemcpyDefault, gpu_queue(backend)),
+      "copying", error);
+}
+
 bool gpu_fill(Backend *backend, const Fill *fill, Error *error) {
   GraphChain *chain = ((Gpu *)backend)->chain;
   size_t bytes = (size_t)fill->bytes;
-  if (fill->from) {
-    return gpu_check(
-        chain ? cudaGraphAddMemcpyNode1D(NEXT_IN_CHAIN(chain), fill->to, fill->from, bytes,
-                                         cudaMemcpyDefault)
-              : cudaMemcpyAsync(fill->to, fill->from, bytes, cudaMemcpyDefault, gpu_queue(backend)),
-        "copying", error);
-  }
   struct cudaMemsetParams row = {.dst = fill->to,
                                  .value = (unsigned)fill->byte,
                                  .elementSize = 1,

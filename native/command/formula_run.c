@@ -1,0 +1,35 @@
+#include "command/formula_run.h"
+
+static int64_t elements_read(const FormulaRun *run, const Binding *binding) {
+  int64_t count = 1;
+  for (int axis = 0; axis < run->program->signature.rank && !binding->single; axis++) {
+    if ((binding->axes >> axis) & 1) count *= run->arguments.dims[axis];
+  }
+  return count;
+}
+
+void formula_accesses(const FormulaRun *run, Accesses *list) {
+  const Program *program = run->program;
+  const FormulaArguments *a = &run->arguments;
+  int64_t outputs = a->outer * a->inner;
+  int64_t read[MAX_FORMULA_NAMES] = {0};
+  int64_t written[MAX_FORMULA_NAMES] = {0};
+  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
+       at++) {
+    if (at->op == OP_LOAD)
+      read[at->number] = elements_read(run, &program->signature.bindings[at->number]);
+    if (at->op == OP_STORE)
+      written[at->number] = outputs * (at->phase == PHASE_FINAL ? 1 : a->length);
+  }
+  for (int name = 0; name < MAX_FORMULA_NAMES; name++) {
+    const Binding *binding = &program->signature.bindings[name];
+    if (!binding->is_array) continue;
+    int64_t size = dtype_bytes((DType)binding->dtype);
+    add_access(list, ACCESS_READ, a->names[name].data, read[name] * size);
+    add_access(list, ACCESS_WRITE, a->names[name].data, written[name] * size);
+  }
+  add_update(list, a->random, sizeof *a->random);
+  add_access(list, ACCESS_SCRATCH, a->partials,
+             program->reductions * a->parts * outputs * (int64_t)sizeof(Partial));
+  add_access(list, ACCESS_SCRATCH, run->work, run->work_bytes);
+}

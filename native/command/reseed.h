@@ -1,0 +1,19 @@
+// Restarts a formula's random numbers. Both back ends compile this header.
+#pragma once
+
+#include "base/random.h"
+#include "command/access.h"
+
+typedef struct {
+  RandomState *state;
+  uint64_t seed;
+} Reseed;
+
+SHARED void reseed(const Reseed *job) {
+  job->state->seed = job->seed;
+  job->state->runs = 0;
+}
+
+static inline void reseed_accesses(const Reseed *job, Accesses *list) {
+  add_access(list, ACCESS_WRITE, job->state, sizeof *job->state);
+}

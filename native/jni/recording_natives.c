@@ -1,0 +1,27 @@
+#include "jni/natives.h"
+#include "runtime/recording/recording.h"
+
+jlong native_recordingBegin(JNIEnv *env, jclass type, jobject device) {
+  NEW_ERROR(error);
+  return shim_new_handle(env, recording_begin(shim_handle(env, device), &error), &error);
+}
+
+void native_recordingFinish(JNIEnv *env, jclass type, jobject recording) {
+  NEW_ERROR(error);
+  recording_finish(shim_handle(env, recording), &error);
+  shim_throw(env, &error);
+}
+
+void native_recordingRun(JNIEnv *env, jclass type, jobject recording, jlong times, jboolean waits) {
+  NEW_ERROR(error);
+  recording_run(shim_handle(env, recording), times, waits, &error);
+  shim_throw(env, &error);
+}
+
+void native_recordingClose(JNIEnv *env, jclass type, jobject recording) {
+  recording_close(shim_handle(env, recording));
+}
+
+void native_recordingRelease(JNIEnv *env, jclass type, jlong handle) {
+  recording_release(shim_pointer(handle));
+}

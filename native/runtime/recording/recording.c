@@ -1,0 +1,81 @@
+#include "runtime/recording/recording.h"
+
+#include <stdlib.h>
+
+#include "os/memory.h"
+
+struct Recording {
+  Device *device;
+  Tape tape;
+  Orphan orphan;
+};
+
+static void release_array(const void *array) {
+  array_release(array);
+}
+
+Recording *recording_begin(Device *device, Error *error) {
+  int64_t thread = device->runtime->thread_id(error);
+  Call call;
+  if (error->status != STATUS_OK || !call_begin(&call, device, NEEDS_HOST, error)) return NULL;
+  Recording *recording = allocate_zeroed(sizeof *recording, error);
+  if (recording) {
+    recording->device = device;
+    tape_start(&device->tapes, &recording->tape, call.backend, thread, release_array);
+    footprint_add(&object_footprint, sizeof *recording);
+    device_retain(device);
+  }
+  call_end(&call);
+  return recording;
+}
+
+static bool check_usable(const Tape *tape, Error *error) {
+  if (tape->closed) return FAIL(error, STATUS_WRONG_STATE, "the recording is closed");
+  for (int64_t i = 0; i < tape->arrays.list.count; i++) {
+    if (!array_check_open(held_item(&tape->arrays, i), "an array or object that the recording uses",
+                          error))
+      return false;
+  }
+  return true;
+}
+
+bool recording_finish(Recording *recording, Error *error) {
+  Call call;
+  if (!call_begin(&call, recording->device, UNRECORDED, error)) return false;
+  Tape *tape = &recording->tape;
+  tape_stop(&call.device->tapes, tape);
+  if (check_usable(tape, error)) sequence_make_graph(&tape->sequence, call.backend, error);
+  return call_end(&call);
+}
+
+bool recording_run(Recording *recording, int64_t times, bool waits, Error *error) {
+  Call call;
+  if (!call_begin(&call, recording->device, NEEDS_HOST, error)) return false;
+  bool ok = check_usable(&recording->tape, error);
+  for (int64_t i = 0; ok && i < times; i++)
+    ok = sequence_replay(&recording->tape.sequence, call.backend, error);
+  if (ok && waits) call.backend->ops->wait(call.backend, NULL, error);
+  return call_end(&call);
+}
+
+static void close_locked(Recording *recording) {
+  tape_close(&recording->device->tapes, &recording->tape, &recording->device->queue.pool);
+}
+
+void recording_close(Recording *recording) {
+  // Not a call: this must also work on a device that is closing or has failed.
+  mutex_lock(&recording->device->queue.lock);
+  close_locked(recording);
+  mutex_unlock(&recording->device->queue.lock);
+}
+
+static void free_orphan(void *recording) {
+  close_locked(recording);
+  footprint_remove(&object_footprint, sizeof(Recording));
+  free(recording);
+}
+
+void recording_release(Recording *recording) {
+  recording->orphan = (Orphan){NULL, recording, free_orphan};
+  device_abandon(recording->device, &recording->orphan);
+}

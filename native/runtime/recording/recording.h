@@ -1,0 +1,14 @@
+// Calls that are listed once and replayed many times.
+#pragma once
+
+#include "runtime/array.h"
+
+typedef struct Recording Recording;
+
+// Lists the calls that this thread makes on the device until recording_finish or recording_close.
+Recording *recording_begin(Device *device, Error *error);
+bool recording_finish(Recording *recording, Error *error);
+// With `waits`, returns when the replays are done.
+bool recording_run(Recording *recording, int64_t times, bool waits, Error *error);
+void recording_close(Recording *recording);
+void recording_release(Recording *recording);

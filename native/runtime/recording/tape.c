@@ -1,0 +1,132 @@
+#include "runtime/recording/tape.h"
+
+#include <stdlib.h>
+
+#include "runtime/memory/footprint.h"
+
+#define MAX_COMMANDS 100000
+
+bool holdings_add(Holdings *holdings, const void *item, Error *error) {
+  if (set_find(&holdings->set, item) || !set_add(&holdings->set, item, error)) return false;
+  if (list_append(&holdings->list, &item, sizeof item, error)) return true;
+  set_remove(&holdings->set, item);
+  return false;
+}
+
+static void keep_only(Holdings *holdings, int64_t count) {
+  while (holdings->list.count > count) {
+    const void *item = held_item(holdings, --holdings->list.count);
+    set_remove(&holdings->set, item);
+    holdings->release(item);
+  }
+}
+
+static void release_plan(const void *plan) {
+  plan_release((Plan *)plan);
+}
+
+static bool append_command(Backend *recorder, const Command *command, Error *error) {
+  Tape *tape = (Tape *)recorder;
+  if (tape->commands.count == MAX_COMMANDS) {
+    return REFUSE(error,
+                  "a recording holds at most %d commands; record one step and run it many times",
+                  MAX_COMMANDS);
+  }
+  return list_append(&tape->commands, command, sizeof *command, error);
+}
+
+static const BackendOps RECORDER_OPS = {.run = append_command};
+
+void tape_start(Tapes *tapes, Tape *tape, const Backend *backend, int64_t thread,
+                void (*release_array)(const void *array)) {
+  *tape = (Tape){.recorder = *backend,
+                 .thread = thread,
+                 .is_recording = true,
+                 .plans = {.set.compare = compare_addresses, .release = release_plan},
+                 .arrays = {.set.compare = compare_addresses, .release = release_array}};
+  tape->recorder.ops = &RECORDER_OPS;
+  LIST_INSERT_HEAD(&tapes->recording, tape, link);
+  tapes->recording_count++;
+}
+
+static int64_t commands_bytes(const Tape *tape) {
+  return tape->commands.capacity * (int64_t)sizeof(Command);
+}
+
+void tape_stop(Tapes *tapes, Tape *tape) {
+  if (!tape->is_recording) return;
+  tape->is_recording = false;
+  tapes->recording_count--;
+  LIST_REMOVE(tape, link);
+  LIST_INSERT_HEAD(&tapes->stopped, tape, link);
+  tape->sequence = (Sequence){.commands = tape->commands.items, .count = tape->commands.count};
+  footprint_add(&object_footprint, commands_bytes(tape));
+}
+
+void tape_close(Tapes *tapes, Tape *tape, Pool *pool) {
+  if (tape->closed) return;
+  tape_stop(tapes, tape);
+  LIST_REMOVE(tape, link);
+  tape->closed = true;
+  sequence_free_graphs(&tape->sequence, pool->backend);
+  keep_only(&tape->plans, 0);
+  pool_give_all(pool, tape->scratch);
+  keep_only(&tape->arrays, 0);
+  free(tape->arrays.list.items);
+  free(tape->plans.list.items);
+  free(tape->commands.items);
+  footprint_remove(&object_footprint, commands_bytes(tape));
+}
+
+void tapes_close_all(Tapes *tapes, Pool *pool) {
+  while (!LIST_EMPTY(&tapes->recording)) tape_stop(tapes, LIST_FIRST(&tapes->recording));
+  while (!LIST_EMPTY(&tapes->stopped)) tape_close(tapes, LIST_FIRST(&tapes->stopped), pool);
+}
+
+Tape *tape_of_thread(const Tapes *tapes, int64_t thread) {
+  Tape *tape = LIST_FIRST(&tapes->recording);
+  while (tape && tape->thread != thread) tape = LIST_NEXT(tape, link);
+  return tape;
+}
+
+Backend *tape_start_call(Tape *tape) {
+  tape->commands_before_call = tape->commands.count;
+  tape->plans.count_before_call = tape->plans.list.count;
+  tape->arrays.count_before_call = tape->arrays.list.count;
+  return &tape->recorder;
+}
+
+void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Error *error) {
+  for (int64_t i = 0; i < plans->count; i++) {
+    Plan *plan = ((Plan **)plans->items)[i];
+    if (holdings_add(&tape->plans, plan, error)) plan->references++;
+  }
+  bool refused = error->status != STATUS_OK;
+  if (refused) {
+    tape->commands.count = tape->commands_before_call;
+    keep_only(&tape->plans, tape->plans.count_before_call);
+    keep_only(&tape->arrays, tape->arrays.count_before_call);
+  }
+  while (scratch) {
+    Block *block = scratch;
+    scratch = block->next_of_owner;
+    if (refused && !block->in_recording) {
+      pool_give(pool, block);
+    } else {
+      block->in_recording = true;
+      block->next_of_owner = tape->scratch;
+      tape->scratch = block;
+    }
+  }
+}
+
+Block *tape_reuse_scratch(Tape *tape, int64_t bytes) {
+  Block **best = NULL;
+  for (Block **link = &tape->scratch; *link; link = &(*link)->next_of_owner) {
+    if ((*link)->bytes >= bytes && (!best || (*link)->bytes < (*best)->bytes)) best = link;
+  }
+  if (!best) return NULL;
+  Block *block = *best;
+  *best = block->next_of_owner;
+  return block;
+}

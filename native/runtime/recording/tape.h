@@ -1,0 +1,59 @@
+// The contents of a recording: its commands, and the arrays, plans and scratch that they need.
+//
+// While a tape is recording, its thread's calls get a stand-in back end, which appends their
+// commands and runs none. The device's lock guards all of this.
+#pragma once
+
+#include "runtime/list.h"
+#include "runtime/memory/pool.h"
+#include "runtime/plan_cache.h"
+#include "runtime/recording/sequence.h"
+
+// What a tape holds a reference to, each once and in order of first use.
+typedef struct {
+  List list;
+  Set set;
+  int64_t count_before_call;
+  void (*release)(const void *item);
+} Holdings;
+
+typedef struct Tape {
+  Backend recorder;       // first, so that the stand-in finds its tape
+  LIST_ENTRY(Tape) link;  // until it is closed
+  int64_t thread;
+  bool is_recording, closed;
+  List commands;
+  int64_t commands_before_call;
+  Holdings plans, arrays;
+  Block *scratch;
+  Sequence sequence;  // once it has stopped recording
+} Tape;
+
+// Those of one device.
+typedef struct {
+  LIST_HEAD(, Tape) recording, stopped;
+  atomic_int recording_count;  // may be read without the lock
+} Tapes;
+
+void tape_start(Tapes *tapes, Tape *tape, const Backend *backend, int64_t thread,
+                void (*release_array)(const void *array));
+// Both may be repeated.
+void tape_stop(Tapes *tapes, Tape *tape);
+void tape_close(Tapes *tapes, Tape *tape, Pool *pool);
+void tapes_close_all(Tapes *tapes, Pool *pool);
+
+// The one that this thread is recording, or NULL.
+Tape *tape_of_thread(const Tapes *tapes, int64_t thread);
+// Returns the stand-in.
+Backend *tape_start_call(Tape *tape);
+// Takes over the call's scratch and shares its plans, or after a failure forgets all of the call.
+void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Error *error);
+// A block that an earlier call has finished with, or NULL.
+Block *tape_reuse_scratch(Tape *tape, int64_t bytes);
+
+// Returns whether the item is new to them, and so is owed a reference.
+bool holdings_add(Holdings *holdings, const void *item, Error *error);
+
+static inline const void *held_item(const Holdings *holdings, int64_t index) {
+  return ((const void **)holdings->list.items)[index];
+}

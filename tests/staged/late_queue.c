@@ -1,0 +1,53 @@
+#include "late_queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "os/memory.h"
+
+#define MAX_PENDING 1024
+
+void stream_init(Machine *machine, Stream *stream) {
+  STAILQ_INIT(&stream->pending);
+  LIST_INSERT_HEAD(&machine->streams, stream, link);
+}
+
+bool stream_add(Machine *machine, Stream *stream, const Work *work, Error *error) {
+  Work *kept = allocate_zeroed(sizeof *kept, error);
+  if (!kept) return false;
+  *kept = *work;
+  STAILQ_INSERT_TAIL(&stream->pending, kept, link);
+  stream_advance(machine, stream, ++stream->queued - MAX_PENDING);
+  return true;
+}
+
+static void perform(Machine *machine, const Work *work) {
+  const Copy *copy = &work->command.copy;
+  if (work->kind == WORK_FOLLOW) {
+    stream_advance(machine, work->leader, work->leaders_count);
+  } else if (work->kind == WORK_TRANSFER) {
+    memcpy(guarded_contents(&machine->memory, copy->to),
+           guarded_contents(&machine->memory, copy->from), (size_t)copy->bytes);
+  } else {
+    Accesses accesses;
+    command_accesses(&work->command, &accesses);
+    guarded_reveal(&machine->memory, &accesses);
+    backend_run(machine->cpu, &work->command, NULL);
+    guarded_conceal(&machine->memory, &accesses);
+  }
+}
+
+void stream_advance(Machine *machine, Stream *stream, int64_t count) {
+  while (stream->done < count) {
+    Work *work = STAILQ_FIRST(&stream->pending);
+    perform(machine, work);
+    STAILQ_REMOVE_HEAD(&stream->pending, link);
+    stream->done++;
+    free(work);
+  }
+}
+
+void machine_finish(Machine *machine) {
+  for (Stream *stream = LIST_FIRST(&machine->streams); stream; stream = LIST_NEXT(stream, link))
+    stream_advance(machine, stream, stream->queued);
+}
