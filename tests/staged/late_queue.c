@@ -40,6 +40,15 @@ static void perform(Machine *machine, const Work *work) {
 void stream_advance(Machine *machine, Stream *stream, int64_t count) {
   while (stream->done < count) {
     Work *work = STAILQ_FIRST(&stream->pending);
+    // A transfer goes last where it may, so that work which did not wait for it misses it.
+    const Work *next = stream->done + 1 < count ? STAILQ_NEXT(work, link) : NULL;
+    if (work->kind == WORK_TRANSFER && next && next->kind == WORK_FOLLOW &&
+        next->leader->done < next->leaders_count) {
+      perform(machine, &(Work){.kind = WORK_FOLLOW,
+                               .leader = next->leader,
+                               .leaders_count = next->leaders_count});
+      continue;
+    }
     perform(machine, work);
     STAILQ_REMOVE_HEAD(&stream->pending, link);
     stream->done++;
