@@ -5,8 +5,8 @@
 #include "harness.h"
 #include "ops/arrays/copy.h"
 
-// Enough for chunks to go up, be computed and come down at once.
-enum { ROWS = 40000, SCALARS = 4 * ROWS * 2 };
+// With many rows, chunks go up, are computed and come down at once. A few go in one piece.
+enum { FEW_ROWS = 16, MANY_ROWS = 40000 };
 
 typedef enum {
   NOTHING,
@@ -30,20 +30,21 @@ static bool wait_for(Backend *backend, Stream *stream, Error *error) {
 }
 
 // Each row of four ones becomes 4, 0, 0, 0 on the host, and then four fours on the device.
-static bool gives_fours(Device *device) {
-  double *numbers = test_allocate(SCALARS * sizeof(double));
-  for (int i = 0; i < SCALARS; i++) numbers[i] = 1;
+static bool gives_fours(Device *device, int64_t rows) {
+  int64_t scalars = 4 * rows * 2;
+  double *numbers = test_allocate((size_t)scalars * sizeof(double));
+  for (int i = 0; i < scalars; i++) numbers[i] = 1;
   Error error = {0};
   MemoryOperand holder;
-  Operand *host = memory_operand(&holder, FLOAT64, numbers, SCALARS);
-  const FftSpec spec = {{2, {ROWS, 4}}, 2, NOT_HALVED, NORM_NONE};
+  Operand *host = memory_operand(&holder, FLOAT64, numbers, scalars);
+  const FftSpec spec = {{2, {rows, 4}}, 2, NOT_HALVED, NORM_NONE};
   Operand z = {.name = "z", .array = zeros(device, COMPLEX128, &spec.shape, &error)};
   bool right =
       CALL(device, &error,
            fft_run(&call, &spec, 0, host, host) && copy_operand(&call, host, &z) &&
                fft_run(&call, &spec, FFT_INVERSE, &z, &z) && copy_operand(&call, &z, host));
   CHECK(right, "%s", error.message);
-  for (int i = 0; i < SCALARS; i++) right &= numbers[i] == 4;
+  for (int i = 0; i < scalars; i++) right &= numbers[i] == 4;
   array_release(z.array);
   free(numbers);
   return right;
@@ -57,7 +58,8 @@ int main(void) {
     ops.follow = follow;
     ops.wait = wait_for;
     device->queue.backend->ops = &ops;
-    CHECK(gives_fours(device) == (omitted == NOTHING), "with omission %d", omitted);
+    if (omitted == NOTHING) CHECK(gives_fours(device, FEW_ROWS), "with few rows");
+    CHECK(gives_fours(device, MANY_ROWS) == (omitted == NOTHING), "with omission %d", omitted);
     device_release(device);
   }
   return finish_tests();

@@ -193,13 +193,13 @@ class FormulaTest {
       for (int o = 0; o < outputs; o++) {
         int first = o / s[2] * s[1] * s[2] + o % s[2];
         List<Double> line = IntStream.range(0, s[1]).mapToObj(j -> x[first + j * s[2]]).toList();
-        var figures = line.stream().mapToDouble(v -> v).summaryStatistics();
+        var summary = line.stream().mapToDouble(v -> v).summaryStatistics();
         double[] results = {
-          figures.getSum(),
-          figures.getMin(),
-          figures.getMax(),
-          line.indexOf(figures.getMin()),
-          line.indexOf(figures.getMax())
+          summary.getSum(),
+          summary.getMin(),
+          summary.getMax(),
+          line.indexOf(summary.getMin()),
+          line.indexOf(summary.getMax())
         };
         for (int r = 0; r < 5; r++) {
           expected[r * outputs + o] = results[r];

@@ -30,9 +30,9 @@ class HostJvmTest {
   /** -Dsoak.seconds sets the time on a GPU. */
   @Test
   void soakKeepsResultsRightAndMemoryFlat() throws Exception {
-    String figures = output("soak", 0, kind.equals("GPU") ? Long.getLong("soak.seconds", 4) : 4);
-    assertTrue(figures.contains("operations"), figures);
-    System.out.println(figures);
+    String report = output("soak", 0, kind.equals("GPU") ? Long.getLong("soak.seconds", 4) : 4);
+    assertTrue(report.contains("operations"), report);
+    System.out.println(report);
   }
 
   @Test

@@ -28,7 +28,7 @@ final class Soak {
     return 1024 * Long.parseLong(line.replaceAll("[^0-9]", ""));
   }
 
-  /** Returns the figures, or throws if memory grew. */
+  /** Returns the report, or throws if memory grew. */
   static String run(Device dev, long seconds) throws Exception {
     dev.planCache().setLimits(16, Long.MAX_VALUE);
     long[] resident = new long[PHASES];
@@ -54,12 +54,12 @@ final class Soak {
       resident[phase] = residentBytes() >> 20;
       idle[phase] = dev.memoryPool().idleBytes() >> 20;
     }
-    String figures =
+    String report =
         "%s: %s operations; MiB resident %s, pooled %s"
             .formatted(dev, operations, Arrays.toString(resident), Arrays.toString(idle));
 
     assertTrue(
-        resident[PHASES - 1] - resident[1] < 100 && idle[PHASES - 1] - idle[1] < 32, figures);
-    return figures;
+        resident[PHASES - 1] - resident[1] < 100 && idle[PHASES - 1] - idle[1] < 32, report);
+    return report;
   }
 }
