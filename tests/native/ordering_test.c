@@ -32,7 +32,7 @@ static bool wait_for(Backend *backend, Stream *stream, Error *error) {
 // Each row of four ones becomes 4, 0, 0, 0 on the host, and then four fours on the device.
 static bool gives_fours(Device *device, int64_t rows) {
   int64_t scalars = 4 * rows * 2;
-  double *numbers = test_allocate((size_t)scalars * sizeof(double));
+  double *numbers = test_allocate(scalars * dtype_bytes(FLOAT64));
   for (int i = 0; i < scalars; i++) numbers[i] = 1;
   Error error = {0};
   MemoryOperand holder;

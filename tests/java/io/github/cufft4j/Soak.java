@@ -58,8 +58,7 @@ final class Soak {
         "%s: %s operations; MiB resident %s, pooled %s"
             .formatted(dev, operations, Arrays.toString(resident), Arrays.toString(idle));
 
-    assertTrue(
-        resident[PHASES - 1] - resident[1] < 100 && idle[PHASES - 1] - idle[1] < 32, report);
+    assertTrue(resident[PHASES - 1] - resident[1] < 100 && idle[PHASES - 1] - idle[1] < 32, report);
     return report;
   }
 }

@@ -8,8 +8,8 @@ import java.util.Arrays;
  * Looks up points in a table, from {@link Device#interpolator}.
  *
  * <p>Results have the precision of the coordinates, and are complex if the table is. A stack of
- * tables gives a stack of results. A NaN coordinate gives NaN. By default a poOutside outside the
- * table throws if its coordinates are Java data, and gives NaN if they are device arrays.
+ * tables gives a stack of results. A NaN coordinate gives NaN. By default a point outside the table
+ * throws if its coordinates are Java data, and gives NaN if they are device arrays.
  *
  * <p>The option methods return a new interpolator that shares the table; closing any of them ends
  * them all.
@@ -53,17 +53,17 @@ public final class Interpolator implements AutoCloseable {
         Double.NaN);
   }
 
-  /** Returns an interpolator that throws for a poOutside outside. That makes each call wait. */
+  /** Returns an interpolator that throws for a point outside. That makes each call wait. */
   public Interpolator throwOutside() {
     return new Interpolator(table, Outside.THROW, Double.NaN);
   }
 
-  /** Returns an interpolator that moves a poOutside outside to the nearest edge. */
+  /** Returns an interpolator that moves a point outside to the nearest edge. */
   public Interpolator clampOutside() {
     return new Interpolator(table, Outside.CLAMP, Double.NaN);
   }
 
-  /** Returns an interpolator that gives this value for a poOutside outside. */
+  /** Returns an interpolator that gives this value for a point outside. */
   public Interpolator fillOutside(double value) {
     return new Interpolator(table, Outside.FILL, value);
   }
