@@ -17,8 +17,8 @@ typedef struct {
 } PowerState;
 
 // Judges the unit vector v by its image A v, and unless that ends the iteration, replaces v by the
-// normalised image. All sums are over the image divided by its largest magnitude, so that squares
-// neither overflow nor vanish.
+// normalised image. All sums are over the image scaled to a largest magnitude near 1, so that
+// squares neither overflow nor vanish.
 typedef struct {
   Product product;  // x is v, and y its image
   PowerState *state;
@@ -30,33 +30,34 @@ SHARED double power_vector(const PowerStep *step, int64_t i) {
   return element_load(step->product.x, dtype_real(step->product.dtype), i).re;
 }
 
-SHARED double power_image(const PowerStep *step, int64_t i, double divisor) {
-  return element_load(step->product.y, dtype_real(step->product.dtype), i).re / divisor;
+SHARED double power_image(const PowerStep *step, int64_t i, double scale) {
+  return element_load(step->product.y, dtype_real(step->product.dtype), i).re * scale;
 }
 
-SHARED double power_miss(const PowerStep *step, int64_t i, double divisor, double rayleigh) {
-  return power_image(step, i, divisor) - rayleigh * power_vector(step, i);
+SHARED double power_miss(const PowerStep *step, int64_t i, double scale, double rayleigh) {
+  return power_image(step, i, scale) - rayleigh * power_vector(step, i);
 }
 
-SHARED bool power_entry_moves(const PowerStep *step, int64_t i, double divisor, double rayleigh) {
-  return fabs(power_miss(step, i, divisor, rayleigh)) >
+SHARED bool power_entry_moves(const PowerStep *step, int64_t i, double scale, double rayleigh) {
+  return fabs(power_miss(step, i, scale, rayleigh)) >
          step->tolerance * fabs(rayleigh * power_vector(step, i));
 }
 
-SHARED void power_advance(const PowerStep *step, int64_t i, double divisor, double norm) {
-  Element next = {power_image(step, i, divisor) / norm, 0};
+SHARED void power_advance(const PowerStep *step, int64_t i, double scale, double norm) {
+  Element next = {power_image(step, i, scale) / norm, 0};
   element_store((void *)step->product.x, dtype_real(step->product.dtype), i, next);
 }
 
-SHARED double power_divisor(double largest) {
-  return largest > 0 ? largest : 1;
+// A power of two, so that scaling is exact and needs no division.
+SHARED double power_scale(double largest) {
+  return largest > 0 ? ldexp(1.0, -(int)clamp64(ilogb(largest), -1000, 1000)) : 1;
 }
 
-// `rayleigh` is v . image and `misses` is |image - rayleigh v|^2, both for the divided image.
-SHARED PowerState power_measure(const PowerStep *step, PowerState state, double divisor,
+// `rayleigh` is v . image and `misses` is |image - rayleigh v|^2, both for the scaled image.
+SHARED PowerState power_measure(const PowerStep *step, PowerState state, double scale,
                                 double rayleigh, double misses) {
   state.blocks_done = 0;
-  state.value = rayleigh * divisor;
+  state.value = rayleigh / scale;
   state.residual = misses == 0 ? 0 : sqrt(misses) / fabs(rayleigh);
   bool holds = state.iterations++ > 0 &&
                fabs(state.value - state.held_value) <= step->tolerance * fabs(state.value);

@@ -80,23 +80,23 @@ void cpu_power_step(Workers *workers, const PowerStep *step) {
   int64_t length = step->product.rows;
   double largest = 0;
   for (int64_t i = 0; i < length; i++) largest = fmax(largest, fabs(power_image(step, i, 1)));
-  double divisor = power_divisor(largest);
+  double scale = power_scale(largest);
   double rayleigh = 0;
   double squares = 0;
   for (int64_t i = 0; i < length; i++) {
-    double image = power_image(step, i, divisor);
+    double image = power_image(step, i, scale);
     rayleigh += image * power_vector(step, i);
     squares += image * image;
   }
   double misses = 0;
   bool entries_move = false;
   for (int64_t i = 0; i < length; i++) {
-    double miss = power_miss(step, i, divisor, rayleigh);
+    double miss = power_miss(step, i, scale, rayleigh);
     misses += miss * miss;
-    entries_move |= power_entry_moves(step, i, divisor, rayleigh);
+    entries_move |= power_entry_moves(step, i, scale, rayleigh);
   }
-  *step->state = power_measure(step, *step->state, divisor, rayleigh, misses);
+  *step->state = power_measure(step, *step->state, scale, rayleigh, misses);
   power_conclude(step, step->state, entries_move);
   for (int64_t i = 0; !step->state->finished && i < length; i++)
-    power_advance(step, i, divisor, sqrt(squares));
+    power_advance(step, i, scale, sqrt(squares));
 }

@@ -113,12 +113,11 @@ __device__ void judge_and_advance(const PowerStep &step) {
   PowerState before = *step.state;
   double largest = 0;
   FOR_EACH_ENTRY(i, step) largest = fmax(largest, fabs(power_image(&step, i, 1)));
-  double divisor =
-      power_divisor(across_block(largest, [](double a, double b) { return fmax(a, b); }));
+  double scale = power_scale(across_block(largest, [](double a, double b) { return fmax(a, b); }));
   double rayleigh = 0;
   double squares = 0;
   FOR_EACH_ENTRY(i, step) {
-    double image = power_image(&step, i, divisor);
+    double image = power_image(&step, i, scale);
     rayleigh += image * power_vector(&step, i);
     squares += image * image;
   }
@@ -126,20 +125,20 @@ __device__ void judge_and_advance(const PowerStep &step) {
   squares = across_block(squares, Plus());
   double misses = 0;
   FOR_EACH_ENTRY(i, step) {
-    double miss = power_miss(&step, i, divisor, rayleigh);
+    double miss = power_miss(&step, i, scale, rayleigh);
     misses += miss * miss;
   }
-  PowerState state = power_measure(&step, before, divisor, rayleigh, across_block(misses, Plus()));
+  PowerState state = power_measure(&step, before, scale, rayleigh, across_block(misses, Plus()));
   bool entries_move = false;
   if (power_residual_is_small(&step, &state)) {
-    FOR_EACH_ENTRY(i, step) entries_move |= power_entry_moves(&step, i, divisor, rayleigh);
+    FOR_EACH_ENTRY(i, step) entries_move |= power_entry_moves(&step, i, scale, rayleigh);
     entries_move = __syncthreads_or(entries_move);
   }
   power_conclude(&step, &state, entries_move);
   if (threadIdx.x == 0) *step.state = state;
   if (state.finished) return;
   double norm = sqrt(squares);
-  FOR_EACH_ENTRY(i, step) power_advance(&step, i, divisor, norm);
+  FOR_EACH_ENTRY(i, step) power_advance(&step, i, scale, norm);
 }
 
 // One launch: the block that finishes the product last goes on to judge it.

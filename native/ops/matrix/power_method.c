@@ -11,8 +11,8 @@
 
 // A step after the last does nothing, so several can share one test of the loop.
 #define STEPS_PER_REPLAY 16
-// The host looks this often whether the device has been closed.
-#define REPLAYS_PER_LOOK 16
+// After about this many multiply-adds the host looks whether the device has been closed.
+#define WORK_PER_LOOK (1024 * MIB)
 #define START_SEED 1
 // The sign follows the first entry of at least this share of the largest. Unlike 1 or 1/2, pi/4 is
 // no ratio of entries that symmetry or whole numbers would produce, so rounding cannot tip it.
@@ -72,7 +72,8 @@ static bool iterate(Call *call, const PowerStep *step, PowerState *result) {
   Loop loop = {.flag = &step->state->finished, .dtype = FLOAT32};
   bool ok = submit_fill(call->backend, &(Fill){step->state, 0, sizeof *result}, call->error);
   while (ok && !loop.stopped) {
-    loop.limit += REPLAYS_PER_LOOK;
+    loop.limit += clamp64(
+        WORK_PER_LOOK / STEPS_PER_REPLAY / step->product.rows / step->product.rows, 16, 256);
     ok = repeat_until(call, &sequence, &loop) && device_check_open(call->device, call->error);
   }
   sequence_free_graphs(&sequence, call->backend);

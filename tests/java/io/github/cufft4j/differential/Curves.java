@@ -3,7 +3,6 @@ package io.github.cufft4j.differential;
 import io.github.cufft4j.Interpolation;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.apache.commons.math3.linear.LUDecomposition;
 import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.RealMatrix;
@@ -12,7 +11,7 @@ import org.apache.commons.math3.linear.RealMatrix;
 final class Curves {
   private final Interpolation method;
   // For each list of nodes, the linear map from values to a spline's slopes.
-  private final Map<double[], RealMatrix> slopeMaps = new IdentityHashMap<>();
+  private final IdentityHashMap<double[], RealMatrix> slopeMaps = new IdentityHashMap<>();
   private double gain = 1;
 
   Curves(Interpolation method) {
