@@ -119,12 +119,45 @@ def turbulence(n: int) -> Workload:
     return Workload({"plain": step}, is_right)
 
 
+def bins(count: int, used: int, bits: int) -> Workload:
+    """CuPy is given its indices as integers, which spares it a conversion."""
+    weights = random(1 << 24).astype(f"float{bits}")
+    places = cp.random.default_rng(1).integers(0, used, 1 << 24, dtype="int32")
+    totals = cp.zeros(count, weights.dtype)
+    expected = float(weights[places == places[0]].sum(dtype="float64"))
+
+    def add_at() -> Array:
+        totals.fill(0)
+        cp.add.at(totals, places, weights)
+        return totals
+
+    return Workload(
+        {"add.at": add_at, "bincount": lambda: cp.bincount(places, weights, count)},
+        lambda out: abs(float(out[places[0]]) / expected - 1) < (1e-9 if bits == 64 else 1e-4),
+    )
+
+
+def transpose(*axes: int) -> Workload:
+    x = random(256, 256, 256)
+    return Workload(
+        {"copy": lambda: x.transpose(axes).copy()}, lambda out: close(out[3], x.get().transpose(axes)[3])
+    )
+
+
+def total(*axes: int) -> Workload:
+    x = random(256, 256, 256)
+    return Workload({"sum": lambda: x.sum(axes)}, lambda out: close(out, x.get().sum(axes)))
+
+
 WORKLOADS: dict[str, Callable[..., Workload]] = {
     "convolution": convolution,
     "lookup": lookup,
     "product": product,
     "power": power_iteration,
     "turbulence": turbulence,
+    "bins": bins,
+    "transpose": transpose,
+    "sum": total,
 }
 
 

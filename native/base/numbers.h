@@ -8,7 +8,10 @@ typedef long long int64_t;
 typedef unsigned long long uint64_t;
 typedef unsigned uint32_t;
 #define INT64_MAX 0x7FFFFFFFFFFFFFFFLL
+#define INFINITY __int_as_float(0x7F800000)
+#define NAN __int_as_float(0x7FC00000)
 #else
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #endif

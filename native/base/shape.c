@@ -86,3 +86,22 @@ bool per_axis_check(const PerAxis *given, const char *name, int rank, Error *err
          REFUSE(error, "%s: needed %d values, one for each axis, given %" PRId64, name, rank,
                 given->count);
 }
+
+bool shape_make_of_size(Shape *shape, PerAxis given, int64_t size, Error *error) {
+  int open = -1;
+  for (int axis = 0; axis < min64(given.count, MAX_RANK); axis++) {
+    if (given.values[axis] != -1) continue;
+    if (open >= 0)
+      return REFUSE(error, "shape: needed at most one length of -1, given one on axes %d and %d",
+                    open, axis);
+    given.values[open = axis] = 1;
+  }
+  if (!shape_make(shape, "shape", given.count, given.values, error)) return false;
+  if (open < 0) return true;
+  int64_t others = shape_size(shape);
+  shape->dims[open] = size % others == 0 ? size / others : -1;
+  return size % others == 0 ||
+         REFUSE(error,
+                "shape: needed lengths whose product divides the %" PRId64 " elements, given %s",
+                size, shape_text(shape).text);
+}

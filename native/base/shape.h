@@ -40,3 +40,6 @@ typedef struct {
 } PerAxis;
 
 bool per_axis_check(const PerAxis *given, const char *name, int rank, Error *error);
+
+// As shape_make, but one length may be -1, for whatever gives `size` elements.
+bool shape_make_of_size(Shape *shape, PerAxis given, int64_t size, Error *error);

@@ -11,6 +11,7 @@
 #include "command/remap.h"
 #include "command/reseed.h"
 #include "command/spectrum.h"
+#include "command/spline/solve.h"
 #include "command/stencil.h"
 #include "command/take.h"
 
@@ -28,6 +29,8 @@
   X(FOLD, Fold, fold)                     \
   X(LOOKUP, Lookup, lookup)               \
   X(RANGE_CHECK, RangeCheck, range_check) \
+  X(SOLVE, Solve, solve)                  \
+  X(PACK, Pack, pack)                     \
   X(PRODUCT, Product, product)            \
   X(POWER_STEP, PowerStep, power_step)    \
   X(FORMULA, FormulaRun, formula)         \

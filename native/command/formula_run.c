@@ -14,19 +14,24 @@ void formula_accesses(const FormulaRun *run, Accesses *list) {
   int64_t outputs = a->outer * a->inner;
   int64_t read[MAX_FORMULA_NAMES] = {0};
   int64_t written[MAX_FORMULA_NAMES] = {0};
-  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
-       at++) {
+  const Binding *bindings = program->signature.bindings;
+  FOR_EACH_INSTRUCTION(at, program) {
+    int name = at->number;
     if (at->op == OP_LOAD)
-      read[at->number] = elements_read(run, &program->signature.bindings[at->number]);
-    if (at->op == OP_STORE)
-      written[at->number] = outputs * (at->phase == PHASE_FINAL ? 1 : a->length);
+      read[name] = at->phase == PHASE_FINAL ? outputs : elements_read(run, &bindings[name]);
+    if (at->op == OP_GATHER || at->op == OP_SCATTER)
+      read[name] = reached_elements(a, &bindings[name]);
+    if (at->op == OP_SCATTER) written[name] = read[name];
+    if (at->op == OP_STORE) written[name] = outputs * (at->phase == PHASE_FINAL ? 1 : a->length);
   }
   for (int name = 0; name < MAX_FORMULA_NAMES; name++) {
-    const Binding *binding = &program->signature.bindings[name];
-    if (!binding->is_array) continue;
+    const Binding *binding = &bindings[name];
+    if (binding->kind == BOUND_TABLE)
+      add_access(list, ACCESS_READ, a->words[name].data, table_bytes(formula_table(a, binding)));
+    if (binding->kind != BOUND_ARRAY) continue;
     int64_t size = dtype_bytes((DType)binding->dtype);
-    add_access(list, ACCESS_READ, a->names[name].data, read[name] * size);
-    add_access(list, ACCESS_WRITE, a->names[name].data, written[name] * size);
+    add_access(list, ACCESS_READ, a->words[name].data, read[name] * size);
+    add_access(list, ACCESS_WRITE, a->words[name].data, written[name] * size);
   }
   add_update(list, a->random, sizeof *a->random);
   add_access(list, ACCESS_SCRATCH, a->partials,

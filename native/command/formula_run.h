@@ -1,7 +1,7 @@
 // One run of a compiled formula.
 #pragma once
 
-#include "command/access.h"
+#include "command/formula_reach.h"
 #include "formula/program.h"
 
 typedef struct {
@@ -10,5 +10,18 @@ typedef struct {
   int64_t work_bytes;
   FormulaArguments arguments;
 } FormulaRun;
+
+static inline const Table *formula_table(const FormulaArguments *arguments,
+                                         const Binding *binding) {
+  return arguments->words[binding->extra + 1].data;
+}
+
+// Of an array that is used through `at`.
+static inline int64_t reached_elements(const FormulaArguments *arguments, const Binding *binding) {
+  int64_t count = 1;
+  for (int axis = 0; axis < binding->rank; axis++)
+    count *= arguments->words[binding->extra + axis].length;
+  return count;
+}
 
 void formula_accesses(const FormulaRun *run, Accesses *list);

@@ -4,8 +4,6 @@
 // are stored unrolled and falling ones are negated, so no index wraps or runs backwards.
 #pragma once
 
-#include <math.h>
-
 #include "base/element.h"
 #include "command/access.h"
 
@@ -220,41 +218,71 @@ SHARED_HOT double weigh_beside_gap(const Lookup *lookup, DType real, int rank, i
   return weigh(lookup, real, rank, taps, at, snapped, true);
 }
 
-// Callers pass the table's precision, rank and taps as constants, so that the loops unroll.
+// The coefficients that one point needs, in any table of a stack.
+typedef struct {
+  int64_t first;
+  double weights[MAX_TABLE_RANK][4];
+  bool undefined, outside;
+} Footing;
+
+// Here and below, callers pass the table's precision, rank and taps as constants, so that the loops
+// unroll.
+SHARED_HOT Footing lookup_footing(const Lookup *lookup, int rank, int taps,
+                                  const double *coordinates) {
+  Footing footing = {0, {{0}}, false, false};
+  UNROLL for (int a = 0; a < rank; a++) {
+    const TableAxis *axis = &lookup->table.axes[a];
+    double x = coordinates[a] * axis->sign;
+    bool excluded = axis_excludes(axis, lookup->precision, x);
+    bool unplaced = x != x || (excluded && axis->periodic);
+    footing.undefined |= x != x || (unplaced && lookup->clamps);
+    footing.outside |= excluded && !lookup->clamps;
+    footing.first += axis->step * axis_weights(lookup, axis, taps, unplaced ? axis->first : x,
+                                               footing.weights[a]);
+  }
+  return footing;
+}
+
+SHARED_HOT double lookup_value(const Lookup *lookup, DType real, int rank, int taps,
+                               Footing *footing, int64_t member, int part) {
+  bool weighs_values = taps == 2 || (taps == 4 && rank == 1 && lookup->table.axes[0].hermite);
+  int64_t at = member * lookup->table.table_scalars + footing->first + part;
+  double value = weigh(lookup, real, rank, taps, at, footing->weights, false);
+  if (weighs_values && !(fabs(value) < INFINITY))
+    value = weigh_beside_gap(lookup, real, rank, taps, at, footing->weights);
+  if (footing->outside) value = part == 0 || lookup->fill != lookup->fill ? lookup->fill : 0;
+  return footing->undefined ? NAN : value;
+}
+
 SHARED_HOT void lookup_point(const Lookup *lookup, DType real, int rank, int taps, int64_t point) {
-  const Table *table = &lookup->table;
-  double weights[MAX_TABLE_RANK][4] = {{0}};
   double coordinates[MAX_TABLE_RANK];
   int64_t rest = point;
   UNROLL for (int a = rank - 1; a >= 0; a--) {
     int64_t index = lookup->on_grid ? take_digit(&rest, lookup->grid_lengths[a]) : point;
     coordinates[a] = element_load(lookup->coordinates[a], dtype_real(lookup->precision), index).re;
   }
-  int64_t first = 0;
-  bool undefined = false;
-  bool outside = false;
-  UNROLL for (int a = 0; a < rank; a++) {
-    const TableAxis *axis = &table->axes[a];
-    double x = coordinates[a] * axis->sign;
-    bool excluded = axis_excludes(axis, lookup->precision, x);
-    bool unplaced = x != x || (excluded && axis->periodic);
-    undefined |= x != x || (unplaced && lookup->clamps);
-    outside |= excluded && !lookup->clamps;
-    first += axis->step * axis_weights(lookup, axis, taps, unplaced ? axis->first : x, weights[a]);
-  }
-  int parts = dtype_parts(table->dtype);
-  bool weighs_values = taps == 2 || (taps == 4 && rank == 1 && table->axes[0].hermite);
-  for (int64_t k = 0; k < table->count; k++) {
+  Footing footing = lookup_footing(lookup, rank, taps, coordinates);
+  int parts = dtype_parts(lookup->table.dtype);
+  for (int64_t k = 0; k < lookup->table.count; k++) {
     for (int part = 0; part < parts; part++) {
-      int64_t at = k * table->table_scalars + first + part;
-      Element value = {weigh(lookup, real, rank, taps, at, weights, false), 0};
-      if (weighs_values && !(fabs(value.re) < INFINITY))
-        value.re = weigh_beside_gap(lookup, real, rank, taps, at, weights);
-      if (outside) value.re = part == 0 || lookup->fill != lookup->fill ? lookup->fill : 0;
-      if (undefined) value.re = NAN;
+      Element value = {lookup_value(lookup, real, rank, taps, &footing, k, part), 0};
       element_store(lookup->out, dtype_real(lookup->precision),
                     (k * lookup->points + point) * parts + part, value);
     }
+  }
+}
+
+SHARED bool table_is_even(const Table *table) {
+  bool even = true;
+  for (int a = 0; a < table->rank; a++) even &= table->axes[a].uniform && !table->axes[a].periodic;
+  return even;
+}
+
+// Tells the compiler what table_is_even has found, so that it drops the other cases.
+SHARED_HOT void table_assume_even(Table *table, int rank) {
+  UNROLL for (int a = 0; a < rank; a++) {
+    table->axes[a].uniform = true;
+    table->axes[a].periodic = false;
   }
 }
 
@@ -263,12 +291,16 @@ SHARED int64_t table_stored_scalars(const Table *table) {
          (table_is_paired(table->rank, method_taps(table->method)) ? 2 : 1);
 }
 
+// Of the knots and then the coefficients.
+SHARED int64_t table_bytes(const Table *table) {
+  return table->knot_count * dtype_bytes(FLOAT64) +
+         table_stored_scalars(table) * dtype_bytes(dtype_real(table->dtype));
+}
+
 static inline void lookup_accesses(const Lookup *lookup, Accesses *list) {
   const Table *table = &lookup->table;
   int64_t size = dtype_bytes(lookup->precision);
-  add_access(list, ACCESS_READ, lookup->knots, table->knot_count * dtype_bytes(FLOAT64));
-  add_access(list, ACCESS_READ, lookup->coefficients,
-             table_stored_scalars(table) * dtype_bytes(dtype_real(table->dtype)));
+  add_access(list, ACCESS_READ, lookup->knots, table_bytes(table));
   for (int a = 0; a < table->rank; a++)
     add_access(list, ACCESS_READ, lookup->coordinates[a], lookup->grid_lengths[a] * size);
   add_access(list, ACCESS_WRITE, lookup->out,

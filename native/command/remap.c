@@ -36,6 +36,26 @@ void remap_simplify(Remap *remap) {
   if (kept == 0) remap_add(remap, 1, 1, 1);
 }
 
+int remap_transposed_axis(const Remap *remap) {
+  const RemapAxis *last = &remap->axes[remap->rank - 1];
+  if (!remap_only_moves(remap) || remap->scatters || last->step != 1 || last->mapped_step == 1 ||
+      last->length < TRANSPOSE_TILE / 4)
+    return -1;
+  int down = -1;
+  for (int axis = 0; axis < remap->rank; axis++) {
+    const RemapAxis *along = &remap->axes[axis];
+    if (!is_plain(along)) return -1;
+    if (along->mapped_step == 1 && along->length >= TRANSPOSE_TILE / 4) down = axis;
+  }
+  return down;
+}
+
+int64_t remap_tile_count(const Remap *remap, int down) {
+  int64_t count = 1;
+  for (int axis = 0; axis < remap->rank; axis++) count *= tiles_along(remap, axis, down);
+  return count;
+}
+
 // The least and the greatest offset on one side.
 typedef struct {
   int64_t low, high;

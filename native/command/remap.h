@@ -122,6 +122,43 @@ SHARED RemapRun remap_run(const Remap *remap, RemapRow row, int64_t column, int6
   return remap->scatters ? scatter : gather;
 }
 
+// A transposing move goes in square tiles, so that it reads whole cache lines as it writes them.
+#define TRANSPOSE_TILE 32
+
+// Elements [row][column] of the target, which lie [column][row] in the source.
+typedef struct {
+  int64_t from, to;
+  int rows, columns;
+} RemapTile;
+
+SHARED int64_t tiles_along(const Remap *remap, int axis, int down) {
+  int64_t length = remap->axes[axis].length;
+  return axis == down || axis == remap->rank - 1 ? divide_up(length, TRANSPOSE_TILE) : length;
+}
+
+// `down` is from remap_transposed_axis.
+SHARED RemapTile remap_tile(const Remap *remap, int down, int64_t number) {
+  RemapTile tile = {0, 0, 0, 0};
+  for (int axis = remap->rank - 1; axis >= 0; axis--) {
+    const RemapAxis *along = &remap->axes[axis];
+    int64_t index = take_digit(&number, tiles_along(remap, axis, down));
+    if (axis == down || axis == remap->rank - 1) {
+      index *= TRANSPOSE_TILE;
+      int extent = (int)min64(TRANSPOSE_TILE, along->length - index);
+      tile.rows = axis == down ? extent : tile.rows;
+      tile.columns = axis == down ? tile.columns : extent;
+    }
+    tile.from += index * along->mapped_step;
+    tile.to += index * along->step;
+  }
+  return tile;
+}
+
+// The axis along which the source is dense, if the remap is a transposition that gains from tiles.
+// Else -1.
+int remap_transposed_axis(const Remap *remap);
+int64_t remap_tile_count(const Remap *remap, int down);
+
 // A plain copy with no axes yet. Add them outermost first.
 Remap remap_make(DType from_type, const void *from, DType to_type, void *to);
 // Returns the new axis, for a caller that shifts or tiles it.

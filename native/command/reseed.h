@@ -1,4 +1,4 @@
-// Restarts a formula's random numbers. Both back ends compile this header.
+// Sets the position of a formula's random numbers. Both back ends compile this header.
 #pragma once
 
 #include "base/random.h"
@@ -6,12 +6,11 @@
 
 typedef struct {
   RandomState *state;
-  uint64_t seed;
+  RandomState position;
 } Reseed;
 
 SHARED void reseed(const Reseed *job) {
-  job->state->seed = job->seed;
-  job->state->runs = 0;
+  *job->state = job->position;
 }
 
 static inline void reseed_accesses(const Reseed *job, Accesses *list) {

@@ -5,6 +5,7 @@
 #include "cpu/cpu_backend.h"
 #include "cpu/cpu_commands.h"
 #include "cpu/formula_block.h"
+#include "cpu/formula_reach.h"
 #include "os/memory.h"
 
 static bool runs_on_elements(const Instruction *instruction) {
@@ -20,7 +21,7 @@ static void assign_registers(CpuFormula *formula) {
   int free_count = 0;
   for (int i = 0; i < program->count; i++) {
     const Instruction *instruction = &program->instructions[i];
-    for (int k = 0; k < 3 && runs_on_elements(instruction); k++) {
+    for (int k = 0; k < MAX_ARGUMENTS && runs_on_elements(instruction); k++) {
       if (instruction->arguments[k] != NO_VALUE)
         last_reader[instruction->arguments[k]] = (int16_t)i;
     }
@@ -33,7 +34,7 @@ static void assign_registers(CpuFormula *formula) {
       formula->registers[i] =
           (int16_t)(reuses ? free_registers[--free_count] : formula->register_count++);
     }
-    for (int k = 0; k < 3; k++) {
+    for (int k = 0; k < MAX_ARGUMENTS; k++) {
       int argument = instruction->arguments[k];
       if (argument == NO_VALUE || last_reader[argument] != i ||
           program->instructions[argument].phase != PHASE_ELEMENT)
@@ -44,8 +45,8 @@ static void assign_registers(CpuFormula *formula) {
   }
 }
 
-// The work area holds the uniform values, and then for each thread its final values, registers and
-// partial results.
+// The work area holds the uniform values, and then for each thread its final values, registers,
+// tallies and partial results.
 static int64_t values_bytes(const CpuFormula *formula) {
   return round_up(formula->program->count * (int64_t)sizeof(double), 64);
 }
@@ -54,8 +55,12 @@ static int64_t registers_bytes(const CpuFormula *formula) {
   return (formula->register_count + CONVERSION_REGISTERS) * REGISTER_BYTES;
 }
 
+static int64_t tallies_bytes(const CpuFormula *formula) {
+  return formula->program->signature.tally_share ? TALLY_SCALARS * (int64_t)sizeof(double) : 0;
+}
+
 static int64_t thread_bytes(const CpuFormula *formula) {
-  return values_bytes(formula) + registers_bytes(formula) +
+  return values_bytes(formula) + registers_bytes(formula) + tallies_bytes(formula) +
          (int64_t)sizeof(Partial) * formula->program->reductions * TILE_OUTPUTS;
 }
 
@@ -96,21 +101,24 @@ static double evaluate(const FormulaRun *run, const Instruction *instruction, co
                        int64_t output) {
   const FormulaArguments *arguments = &run->arguments;
   const Binding *bindings = run->program->signature.bindings;
-  const double *given[3];
+  const double *given[MAX_ARGUMENTS];
   static const double zero = 0;
-  for (int k = 0; k < 3; k++)
+  for (int k = 0; k < MAX_ARGUMENTS; k++)
     given[k] = instruction->arguments[k] == NO_VALUE ? &zero : &values[instruction->arguments[k]];
   int number = instruction->number;
   double result = instruction->constant;
   if (instruction->op == OP_SIZE) return (double)arguments->dims[number];
+  if (instruction->op == OP_COUNT) return (double)arguments->length;
   if (instruction->op == OP_LOAD) {
-    if (!bindings[number].is_array) return arguments->names[number].value;
-    return element_load(arguments->names[number].data, dtype_real((DType)bindings[number].dtype),
-                        instruction->part)
-        .re;
+    if (bindings[number].kind == BOUND_SCALAR) return arguments->words[number].value;
+    Element value =
+        element_load(arguments->words[number].data, (DType)bindings[number].dtype, output);
+    return instruction->part ? value.im : value.re;
   }
-  if (instruction->op == OP_STORE) {
-    element_store(arguments->names[number].data, (DType)bindings[number].dtype, output,
+  if (instruction_reaches(instruction)) {
+    reach_run(run, instruction, given, 1, NULL, &result);
+  } else if (instruction->op == OP_STORE) {
+    element_store(arguments->words[number].data, (DType)bindings[number].dtype, output,
                   (Element){*given[0], *given[1]});
   } else if (instruction->op != OP_CONSTANT) {
     cpu_kernels(FLOAT64)->operate(instruction->op, &result,
@@ -125,24 +133,45 @@ static double *thread_values(const FormulaRun *run, int thread) {
 
 static Evaluator start_evaluator(const FormulaRun *run, int thread) {
   char *registers = (char *)thread_values(run, thread) + values_bytes(run->plan);
-  Evaluator evaluator = {run->plan,
-                         &run->arguments,
-                         run->work,
-                         registers,
-                         (Partial *)(registers + registers_bytes(run->plan)),
-                         0};
+  char *tallies = registers + registers_bytes(run->plan);
+  Evaluator evaluator = {.formula = run->plan,
+                         .run = run,
+                         .arguments = &run->arguments,
+                         .uniforms = run->work,
+                         .registers = registers,
+                         .tallies = (double *)tallies,
+                         .partials = (Partial *)(tallies + tallies_bytes(run->plan))};
   evaluator_spread_uniforms(&evaluator);
+  tallies_clear(run, evaluator.tallies);
   return evaluator;
 }
 
-static void run_stretch(const Evaluator *evaluator, int64_t first, int64_t count) {
-  for (int64_t done = 0; done < count; done += BLOCK_ELEMENTS)
-    evaluator_run_block(evaluator, first + done, (int)min64(BLOCK_ELEMENTS, count - done));
+// Visits follow each other in memory up to the end of the last group of reduced axes.
+static int64_t unbroken_visits(const Signature *signature, const int64_t *dims) {
+  unsigned reduced = signature->parted_axes;
+  int64_t visits = 1;
+  for (int axis = signature->rank - 1; (reduced >> axis) % 2 == 1 || reduced >> axis == 0; axis--)
+    visits *= dims[axis];
+  return visits;
+}
+
+static void run_stretch(const Evaluator *evaluator, int64_t visit, int64_t count) {
+  const Signature *signature = &evaluator->formula->program->signature;
+  const int64_t *dims = evaluator->arguments->dims;
+  int64_t unbroken = signature->parted_axes ? unbroken_visits(signature, dims) : 0;
+  for (int64_t end = visit + count, block; visit < end; visit += block) {
+    block = min64(min64(BLOCK_ELEMENTS, end - visit),
+                  unbroken ? unbroken - visit % unbroken : INT64_MAX);
+    int64_t first =
+        unbroken ? visited_element(dims, signature->rank, signature->parted_axes, visit) : visit;
+    evaluator_run_block(evaluator, visit, first, (int)block);
+  }
 }
 
 static void run_elements(const void *context, int thread, int64_t begin, int64_t end) {
   Evaluator evaluator = start_evaluator(context, thread);
   run_stretch(&evaluator, begin, end - begin);
+  tallies_flush(context, evaluator.tallies);
 }
 
 static void finish_output(const FormulaRun *run, int thread, int64_t output, Partials partials) {
@@ -208,6 +237,7 @@ static void reduce_tile(const FormulaRun *run, int thread, Evaluator *evaluator,
 static void reduce_tiles(const void *context, int thread, int64_t begin, int64_t end) {
   Evaluator evaluator = start_evaluator(context, thread);
   for (int64_t tile = begin; tile < end; tile++) reduce_tile(context, thread, &evaluator, tile);
+  tallies_flush(context, evaluator.tallies);
 }
 
 void cpu_formula(Workers *workers, const FormulaRun *run) {

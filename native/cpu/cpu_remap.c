@@ -65,7 +65,25 @@ static void remap_range(const void *context, int thread, int64_t begin, int64_t 
   }
 }
 
+static void transpose_range(const void *context, int thread, int64_t begin, int64_t end) {
+  const Remap *remap = context;
+  int down = remap_transposed_axis(remap);
+  for (int64_t number = begin; number < end; number++) {
+    RemapTile tile = remap_tile(remap, down, number);
+    for (int row = 0; row < tile.rows; row++) {
+      move_elements(remap, (RemapRun){tile.from + row, remap->axes[remap->rank - 1].mapped_step,
+                                      tile.to + row * remap->axes[down].step, 1, tile.columns});
+    }
+  }
+}
+
 void cpu_remap(Workers *workers, const Remap *remap) {
+  int down = remap_transposed_axis(remap);
+  if (down >= 0) {
+    workers_for(workers, remap_tile_count(remap, down), GRAIN / TRANSPOSE_TILE / TRANSPOSE_TILE,
+                transpose_range, remap);
+    return;
+  }
   workers_for(workers, remap_rows(remap) * remap->axes[remap->rank - 1].length, GRAIN, remap_range,
               remap);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/element.h"
+#include "cpu/formula_reach.h"
 
 static char *register_of(const Evaluator *evaluator, int instruction) {
   return evaluator->registers + evaluator->formula->registers[instruction] * REGISTER_BYTES;
@@ -113,7 +114,7 @@ static void load_block(const Evaluator *evaluator, const Instruction *load, int6
   const Program *program = evaluator->formula->program;
   DType dtype = (DType)program->signature.bindings[load->number].dtype;
   DType precision = precision_of(evaluator);
-  const char *data = (const char *)evaluator->arguments->names[load->number].data +
+  const char *data = (const char *)evaluator->arguments->words[load->number].data +
                      load->part * dtype_bytes(dtype_real(dtype));
   for (int64_t done = 0, run; done < count; done += run) {
     Source source = program_is_dense(program, load) ? (Source){first, 1, count}
@@ -132,7 +133,7 @@ static void load_block(const Evaluator *evaluator, const Instruction *load, int6
 static void store_block(const Evaluator *evaluator, const Instruction *store, int64_t first,
                         int count) {
   DType dtype = (DType)evaluator->formula->program->signature.bindings[store->number].dtype;
-  char *data = (char *)evaluator->arguments->names[store->number].data + first * dtype_bytes(dtype);
+  char *data = (char *)evaluator->arguments->words[store->number].data + first * dtype_bytes(dtype);
   for (int part = 0; part < dtype_parts(dtype); part++) {
     DType real = dtype_real(dtype);
     convert(real, data + part * dtype_bytes(real), dtype_parts(dtype), real,
@@ -158,10 +159,10 @@ static void index_block(const Evaluator *evaluator, const Instruction *instructi
   }
 }
 
-static void random_block(const Evaluator *evaluator, int site, int64_t first, int count,
-                         char *out) {
-  uint64_t stream = formula_stream(evaluator->arguments->random, site);
-  DType precision = precision_of(evaluator);
+static void random_block(const Evaluator *evaluator, const Instruction *draw, int64_t first,
+                         int count, char *out) {
+  uint64_t stream = formula_stream(evaluator->arguments->random, draw->number);
+  DType precision = program_precision(evaluator->formula->program, draw);
   for (int i = 0; i < count; i++)
     element_store(out, precision, i,
                   (Element){formula_random(stream, first + i, precision == FLOAT32), 0});
@@ -196,24 +197,38 @@ static void reduce_block(const Evaluator *evaluator, const Instruction *reduce, 
   }
 }
 
-void evaluator_run_block(const Evaluator *evaluator, int64_t first, int count) {
+static void reach_block(const Evaluator *evaluator, const Instruction *instruction, int count,
+                        char *out) {
+  const CpuFormula *formula = evaluator->formula;
+  const double *given[MAX_ARGUMENTS];
+  for (int k = 0; k < MAX_ARGUMENTS; k++)
+    given[k] = argument_of(evaluator, instruction, k, FLOAT64, count);
+  bool narrows = out && program_precision(formula->program, instruction) == FLOAT32;
+  char *wide =
+      narrows ? evaluator->registers + (formula->register_count + MAX_ARGUMENTS) * REGISTER_BYTES
+              : out;
+  reach_run(evaluator->run, instruction, given, count, evaluator->tallies, (double *)wide);
+  if (narrows) convert(FLOAT32, out, 1, FLOAT64, wide, 1, count);
+}
+
+void evaluator_run_block(const Evaluator *evaluator, int64_t visit, int64_t first, int count) {
   const Program *program = evaluator->formula->program;
   for (int i = 0; i < program->count; i++) {
     const Instruction *instruction = &program->instructions[i];
 
-    if (instruction->op == OP_REDUCE) reduce_block(evaluator, instruction, first, count);
+    if (instruction->op == OP_REDUCE) reduce_block(evaluator, instruction, visit, count);
     if (instruction->phase != PHASE_ELEMENT) continue;
+    char *out = instruction_writes(instruction) ? NULL : register_of(evaluator, i);
     if (instruction->op == OP_STORE) {
       store_block(evaluator, instruction, first, count);
-      continue;
-    }
-    char *out = register_of(evaluator, i);
-    if (instruction->op == OP_LOAD) {
+    } else if (instruction_reaches(instruction)) {
+      reach_block(evaluator, instruction, count, out);
+    } else if (instruction->op == OP_LOAD) {
       load_block(evaluator, instruction, first, count, out);
     } else if (instruction->op == OP_INDEX || instruction->op == OP_MODE) {
       index_block(evaluator, instruction, first, count, (double *)out);
     } else if (instruction->op == OP_RAND) {
-      random_block(evaluator, instruction->number, first, count, out);
+      random_block(evaluator, instruction, first, count, out);
     } else {
       DType precision = program_precision(program, instruction);
       const void *values[3];

@@ -1,15 +1,15 @@
 // Runs a program's element phase on one block of neighbouring elements, an instruction at a time.
 #pragma once
 
+#include "command/formula_run.h"
 #include "cpu/kernels/kernels.h"
-#include "formula/program.h"
 #include "os/thread.h"
 
 #define BLOCK_ELEMENTS 256
 #define REGISTER_BYTES (BLOCK_ELEMENTS * (int64_t)sizeof(double))
 
-// Beyond a formula's own, for arguments that must first change their precision.
-#define CONVERSION_REGISTERS 3
+// Beyond a formula's own, for the arguments and the result that must change their precision.
+#define CONVERSION_REGISTERS (MAX_ARGUMENTS + 1)
 // The outputs of a reduction that a thread works on at once.
 #define TILE_OUTPUTS 1024
 
@@ -22,13 +22,16 @@ typedef struct {
 
 typedef struct {
   const CpuFormula *formula;
+  const FormulaRun *run;
   const FormulaArguments *arguments;
   const double *uniforms;  // by instruction
   char *registers;
   Partial *partials;  // [reduction][TILE_OUTPUTS]
+  double *tallies;
   int64_t first_output;
 } Evaluator;
 
 // Once before any blocks.
 void evaluator_spread_uniforms(const Evaluator *evaluator);
-void evaluator_run_block(const Evaluator *evaluator, int64_t first, int count);
+// `visit` is where the block lies in [outer][length][inner], and `first` where it lies in memory.
+void evaluator_run_block(const Evaluator *evaluator, int64_t visit, int64_t first, int count);

@@ -1,14 +1,10 @@
 #include "cuda/formula_source.h"
-#include "os/files.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
-// A failed write is noticed once, when the stream is closed.
-#define WRITE(...) ((void)fprintf(out, __VA_ARGS__))
-
-static const char *const TYPES[] = {"float", "double", "float2", "double2"};
+#include "cuda/formula_reach_source.h"
+#include "os/files.h"
 
 static const Binding *binding_of(const Program *program, const Instruction *instruction) {
   return &program->signature.bindings[instruction->number];
@@ -21,8 +17,7 @@ static const char *part_of(const Program *program, const Instruction *load) {
 // A bit for each name that is read at the element's own place.
 static uint64_t dense_names(const Program *program) {
   uint64_t names = 0;
-  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
-       at++) {
+  FOR_EACH_INSTRUCTION(at, program) {
     if (at->op == OP_LOAD && at->phase == PHASE_ELEMENT && program_is_dense(program, at))
       names |= (uint64_t)1 << at->number;
   }
@@ -35,12 +30,19 @@ int formula_depth(const Program *program) {
   for (int name = 0; name < MAX_FORMULA_NAMES; name++) {
     if ((names >> name) & 1) bytes += dtype_bytes((DType)program->signature.bindings[name].dtype);
   }
+  FOR_EACH_INSTRUCTION(at, program) {
+    if (at->op == OP_GATHER && at->phase == PHASE_ELEMENT)
+      bytes += dtype_bytes(dtype_real((DType)binding_of(program, at)->dtype));
+    // A look-up needs many registers, and is best hidden by many threads.
+    if (at->op == OP_TABLE && at->phase == PHASE_ELEMENT) return 1;
+  }
   // Enough bytes in flight to cover the memory's latency, while the unrolled code stays small.
   return bytes == 0 || program->count > 48 ? 1 : (int)clamp64(64 / bytes, 1, 8);
 }
 
 static void write_array(FILE *out, const Program *program, const Instruction *access) {
-  WRITE("((%s *)a.names[%d].data)", TYPES[binding_of(program, access)->dtype], access->number);
+  WRITE("((%s *)a.words[%d].data)", cuda_type((DType)binding_of(program, access)->dtype),
+        access->number);
 }
 
 static void write_offset(FILE *out, const Program *program, const Instruction *load) {
@@ -60,11 +62,11 @@ static void write_offset(FILE *out, const Program *program, const Instruction *l
 }
 
 static void write_load(FILE *out, const Program *program, const Instruction *load) {
-  if (!binding_of(program, load)->is_array) {
-    WRITE("a.names[%d].value", load->number);
-  } else if (load->phase == PHASE_UNIFORM) {
+  if (binding_of(program, load)->kind == BOUND_SCALAR) {
+    WRITE("a.words[%d].value", load->number);
+  } else if (load->phase != PHASE_ELEMENT) {
     write_array(out, program, load);
-    WRITE("[0]%s", part_of(program, load));
+    WRITE("[%s]%s", load->phase == PHASE_FINAL ? "i" : "0", part_of(program, load));
   } else if (program_is_dense(program, load)) {
     WRITE("loaded.n%d%s", load->number, part_of(program, load));
   } else {
@@ -101,16 +103,22 @@ static void write_value(FILE *out, const Program *program, const Instruction *in
       WRITE("fft_mode(c%d, a.dims[%d])", number, number);
       break;
     case OP_RAND:
-      WRITE("formula_random(stream%d, i, sizeof(Real) == 4)", number);
+      WRITE("formula_random(stream%d, i, sizeof(%s) == 4)", number, type);
       break;
     case OP_REDUCE:
       WRITE("partial_result(reduction(%d), partials[%d])", number, number);
       break;
+    case OP_COUNT:
+      WRITE("a.length");
+      break;
+    case OP_PLACE:
+    case OP_GATHER:
+    case OP_TABLE:
+      write_reach(out, program, instruction);
+      break;
     default:
-      WRITE("op_%s<%s>(v%d", names[instruction->op], type, instruction->arguments[0]);
-      for (int k = 1; k < 3 && instruction->arguments[k] != NO_VALUE; k++)
-        WRITE(", v%d", instruction->arguments[k]);
-      WRITE(")");
+      WRITE("op_%s<%s>(", names[instruction->op], type);
+      write_arguments(out, instruction);
   }
 }
 
@@ -118,7 +126,7 @@ static void write_store(FILE *out, const Program *program, const Instruction *st
   DType dtype = (DType)binding_of(program, store)->dtype;
   write_array(out, program, store);
   if (dtype_is_complex(dtype)) {
-    WRITE("[i] = make_%s(v%d, v%d);\n", TYPES[dtype], store->arguments[0], store->arguments[1]);
+    WRITE("[i] = make_%s(v%d, v%d);\n", cuda_type(dtype), store->arguments[0], store->arguments[1]);
   } else {
     WRITE("[i] = v%d;\n", store->arguments[0]);
   }
@@ -127,7 +135,7 @@ static void write_store(FILE *out, const Program *program, const Instruction *st
 static void write_phase(FILE *out, const Program *program, Phase phase) {
   for (int i = 0; i < program->count; i++) {
     const Instruction *instruction = &program->instructions[i];
-    const char *type = TYPES[program_precision(program, instruction)];
+    const char *type = cuda_type(program_precision(program, instruction));
     int number = instruction->number;
     if (phase == PHASE_UNIFORM && instruction->op == OP_RAND) {
       WRITE("const uint64_t stream%d = formula_stream(a.random, %d);\n", number, number);
@@ -136,10 +144,13 @@ static void write_phase(FILE *out, const Program *program, Phase phase) {
           "partials[%d] = partial_combine(reduction(%d), partials[%d], partial_of(v%d, "
           "position));\n",
           number, number, number, instruction->arguments[0]);
-    } else if (instruction->phase == (int16_t)phase && instruction->op == OP_STORE) {
+    } else if (instruction->phase == phase && instruction->op == OP_STORE) {
       write_store(out, program, instruction);
-    } else if (instruction->phase == (int16_t)phase) {
-      WRITE("const %s v%d = ", type, i);
+    } else if (instruction->phase == phase && instruction->op == OP_SCATTER) {
+      write_reach(out, program, instruction);
+      WRITE(";\n");
+    } else if (instruction->phase == phase) {
+      WRITE("const %s v%d = ", instruction->op == OP_PLACE ? "int64_t" : type, i);
       write_value(out, program, instruction, type);
       WRITE(";\n");
     }
@@ -151,7 +162,7 @@ static void write_dense_loads(FILE *out, const Program *program) {
   WRITE("struct Loaded {\n");
   for (int name = 0; name < MAX_FORMULA_NAMES; name++) {
     if ((names >> name) & 1)
-      WRITE("%s n%d;\n", TYPES[program->signature.bindings[name].dtype], name);
+      WRITE("%s n%d;\n", cuda_type((DType)program->signature.bindings[name].dtype), name);
   }
   WRITE("};\n__forceinline__ Loaded load(Index i) const { return {\n");
   for (int16_t name = 0; name < MAX_FORMULA_NAMES; name++) {
@@ -164,24 +175,28 @@ static void write_dense_loads(FILE *out, const Program *program) {
 
 static void write_class(FILE *out, const Program *program) {
   const Signature *signature = &program->signature;
-  WRITE("struct F {\nusing Real = %s;\nusing Index = %s;\n", TYPES[signature->precision],
-        signature->wide ? "int64_t" : "uint32_t");
+  WRITE("struct F {\nusing Index = %s;\n", signature->wide ? "int64_t" : "uint32_t");
   WRITE("static constexpr int REDUCTIONS = %d, DEPTH = %d;\n", program->reductions,
         formula_depth(program));
-  WRITE("const FormulaArguments &a;\n");
+  WRITE("const FormulaArguments &a;\nconst Table *tables;\n");
   write_phase(out, program, PHASE_UNIFORM);
+  write_addition_members(out, program);
   WRITE(
-      "__forceinline__ F(const FormulaArguments &given) : a(given) {}\nstatic constexpr Reduction "
-      "reduction(int r) { return ");
-  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
-       at++) {
+      "__forceinline__ F(const FormulaArguments &a, const Table *tables) : a(a), tables(tables) "
+      "{}\n");
+  WRITE(
+      "__forceinline__ Index locate(Index visit) const { return %d ? visited_element(a.dims, %d, "
+      "%d, visit) : visit; }\n",
+      signature->parted_axes, signature->rank, signature->parted_axes);
+  WRITE("static constexpr Reduction reduction(int r) { return ");
+  FOR_EACH_INSTRUCTION(at, program) {
     if (at->op == OP_REDUCE) WRITE("r == %d ? (Reduction)%d : ", at->number, at->part);
   }
   WRITE("REDUCE_SUM; }\n");
   write_dense_loads(out, program);
   WRITE(
       "__forceinline__ void element(Index i, const Loaded &loaded, double position, Partial "
-      "*partials) const {\nIndex rest = i;\n");
+      "*partials) {\nIndex rest = i;\n");
   for (int axis = signature->rank - 1; axis > 0; axis--) {
     WRITE("const Index c%d = rest %% (Index)a.dims[%d]; rest /= (Index)a.dims[%d];\n", axis, axis,
           axis);
@@ -193,28 +208,22 @@ static void write_class(FILE *out, const Program *program) {
   WRITE("}\n};\n");
 }
 
-static int names_used(const Program *program) {
-  int count = 1;
-  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
-       at++) {
-    if ((at->op == OP_LOAD || at->op == OP_STORE) && at->number >= count) count = at->number + 1;
-  }
-  return count;
-}
-
 char *formula_source(const Program *program, Error *error) {
   TextWriter writer;
   if (!text_open(&writer, error)) return NULL;
   FILE *out = writer.stream;
-  WRITE("#define MAX_FORMULA_NAMES %d\n", names_used(program));
+  int tables = program->signature.tables;
+  WRITE("#define MAX_FORMULA_WORDS %d\n", program->signature.words);
   WRITE("#define FORMULA_THREADS %d\n#include \"cuda/kernels/formula.cuh\"\n", FORMULA_THREADS);
   write_class(out, program);
+  if (tables) WRITE("struct Tables { Table items[%d]; };\n", tables);
   for (int i = 0; i < 2; i++) {
     const char *kernel = i ? "finish" : "elements";
     WRITE(
         "extern \"C\" __global__ void __launch_bounds__(FORMULA_THREADS) %s(const "
-        "__grid_constant__ FormulaArguments a) { run_%s<F>(a); }\n",
-        kernel, kernel);
+        "__grid_constant__ FormulaArguments a%s) { run_%s<F>(a, %s); }\n",
+        kernel, tables ? ", const __grid_constant__ Tables t" : "", kernel,
+        tables ? "t.items" : "nullptr");
   }
   return text_close(&writer, error);
 }

@@ -35,9 +35,33 @@ int emit(Builder *builder, Instruction instruction) {
 }
 
 int emit_constant(Builder *builder, double value) {
-  return emit(builder, (Instruction){.constant = value,
-                                     .op = OP_CONSTANT,
-                                     .arguments = {NO_VALUE, NO_VALUE, NO_VALUE}});
+  return emit(builder,
+              (Instruction){.constant = value, .op = OP_CONSTANT, .arguments = NO_ARGUMENTS});
+}
+
+int or_zero(Builder *builder, int part) {
+  return part == NO_VALUE ? emit_constant(builder, 0) : part;
+}
+
+int emit_derived(Builder *builder, Instruction instruction) {
+  unsigned phases = 0;
+  // What is read from memory is as precise as the formula, wherever it lies.
+  bool from_indices =
+      instruction.op != OP_NARROW && instruction.op != OP_GATHER && instruction.op != OP_TABLE;
+  for (int i = 0; i < MAX_ARGUMENTS && instruction.arguments[i] != NO_VALUE; i++) {
+    const Instruction *argument = &builder->program->instructions[instruction.arguments[i]];
+    phases |= 1U << argument->phase;
+    from_indices &= argument->phase != PHASE_ELEMENT || argument->in_double;
+  }
+  instruction.phase = (uint8_t)(phases >> PHASE_FINAL ? PHASE_FINAL : phases >> PHASE_ELEMENT);
+  instruction.in_double =
+      (from_indices || builder->in_double) && instruction.phase == PHASE_ELEMENT;
+  if (phases >> PHASE_ELEMENT == 3) {
+    MISTAKE(builder->error, builder->position,
+            "only scalar arithmetic, and arrays of the result's shape, may wrap a reduction; use "
+            "its result in a later formula");
+  }
+  return emit(builder, instruction);
 }
 
 #define AS_COUNT(name, text, arguments, expression) arguments,
@@ -45,23 +69,10 @@ int emit_constant(Builder *builder, double value) {
 int emit_operation(Builder *builder, Op op, int a, int b, int c) {
   static const int counts[] = {FORMULA_OPERATIONS(AS_COUNT)};
   const int given[] = {a, b, c};
-  Instruction instruction = {.op = (int16_t)op, .arguments = {NO_VALUE, NO_VALUE, NO_VALUE}};
-  unsigned phases = 0;
-  bool from_indices = op != OP_NARROW;
-  for (int i = 0; i < 3 && i < counts[op]; i++) {
-    instruction.arguments[i] =
-        (int16_t)(given[i] == NO_VALUE ? emit_constant(builder, 0) : given[i]);
-    const Instruction *argument = &builder->program->instructions[instruction.arguments[i]];
-    phases |= 1U << argument->phase;
-    from_indices &= argument->phase != PHASE_ELEMENT || argument->from_indices;
-  }
-  instruction.phase = (int16_t)(phases >> PHASE_FINAL ? PHASE_FINAL : phases >> PHASE_ELEMENT);
-  instruction.from_indices = from_indices && instruction.phase == PHASE_ELEMENT;
-  if (phases >> PHASE_ELEMENT == 3) {
-    MISTAKE(builder->error, builder->position,
-            "only scalar arithmetic may wrap a reduction; use its result in a later formula");
-  }
-  return emit(builder, instruction);
+  Instruction instruction = {.op = (int16_t)op, .arguments = NO_ARGUMENTS};
+  for (int i = 0; i < 3 && i < counts[op]; i++)
+    instruction.arguments[i] = (int16_t)or_zero(builder, given[i]);
+  return emit_derived(builder, instruction);
 }
 
 static int unary(Builder *builder, Op op, int a) {
@@ -204,16 +215,15 @@ static Value power(Builder *builder, Value base, Value exponent) {
       choose(builder, neither_zero, result.im, NO_VALUE), true};
 }
 
-static int or_zero(Builder *builder, int part) {
-  return part == NO_VALUE ? emit_constant(builder, 0) : part;
+void check_real(Builder *builder, Value value, const char *label) {
+  if (value.complex)
+    MISTAKE(builder->error, builder->position,
+            "'%s' needs a real value, given a complex one; use re, im or abs", label);
 }
 
 static Value apply_real(Builder *builder, const Node *node, const Value *arguments) {
-  for (int i = 0; i < (node->op == OP_SELECT ? 1 : 3); i++) {
-    if (arguments[i].complex)
-      MISTAKE(builder->error, node->position,
-              "'%s' needs a real value, given a complex one; use re, im or abs", node->label);
-  }
+  for (int i = 0; i < (node->op == OP_SELECT ? 1 : 3); i++)
+    check_real(builder, arguments[i], node->label);
   int a = arguments[0].re;
   int b = arguments[1].re;
   int c = arguments[2].re;

@@ -8,6 +8,7 @@ typedef struct {
   Program *program;
   Set emitted;
   Position position;  // of what is being lowered
+  bool in_double;     // likewise
   Error *error;
 } Builder;
 
@@ -23,12 +24,18 @@ void builder_close(Builder *builder);
 // Reuses an equal instruction if there is one. After a failure, every result is 0.
 int emit(Builder *builder, Instruction instruction);
 int emit_constant(Builder *builder, double value);
+// Gives it the phase that its arguments call for.
+int emit_derived(Builder *builder, Instruction instruction);
+// A constant zero for NO_VALUE.
+int or_zero(Builder *builder, int part);
 // NO_VALUE arguments within the operation's count stand for zero.
 int emit_operation(Builder *builder, Op op, int a, int b, int c);
 
 static inline Value real_value(int re) {
   return (Value){re, NO_VALUE, false};
 }
+
+void check_real(Builder *builder, Value value, const char *label);
 
 // Any operation of a tree on its arguments. Refuses complex ones where they have no meaning.
 Value apply(Builder *builder, const Node *node, const Value *arguments);

@@ -4,10 +4,6 @@
 
 #include "base/numbers.h"
 
-#ifndef __CUDACC_RTC__
-#include <math.h>
-#endif
-
 // growth * wave, where growth is exp(x), or else sinh(x) or cosh(x), and wave is a sine or cosine.
 SHARED_COLD double extreme_growth(double growth, double x, double wave, bool hyperbolic,
                                   bool cosine) {

@@ -1,34 +1,46 @@
 #include "formula/lexer.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
+#include <stdlib.h>
 #include <string.h>
 
+#include "formula/characters.h"
 #include "os/decimal.h"
+#include "os/memory.h"
 
-void formula_mistake(Error *error, Position at, const char *format, ...) {
-  char cause[sizeof error->message / 2];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(cause, sizeof cause, format, arguments);
-  va_end(arguments);
-  error_set(error, STATUS_BAD_ARGUMENT, "formula line %d, column %d: %s", at.line, at.column,
-            cause);
-}
+// What other languages write, and what to say about it.
+static const struct {
+  const char *symbol, *advice;
+} FOREIGN[] = {
+    {"**", "there is no power operator; write pow(a, b)"},
+    {"^", "there is no power operator; write pow(a, b)"},
+    {".^", "there is no power operator; write pow(a, b)"},
+    {".*", "'.*' is no operator; write *, which works on each element"},
+    {"./", "'./' is no operator; write /, which works on each element"},
+    {"&", "'&' is no operator; write &&"},
+    {"|", "'|' is no operator; write ||, or abs(x) for a magnitude"},
+    {"~=", "'~=' is no operator; write !="},
+    {"~", "'~' is no operator; write !"},
+    {"#", "'#' starts no comment; write //"},
+};
 
-// Not ctype.h, whose answers follow the locale.
-static bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
-static bool is_name_part(char c) {
-  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
+// As in Java, underscores may stand between digits.
 static const char *skip_digits(const char *at) {
-  while (is_digit(*at)) at++;
+  while (is_digit(*at)) {
+    const char *next = at + 1 + strspn(at + 1, "_");
+    at = is_digit(*next) ? next : at + 1;
+  }
   return at;
+}
+
+static double value_of(const char *start, const char *end, Error *error) {
+  char *digits = allocate_zeroed((size_t)(end - start) + 1, error);
+  if (!digits) return 0;
+  for (char *to = digits; start < end; start++) {
+    if (*start != '_') *to++ = *start;
+  }
+  double value = decimal_value(digits);
+  free(digits);
+  return value;
 }
 
 static const char *read_number(Lexer *lexer, const char *start) {
@@ -38,57 +50,77 @@ static const char *read_number(Lexer *lexer, const char *start) {
     const char *exponent = end + 1 + (end[1] == '+' || end[1] == '-');
     if (is_digit(*exponent)) end = skip_digits(exponent);
   }
-  if (is_name_part(*end) || *end == '.') {
+  lexer->token.number = value_of(start, end, lexer->error);
+  if (skip_name(end) == end + 1 && strchr("fFdD", *end)) end++;
+  if (skip_name(end) != end || *end == '.') {
     MISTAKE(lexer->error, lexer->token.position,
-            "a number runs into '%c'; write numbers as 2, 0.5 or 1e-3, and products with *", *end);
-    return end;
+            "a number runs into '%.*s'; write numbers as 2, 0.5 or 1e-3, and products with *%s",
+            (int)(next_character(end) - end), end, strchr("ij", *end) ? ", as in 2 * I" : "");
   }
-  lexer->token.number = decimal_value(start);
   return end;
 }
 
 static const char *read_symbol(Lexer *lexer, const char *at) {
+  Position position = lexer->token.position;
   if ((strchr("<>=!+-*/", *at) && at[1] == '=') || (strchr("&|", *at) && at[1] == *at))
     return at + 2;
-  if (*at == '^' || (*at == '*' && at[1] == '*')) {
-    MISTAKE(lexer->error, lexer->token.position, "there is no power operator; write pow(a, b)");
-  } else if (*at < ' ' || *at > '~') {
-    MISTAKE(lexer->error, lexer->token.position,
-            "only printable ASCII is allowed outside comments");
-  } else if (!strchr("+-*/%()[],?:<>=!;", *at)) {
-    MISTAKE(lexer->error, lexer->token.position, "unexpected character '%c'", *at);
+  for (size_t i = 0; i < sizeof FOREIGN / sizeof *FOREIGN; i++) {
+    if (strncmp(at, FOREIGN[i].symbol, strlen(FOREIGN[i].symbol)) == 0)
+      MISTAKE(lexer->error, position, "%s", FOREIGN[i].advice);
   }
-  return at + 1;
+  const char *end = next_character(at);
+  if (!strchr("+-*/%()[],.?:<>=!;", *at)) {
+    MISTAKE(lexer->error, position, "unexpected character '%.*s'%s", (int)(end - at), at,
+            *at < ' ' || *at > '~' ? "; beyond printable ASCII, only letters are allowed" : "");
+  }
+  return end;
+}
+
+// Past white space and comments. Gives the first line break among them, if any.
+static const char *skip_blanks(Lexer *lexer, const char *at, const char **line_break) {
+  const char *first = at;
+  for (;;) {
+    at += strspn(at, " \t\r\n");
+    if (at[0] != '/' || (at[1] != '/' && at[1] != '*')) break;
+    const char *end = at[1] == '/' ? at + strcspn(at, "\r\n") : strstr(at + 2, "*/");
+    if (!end) {
+      MISTAKE(lexer->error, ((Position){lexer->text, at}), "this comment has no closing */");
+      break;
+    }
+    at = at[1] == '/' ? end : end + 2;
+  }
+  while (first < at && *first != '\r' && *first != '\n') first++;
+  *line_break = first < at ? first : NULL;
+  return at;
 }
 
 void lexer_advance(Lexer *lexer) {
-  const char *at = lexer->next + strspn(lexer->next, " \t");
-  if (at[0] == '/' && at[1] == '/') at += strcspn(at, "\r\n");
+  const char *line_break;
+  const char *at = skip_blanks(lexer, lexer->next, &line_break);
   Token *token = &lexer->token;
-  *token = (Token){.position = {lexer->line, (int)(at - lexer->line_start) + 1}, .start = at};
-  if (*at == '\0') {
-    token->kind = TOKEN_END;
-  } else if (*at == '\n' || *at == '\r') {
-    token->kind = TOKEN_NEWLINE;
-    at += at[0] == '\r' && at[1] == '\n' ? 2 : 1;
-    lexer->line_start = at;
-    lexer->line++;
-  } else if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
+  *token = (Token){.position = {lexer->text, at}};
+  // No statement starts with an operator, so such a line goes on from the one before.
+  if (line_break && lexer->error->status == STATUS_OK && !(*at && strchr("+-*/%<>=!&|?:.", *at))) {
+    *token = (Token){*at ? TOKEN_NEWLINE : TOKEN_END, {lexer->text, line_break}, 0, 0};
+    lexer->next = at;
+    return;
+  }
+  if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
     token->kind = TOKEN_NUMBER;
     at = read_number(lexer, at);
-  } else if (is_name_part(*at)) {
+  } else if (skip_name(at) != at) {
     token->kind = TOKEN_NAME;
-    while (is_name_part(*at)) at++;
-  } else {
+    at = skip_name(at);
+  } else if (*at) {
     token->kind = TOKEN_SYMBOL;
     at = read_symbol(lexer, at);
   }
-  token->length = (int)(at - token->start);
+  token->length = (int)(at - token->position.at);
   lexer->next = at;
-  if (lexer->error->status != STATUS_OK) *token = (Token){.position = token->position, .start = at};
+  if (lexer->error->status != STATUS_OK) *token = (Token){.position = token->position};
 }
 
 bool token_is(const Token *token, const char *text) {
   return (size_t)token->length == strlen(text) &&
-         memcmp(token->start, text, (size_t)token->length) == 0;
+         memcmp(token->position.at, text, (size_t)token->length) == 0;
 }

@@ -1,21 +1,19 @@
 // Cuts a formula into tokens.
 #pragma once
 
-#include "formula/syntax.h"
+#include "formula/mistake.h"
 
 typedef enum { TOKEN_END, TOKEN_NEWLINE, TOKEN_NUMBER, TOKEN_NAME, TOKEN_SYMBOL } TokenKind;
 
 typedef struct {
   TokenKind kind;
   Position position;
-  const char *start;
-  int length;
+  int length;  // in bytes
   double number;
 } Token;
 
 typedef struct {
-  const char *next, *line_start;
-  int line;
+  const char *text, *next;
   Token token;
   Error *error;
 } Lexer;
@@ -23,3 +21,6 @@ typedef struct {
 // Reads the next token. After a mistake it is TOKEN_END.
 void lexer_advance(Lexer *lexer);
 bool token_is(const Token *token, const char *text);
+
+// The arguments of "%.*s" for the start of a token.
+#define TOKEN_TEXT(token) ((token)->length < 64 ? (token)->length : 64), (token)->position.at

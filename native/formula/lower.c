@@ -1,9 +1,8 @@
 // Checks a tree's types against a signature, and turns it into a program.
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "formula/builder.h"
+#include "formula/prune.h"
 #include "os/memory.h"
 
 typedef struct {
@@ -30,10 +29,14 @@ static int slot_of(const Lowering *lowering, int name) {
   return lowering->signature->bindings[lowering->places[name]].alias_of;
 }
 
+static const Binding *binding_of(const Lowering *lowering, const Node *node) {
+  return &lowering->signature->bindings[lowering->places[node->name]];
+}
+
 static Instruction leaf(Op op, Phase phase, int number) {
   return (Instruction){.op = (int16_t)op,
-                       .phase = (int16_t)phase,
-                       .arguments = {NO_VALUE, NO_VALUE, NO_VALUE},
+                       .phase = (uint8_t)phase,
+                       .arguments = NO_ARGUMENTS,
                        .number = (int16_t)number};
 }
 
@@ -56,7 +59,7 @@ static void set_neighbour(Lowering *lowering, const Node *node, int slot, Instru
   const Tree *tree = lowering->tree;
   const char *text = tree->names[node->name].text;
   Error *error = lowering->builder.error;
-  if (!binding->is_array || node->integer_count != binding->rank) {
+  if (binding->kind != BOUND_ARRAY || node->integer_count != binding->rank) {
     MISTAKE(error, node->position, "'%s' needs %d offsets, one for each of its axes, given %d",
             text, binding->rank, node->integer_count);
     return;
@@ -70,6 +73,15 @@ static void set_neighbour(Lowering *lowering, const Node *node, int slot, Instru
     MISTAKE(error, node->position,
             "neighbours of '%s' cannot be read, because this formula writes that array", text);
   }
+}
+
+// One instruction for each part of the name that it reads.
+static Value emit_parts(Lowering *lowering, int (*emitter)(Builder *, Instruction),
+                        Instruction read) {
+  Value value = real_value(emitter(&lowering->builder, read));
+  if (!dtype_is_complex((DType)lowering->signature->bindings[read.number].dtype)) return value;
+  read.part = 1;
+  return (Value){value.re, emitter(&lowering->builder, read), true};
 }
 
 static Typed lower_load(Lowering *lowering, const Node *node) {
@@ -92,14 +104,20 @@ static Typed lower_load(Lowering *lowering, const Node *node) {
     int zero = emit_constant(&lowering->builder, 0);
     return (Typed){{zero, NO_VALUE, dtype_is_complex((DType)binding->dtype)}, 0};
   }
-  bool uniform = (!binding->is_array || binding->single) && !is_element_target(lowering, slot);
-  if (uniform) load.phase = PHASE_UNIFORM;
-  Typed result = {real_value(emit(&lowering->builder, load)), uniform ? 0 : binding->axes};
-  if (dtype_is_complex((DType)binding->dtype)) {
-    load.part = 1;
-    result.value = (Value){result.value.re, emit(&lowering->builder, load), true};
+  if (!is_element_target(lowering, slot)) {
+    if (node->per_output) load.phase = PHASE_FINAL;
+    if (binding->kind == BOUND_SCALAR || binding->single) load.phase = PHASE_UNIFORM;
   }
-  return result;
+  return (Typed){emit_parts(lowering, emit, load), load.phase == PHASE_ELEMENT ? binding->axes : 0};
+}
+
+static void check_storable(Lowering *lowering, const Node *node, Value value) {
+  DType dtype = (DType)binding_of(lowering, node)->dtype;
+  if (value.complex && !dtype_is_complex(dtype)) {
+    MISTAKE(lowering->builder.error, node->position,
+            "a complex value cannot go into the %s array '%s'; use re, im or abs",
+            dtype_name(dtype), lowering->tree->names[node->name].text);
+  }
 }
 
 static Typed lower_store(Lowering *lowering, const Node *node, Typed typed) {
@@ -107,11 +125,7 @@ static Typed lower_store(Lowering *lowering, const Node *node, Typed typed) {
   DType dtype = (DType)lowering->signature->bindings[slot].dtype;
   const Name *name = &lowering->tree->names[node->name];
   Builder *builder = &lowering->builder;
-  if (typed.value.complex && !dtype_is_complex(dtype)) {
-    MISTAKE(builder->error, node->position,
-            "a complex value cannot go into the %s array '%s'; use re, im or abs",
-            dtype_name(dtype), name->text);
-  }
+  check_storable(lowering, node, typed.value);
   int *parts[] = {&typed.value.re, &typed.value.im};
   for (int i = 0; i < 2; i++) {
     Phase phase = phase_of(lowering, *parts[i]);
@@ -140,7 +154,7 @@ static int lower_axis(Lowering *lowering, const Node *node) {
 // A float holds no odd number past 2^24, so arithmetic on indices stays in double.
 static int lower_index(Lowering *lowering, const Node *node) {
   Instruction index = leaf(node->op, PHASE_ELEMENT, lower_axis(lowering, node));
-  index.from_indices = true;
+  index.in_double = true;
   return emit(&lowering->builder, index);
 }
 
@@ -149,7 +163,7 @@ static int reduce_part(Lowering *lowering, const Node *node, int part) {
   if (part == NO_VALUE) return part;
   Instruction reduce = leaf(OP_REDUCE, PHASE_FINAL, 0);
   reduce.arguments[0] = (int16_t)part;
-  reduce.part = (int16_t)node->reduction;
+  reduce.part = (uint8_t)node->reduction;
   reduce.number = (int16_t)builder->program->reductions++;
   if (reduce.number == MAX_REDUCTIONS)
     MISTAKE(builder->error, node->position,
@@ -158,22 +172,87 @@ static int reduce_part(Lowering *lowering, const Node *node, int part) {
   return emit(builder, reduce);
 }
 
-static Typed lower_reduction(Lowering *lowering, const Node *node, Typed typed) {
-  Error *error = lowering->builder.error;
-  if (typed.value.complex && node->reduction != REDUCE_SUM) {
-    MISTAKE(error, node->position,
-            "'%s' needs a real value, given a complex one; use re, im or abs", node->label);
-  }
-  if (typed.axes != 0 && (typed.axes | lowering->signature->unit_axes) != all_axes(lowering)) {
-    MISTAKE(error, node->position,
+static bool has_smaller_shape(const Lowering *lowering, unsigned axes) {
+  return axes != 0 && (axes | lowering->signature->unit_axes) != all_axes(lowering);
+}
+
+static Value lower_reduction(Lowering *lowering, const Node *node, Typed typed) {
+  Builder *builder = &lowering->builder;
+  if (node->reduction != REDUCE_SUM) check_real(builder, typed.value, node->label);
+  if (has_smaller_shape(lowering, typed.axes)) {
+    MISTAKE(builder->error, node->position,
             "what '%s' reduces has a smaller shape than the rest of the formula", node->label);
   }
   int re = reduce_part(lowering, node, typed.value.re);
-  return (Typed){{re, reduce_part(lowering, node, typed.value.im), typed.value.complex}, 0};
+  Value total = {re, reduce_part(lowering, node, typed.value.im), typed.value.complex};
+  if (node->op != OP_MEAN) return total;
+  Value count = real_value(emit(builder, leaf(OP_COUNT, PHASE_UNIFORM, 0)));
+  return apply(builder, &(Node){.op = OP_DIVIDE}, (Value[]){total, count});
+}
+
+// An instruction about the node's own name, even if another is bound to the same array.
+static Instruction reach(Lowering *lowering, const Node *node, int first) {
+  Instruction instruction = leaf(node->op, PHASE_ELEMENT, lowering->places[node->name]);
+  instruction.arguments[0] = (int16_t)or_zero(&lowering->builder, first);
+  return instruction;
+}
+
+static int lower_place(Lowering *lowering, const Node *node, const Value *arguments) {
+  check_real(&lowering->builder, arguments[0], node->label);
+  Instruction place = reach(lowering, node, arguments[0].re);
+  place.arguments[1] = (int16_t)arguments[1].re;
+  place.part = (uint8_t)(node->integer_count - 1);
+  return emit_derived(&lowering->builder, place);
+}
+
+static Instruction reach_at(Lowering *lowering, const Node *node, Value place) {
+  int rank = binding_of(lowering, node)->rank;
+  if (node->integer_count != rank) {
+    MISTAKE(lowering->builder.error, node->position,
+            "'%s.at' needs %d %s, one for each of its axes, given %d",
+            lowering->tree->names[node->name].text, rank, rank == 1 ? "index" : "indices",
+            node->integer_count);
+  }
+  return reach(lowering, node, place.re);
+}
+
+static void lower_scatter(Lowering *lowering, const Node *node, const Value *arguments,
+                          unsigned axes) {
+  Builder *builder = &lowering->builder;
+  check_storable(lowering, node, arguments[1]);
+  if (has_smaller_shape(lowering, axes)) {
+    MISTAKE(builder->error, node->position,
+            "what is added to '%s' has a smaller shape than the rest of the formula",
+            lowering->tree->names[node->name].text);
+  }
+  Instruction scatter = reach_at(lowering, node, arguments[0]);
+  scatter.arguments[1] = (int16_t)or_zero(builder, arguments[1].re);
+  scatter.arguments[2] = (int16_t)arguments[1].im;
+  scatter.constant = (double)(node - lowering->tree->nodes);  // two equal additions are not one
+  emit(builder, scatter);
+}
+
+static Value lower_table_call(Lowering *lowering, const Node *node, const Value *arguments) {
+  const Binding *table = binding_of(lowering, node);
+  const char *name = lowering->tree->names[node->name].text;
+  if (node->integer_count != table->rank + table->stacked) {
+    MISTAKE(lowering->builder.error, node->position,
+            "'%s' needs %sa coordinate for each of its %d axes, given %d arguments", name,
+            table->stacked ? "an index into its stack and then " : "", table->rank,
+            node->integer_count);
+  }
+  Instruction call = reach(lowering, node, arguments[0].re);
+  for (int i = 0; i < node->integer_count; i++) {
+    check_real(&lowering->builder, arguments[i], name);
+    call.arguments[i] = (int16_t)or_zero(&lowering->builder, arguments[i].re);
+  }
+  return emit_parts(lowering, emit_derived, call);
 }
 
 static int draw(Lowering *lowering) {
-  return emit(&lowering->builder, leaf(OP_RAND, PHASE_ELEMENT, lowering->sites++));
+  Instruction number = leaf(OP_RAND, PHASE_ELEMENT, lowering->sites++);
+  number.in_double = lowering->builder.in_double;
+  return emit(&lowering->builder, number);
 }
 
 // Box and Muller's transform.
@@ -193,9 +272,9 @@ static int draw_normal(Lowering *lowering) {
 
 static Typed lower_node(Lowering *lowering, const Node *node) {
   Builder *builder = &lowering->builder;
-  Value arguments[3];
+  Value arguments[MAX_ARGUMENTS];
   unsigned axes = 0;
-  for (int i = 0; i < 3; i++) {
+  for (int i = 0; i < MAX_ARGUMENTS; i++) {
     Typed argument = node->arguments[i] == NO_NODE ? (Typed){real_value(NO_VALUE), 0}
                                                    : lowering->nodes[node->arguments[i]];
     arguments[i] = argument.value;
@@ -203,6 +282,7 @@ static Typed lower_node(Lowering *lowering, const Node *node) {
   }
   Typed first = {arguments[0], axes};
   builder->position = node->position;
+  builder->in_double = node->feeds_index;
   switch (node->op) {
     case OP_CONSTANT:
       return (Typed){real_value(emit_constant(builder, node->constant)), 0};
@@ -227,7 +307,18 @@ static Typed lower_node(Lowering *lowering, const Node *node) {
     case OP_RANDN:
       return (Typed){real_value(draw_normal(lowering)), all_axes(lowering)};
     case OP_REDUCE:
-      return lower_reduction(lowering, node, first);
+    case OP_MEAN:
+      return (Typed){lower_reduction(lowering, node, first), 0};
+    case OP_PLACE:
+      return (Typed){real_value(lower_place(lowering, node, arguments)), axes};
+    case OP_GATHER:
+      return (Typed){emit_parts(lowering, emit_derived, reach_at(lowering, node, arguments[0])),
+                     axes};
+    case OP_SCATTER:
+      lower_scatter(lowering, node, arguments, axes);
+      return first;
+    case OP_TABLE:
+      return (Typed){lower_table_call(lowering, node, arguments), axes};
     default:
       return (Typed){apply(builder, node, arguments), axes};
   }
@@ -243,45 +334,10 @@ static void emit_stores(Lowering *lowering) {
     Instruction store = leaf(
         OP_STORE,
         lowering->tree->names[node->name].assigned_reduction ? PHASE_FINAL : PHASE_ELEMENT, slot);
-    store.arguments[0] = (int16_t)(value.re == NO_VALUE ? emit_constant(builder, 0) : value.re);
-    if (value.complex)
-      store.arguments[1] = (int16_t)(value.im == NO_VALUE ? emit_constant(builder, 0) : value.im);
+    store.arguments[0] = (int16_t)or_zero(builder, value.re);
+    if (value.complex) store.arguments[1] = (int16_t)or_zero(builder, value.im);
     emit(builder, store);
   }
-}
-
-static void drop_unused(Program *program) {
-  int16_t places[MAX_INSTRUCTIONS] = {0};
-  for (int i = program->count - 1; i >= 0; i--) {
-    const Instruction *instruction = &program->instructions[i];
-    if (instruction->op == OP_STORE) places[i] = 1;
-    for (int k = 0; places[i] && k < 3; k++) {
-      if (instruction->arguments[k] != NO_VALUE) places[instruction->arguments[k]] = 1;
-    }
-  }
-  int16_t kept = 0;
-  for (int i = 0; i < program->count; i++) {
-    if (!places[i]) continue;
-    Instruction instruction = program->instructions[i];
-    for (int k = 0; k < 3; k++) {
-      if (instruction.arguments[k] != NO_VALUE)
-        instruction.arguments[k] = places[instruction.arguments[k]];
-    }
-    places[i] = kept;
-    program->instructions[kept++] = instruction;
-  }
-  program->count = kept;
-}
-
-static bool reads_results(const Program *program) {
-  uint64_t read = 0;
-  uint64_t reduced_into = 0;
-  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
-       at++) {
-    if (at->op == OP_LOAD && at->phase == PHASE_ELEMENT) read |= (uint64_t)1 << at->number;
-    if (at->op == OP_STORE && at->phase == PHASE_FINAL) reduced_into |= (uint64_t)1 << at->number;
-  }
-  return read & reduced_into;
 }
 
 Program *program_lower(const Tree *tree, const int *places, const Signature *signature,
@@ -303,13 +359,9 @@ Program *program_lower(const Tree *tree, const int *places, const Signature *sig
       values[i] = lower_node(&lowering, &tree->nodes[i]);
     emit_stores(&lowering);
     builder_close(&lowering.builder);
-    drop_unused(program);
-    program->reads_results = reads_results(program);
   }
   free(values);
-  Program *compact =
-      program && error->status == STATUS_OK ? allocate_zeroed(program_bytes(program), error) : NULL;
-  if (compact) memcpy(compact, program, program_bytes(program));
+  Program *compact = program && error->status == STATUS_OK ? program_prune(program, error) : NULL;
   free(program);
   return compact;
 }

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "formula/extremes.h"
+#include "os/special.h"
 
 // X(name, name in a formula, arguments, expression in a, b and c). NaN is treated as in Java.
 // clang-format off
@@ -55,6 +56,12 @@
   X(COSH, "cosh", 1, cosh(a))                                                                   \
   X(TANH, "tanh", 1, tanh(a))                                                                   \
   X(HYPOT, "hypot", 2, hypot(a, b))                                                             \
+  X(ERF, "erf", 1, erf(a))                                                                      \
+  X(ERFC, "erfc", 1, erfc(a))                                                                   \
+  X(GAMMA, "gamma", 1, tgamma(a))                                                               \
+  X(LOG_GAMMA, "logGamma", 1, log_gamma(a))                                                     \
+  X(BESSEL_J0, "besselJ0", 1, bessel_j0(a))                                                     \
+  X(BESSEL_J1, "besselJ1", 1, bessel_j1(a))                                                     \
   X(FLOOR, "floor", 1, floor(a))                                                                \
   X(CEIL, "ceil", 1, ceil(a))                                                                   \
   X(RINT, "rint", 1, rint(a))                                                                   \
@@ -113,9 +120,10 @@ SHARED double formula_random(uint64_t stream, int64_t element, bool narrow) {
                          (~(uint64_t)0 << (narrow ? 40 : 0)));
 }
 
-// A kernel declares only the names that it uses, since a launch copies the whole parameter.
-#ifndef MAX_FORMULA_NAMES
 #define MAX_FORMULA_NAMES 64
+// A kernel declares only the words that it uses, since a launch copies the whole parameter.
+#ifndef MAX_FORMULA_WORDS
+#define MAX_FORMULA_WORDS 96
 #endif
 #define MAX_FORMULA_RANK 8
 
@@ -128,8 +136,27 @@ typedef struct {
   int64_t parts, part_length;
   Partial *partials;  // NULL if there is one part, which then goes straight to its target
   RandomState *random;
+  // One for each name, and then the extra ones that Binding describes.
   union {
     void *data;
     double value;
-  } names[MAX_FORMULA_NAMES];
+    int64_t length;
+  } words[MAX_FORMULA_WORDS];
 } FormulaArguments;
+
+// Reduced axes that are not neighbours are visited as if they had been moved together, to the place
+// of the last. This gives the flat index of the element that such a visit meets.
+SHARED_HOT int64_t visited_element(const int64_t *dims, int rank, unsigned reduced, int64_t visit) {
+  int64_t element = 0;
+  int digits_left = rank;
+  UNROLL for (int pass = 0; pass < 2; pass++) {
+    int64_t step = 1;
+    UNROLL for (int axis = rank - 1; axis >= 0; axis--) {
+      bool goes_first = reduced >> axis > 0 && !((reduced >> axis) & 1);
+      if (goes_first == (pass == 1))
+        element += step * (--digits_left ? take_digit(&visit, dims[axis]) : visit);
+      step *= dims[axis];
+    }
+  }
+  return element;
+}

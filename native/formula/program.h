@@ -13,37 +13,57 @@
 
 typedef enum {
   PHASE_UNIFORM,  // the same for all elements; in double
-  PHASE_ELEMENT,  // in the program's precision, or in double if it comes from indices alone
+  PHASE_ELEMENT,  // in the program's precision, but in double if it comes from indices or gives one
   PHASE_FINAL,    // after the reductions; in double
 } Phase;
 
-// OP_LOAD reads `part` of name `number`. OP_STORE writes both parts. OP_INDEX, OP_MODE and OP_SIZE
-// have their axis in `number`, OP_RAND its site, and OP_REDUCE its place among the partials.
+// OP_LOAD, OP_GATHER and OP_TABLE give `part` of name `number`. OP_STORE and OP_SCATTER write both
+// parts. OP_PLACE is for axis `part` of name `number`. OP_INDEX, OP_MODE and OP_SIZE have their
+// axis in `number`, OP_RAND its site, and OP_REDUCE its place among the partials.
 typedef struct {
   double constant;
-  int16_t op, phase;
-  int16_t arguments[3];
+  int16_t op;
+  int16_t arguments[MAX_ARGUMENTS];
   int16_t number;
-  int16_t part;  // of a load; for OP_REDUCE, the Reduction
+  uint8_t phase;
+  uint8_t part;  // for OP_REDUCE, the Reduction
   uint8_t shifted;
-  uint8_t from_indices;
+  uint8_t in_double;  // although its phase is PHASE_ELEMENT
   int32_t offsets[MAX_RANK];
 } Instruction;
 
+#define NO_ARGUMENTS \
+  { NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE }
+
+typedef enum { BOUND_SCALAR, BOUND_ARRAY, BOUND_TABLE } BoundKind;
+
 typedef struct {
-  uint8_t is_array;
+  uint8_t kind;
   uint8_t dtype;
   uint8_t rank;
   uint8_t axes;      // a bit for each of the formula's axes along which it varies
   uint8_t single;    // has one element
   uint8_t alias_of;  // the first name that is bound to the same array
+  // Its first extra word, if any. An array used through `at` has its lengths there. A table has its
+  // fill value, and then the address of its Table on the host.
+  uint8_t extra;
+  uint8_t ordinal;  // among the tables, or among the arrays that are tallied
+  uint8_t tallied : 1, stacked : 1, clamps : 1, even : 1, taps : 4;
 } Binding;
+
+// Additions through `at` to a small array are tallied in double by each group of threads, which
+// then adds its totals. The arrays of a formula share this many scalars.
+#define TALLY_SCALARS 4096
 
 // All that a program depends on, apart from the text.
 typedef struct {
   uint8_t precision, rank, boundary;
-  uint8_t wide;       // needs 64-bit indices
-  uint8_t unit_axes;  // a bit for each axis of length 1, which counts as varying
+  uint8_t bounds_indices;  // the boundary holds for `at` too
+  uint8_t wide;            // needs 64-bit indices
+  uint8_t unit_axes;       // a bit for each axis of length 1, which counts as varying
+  uint8_t parted_axes;     // a bit for each reduced axis, if they are not all neighbours
+  uint8_t words, tables, unused;
+  uint16_t tally_share;  // of each array that is tallied; 0 if none is
   Binding bindings[MAX_FORMULA_NAMES];
 } Signature;
 
@@ -61,7 +81,7 @@ static inline size_t program_bytes(const Program *program) {
 }
 
 static inline DType program_precision(const Program *program, const Instruction *instruction) {
-  return instruction->phase == PHASE_ELEMENT && !instruction->from_indices
+  return instruction->phase == PHASE_ELEMENT && !instruction->in_double
              ? dtype_real((DType)program->signature.precision)
              : FLOAT64;
 }
@@ -70,6 +90,14 @@ static inline bool program_is_dense(const Program *program, const Instruction *l
   const Signature *signature = &program->signature;
   return !load->shifted && signature->bindings[load->number].axes == (1U << signature->rank) - 1;
 }
+
+static inline bool instruction_writes(const Instruction *instruction) {
+  return instruction->op == OP_STORE || instruction->op == OP_SCATTER;
+}
+
+#define FOR_EACH_INSTRUCTION(at, program)               \
+  for (const Instruction *at = (program)->instructions; \
+       at < (program)->instructions + (program)->count; at++)
 
 // `places` gives each of the tree's bound names its index among the bindings. For free().
 Program *program_lower(const Tree *tree, const int *places, const Signature *signature,

@@ -45,13 +45,23 @@ jlong native_arrayRange(JNIEnv *env, jclass type, jobject array, jlong from, jlo
   return shim_new_handle(env, array_range(shim_handle(env, array), from, to, &error), &error);
 }
 
-jlong native_arrayReshape(JNIEnv *env, jclass type, jobject array, jlongArray dims) {
+jlong native_arrayReshape(JNIEnv *env, jclass type, jobject object, jlongArray dims) {
   NEW_ERROR(error);
+  Array *array = shim_handle(env, object);
   Shape shape;
-  Array *view = shim_shape(env, dims, "shape", &shape, &error)
-                    ? array_reshape(shim_handle(env, array), &shape, &error)
-                    : NULL;
+  Array *view =
+      shape_make_of_size(&shape, shim_per_axis(env, dims), shape_size(&array->shape), &error)
+          ? array_reshape(array, &shape, &error)
+          : NULL;
   return shim_new_handle(env, view, &error);
+}
+
+jdouble native_arrayGet(JNIEnv *env, jclass type, jobject object, jlongArray indices) {
+  const Array *array = shim_handle(env, object);
+  PerAxis given = shim_per_axis(env, indices);
+  double value = 0;
+  RUN_CALL(env, array->device, NEEDS_HOST, array_get(&call, array, &given, &value));
+  return value;
 }
 
 void native_copy(JNIEnv *env, jclass type, jobject source, jobject target) {

@@ -2,6 +2,7 @@
 
 #include "jni/natives.h"
 #include "ops/interpolation/interpolate.h"
+#include "ops/interpolation/update.h"
 #include "os/memory.h"
 
 // Returns the axis's numbers, for free().
@@ -53,6 +54,14 @@ jlong native_tableMake(JNIEnv *env, jclass type, jobject device, jint method, jo
                    make_table(&call, env, (Method)method, axes, (DType)dtype, dims, operand));
   java_data_close(env, &data);
   return handle;
+}
+
+void native_tableUpdate(JNIEnv *env, jclass type, jobject table, jobject values) {
+  const Interpolator *interpolator = shim_handle(env, table);
+  JavaData data;
+  Operand *operand = java_data_open(env, values, "values", &data);
+  RUN_CALL(env, interpolator->memory.device, RECORDED, table_update(&call, interpolator, operand));
+  java_data_close(env, &data);
 }
 
 void native_interpolate(JNIEnv *env, jclass type, jobject table, jint outside, jdouble fill,

@@ -36,6 +36,14 @@ void native_arrayFftshift(JNIEnv *env, jclass type, jobject source, jobject targ
            array_fftshift(&call, from, shim_handle(env, target), &given, inverse));
 }
 
+void native_arrayTranspose(JNIEnv *env, jclass type, jobject source, jobject target,
+                           jlongArray axes) {
+  const Array *from = shim_handle(env, source);
+  PerAxis given = shim_per_axis(env, axes);
+  RUN_CALL(env, from->device, RECORDED,
+           array_transpose(&call, from, shim_handle(env, target), &given));
+}
+
 void native_arrayConvert(JNIEnv *env, jclass type, jobject source, jobject target) {
   const Array *from = shim_handle(env, source);
   RUN_CALL(env, from->device, RECORDED, array_convert(&call, from, shim_handle(env, target)));

@@ -54,6 +54,17 @@ static int64_t collect(Error *error) {
 
 const Runtime JAVA_RUNTIME = {thread_id, collect};
 
+// JNI wants modified UTF-8, which a loader's path or a text that was cut short need not be.
+static void mend_text(char *text) {
+  while (*text) {
+    int length = (*text & 0xF0) == 0xE0 ? 3 : (*text & 0xE0) == 0xC0 ? 2 : 1;
+    bool whole = length > 1 || !(*text & 0x80);
+    for (int i = 1; whole && i < length; i++) whole = (text[i] & 0xC0) == 0x80;
+    if (!whole) *text = '?';
+    text += whole ? length : 1;
+  }
+}
+
 void shim_throw(JNIEnv *env, const Error *error) {
   static const char *const classes[] = {
       [STATUS_BAD_ARGUMENT] = "java/lang/IllegalArgumentException",
@@ -63,13 +74,10 @@ void shim_throw(JNIEnv *env, const Error *error) {
       [STATUS_RESTART_NEEDED] = PACKAGE "DeviceLostException",
   };
   if (error->status == STATUS_OK || (*env)->ExceptionCheck(env)) return;
-  // JNI wants modified UTF-8, which a path in a loader's message need not be.
-  Error ascii = *error;
-  for (char *c = ascii.message; *c; c++) {
-    if (*c & 0x80) *c = '?';
-  }
+  Error valid = *error;
+  mend_text(valid.message);
   jclass type = (*env)->FindClass(env, classes[error->status]);
-  if (type) (*env)->ThrowNew(env, type, ascii.message);
+  if (type) (*env)->ThrowNew(env, type, valid.message);
 }
 
 void *shim_handle(JNIEnv *env, jobject object) {

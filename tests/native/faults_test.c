@@ -143,18 +143,19 @@ static bool iterate(Call *call, Operand *entries, Operand *vector) {
 
 static bool record_and_replay(Device *device, Operand *u, Operand *v, Error *error) {
   FftSpec spec = {u->array->shape, 1, 0, NORM_BACKWARD};
-  Formula *formula = formula_parse(device, "u = sin(u + v[1, 0]) + rand(); s = sum(u)", error);
+  Formula *formula =
+      formula_parse(device, NULL, "u = sin(u + v[1, 0]) + rand(); s = sum(u)", error);
   Array *sum = formula ? zeros(device, FLOAT64, &(Shape){0}, error) : NULL;
-  bool ok = sum && formula_bind(formula, "u", u->array, 0, error) &&
-            formula_bind(formula, "v", v->array, 0, error) &&
-            formula_bind(formula, "s", sum, 0, error) &&
-            CALL(device, error, formula_set_seed(&call, formula, 1));
+  bool ok = sum && bind_array(formula, "u", u->array, error) &&
+            bind_array(formula, "v", v->array, error) && bind_array(formula, "s", sum, error) &&
+            CALL(device, error, formula_set_random(&call, formula, (RandomState){1, 0}));
   Recording *recording = ok ? recording_begin(device, error) : NULL;
   ok = recording && CALL(device, error, formula_run(&call, formula)) &&
        CALL(device, error, filter_run(&call, &spec, sum, u, v)) &&
        CALL(device, error, array_roll(&call, v->array, v->array, &(PerAxis){2, {1, 2}})) &&
        CALL(device, error, resample_run(&call, &spec.shape, &spec.shape, FLOAT64, v, u)) &&
-       recording_finish(recording, error) && recording_run(recording, 2, true, error);
+       recording_finish(recording, &(int64_t){0}, error) &&
+       recording_run(recording, 2, true, error);
   if (recording) recording_release(recording);
   if (formula) formula_release(formula);
   array_release(sum);

@@ -10,6 +10,7 @@
 #ifdef HAVE_CUDA
 #include "cuda/formula_source.h"
 #include "cuda/loader/nvrtc.h"
+#include "ops/interpolation/table.h"
 #endif
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -22,11 +23,18 @@ static const char *const SEEDS[] = {
     "r = sum(x * f, 0) * a - minOf(im(z), 0)",
     "f = clamp(round(f), min(a, s), fma(c, 1e-3, .5)); f -= isNaN(f) + atan2(f, PI) * pow(f, c)",
     "s = s + a",
+    "r.at(x * 1e300 / a) += z.at(rand() * 9 - 4, 1 / x) == 0; f.at(index(0), a) -= erf(x) * 1_0f",
+    "z.at(x, 9 * randn()) += t(x, a) * I /* why */\n - u(index(1) - 1, x); r += mean(x, 0) * "
+    "re(t(s, c.at(1, 0)))",
+    "s = x.at(argmax(w, 0, 2, 1), 0) + Math.sin(u(0, mean(besselJ0(w), 2, 1, 0)))",
+    "v += sum(gamma(w) * t(w, w), -1, 0)",
 };
 static const char *const PIECES[] = {
-    "(",  ")",    "[", "]", ",",    "\n",    ";",  "?",     ":",    "-",        "*",   "=",
-    "+=", "let ", "x", "z", "f",    "r",     "s",  "a",     "c",    "I",        "INF", "0",
-    "1",  "9",    "e", ".", "sum(", "conj(", "//", "[0,1]", "\xC3", "999999999"};
+    "(",  ")",     "[",    "]",         ",",    "\n", ";",  "?", ":",        "-",
+    "*",  "=",     "+=",   "let ",      "x",    "z",  "f",  "r", "s",        "a",
+    "c",  "I",     "INF",  "0",         "1",    "9",  "e",  ".", "sum(",     "conj(",
+    "//", "[0,1]", "\xC3", "999999999", ".at(", "t(", "/*", "_", "\xCE\xB1", "\xE2\x88\x92",
+    "w",  ", 2"};
 
 static size_t pick(uint64_t *seed, size_t count) {
   return (size_t)((next_random(seed) + 1) / 2 * (double)count);
@@ -65,13 +73,29 @@ static void compile_for_gpu_too(Device *device) {
   Error error = {0};
   bool present = nvrtc_load(&error);
   if (getenv("CUFFT4J_REQUIRE_NVRTC")) CHECK(present, "%s", error.message);
-  compilations_left = present ? 24 : 0;
+  compilations_left = present ? 40 : 0;
   cpu_ops = device->queue.backend->ops;
   ops = *cpu_ops;
   ops.plan_formula = compile_too;
   device->queue.backend->ops = &ops;
 }
 #endif
+
+// A table with two axes, and a stack of tables with one.
+static bool bind_tables(Call *call, Scope *scope, const Array *real, const Array *pairs) {
+  const AxisSpec axes[] = {{AXIS_NODES, 3, (const double[]){-1, 0, 2}},
+                           {AXIS_PERIODIC, 5, (const double[]){0, 1}}};
+  for (int stacked = 0; stacked < 2; stacked++) {
+    Operand values = {.name = "values", .array = stacked ? real : pairs};
+    Interpolator *table = table_make(call, stacked ? METHOD_MONOTONE : METHOD_CUBIC, 2 - stacked,
+                                     axes + stacked, values.array->dtype, &real->shape, &values);
+    if (!table) return false;
+    scope_bind(call, scope, stacked ? "u" : "t",
+               (Bound){true, BOUND_TABLE, &table->memory, NAN, OUTSIDE_DEFAULT});
+    array_release(&table->memory);
+  }
+  return true;
+}
 
 int main(int count, char **arguments) {
   long rounds = count > 1 ? strtol(arguments[1], NULL, 10) : 100000;
@@ -81,14 +105,20 @@ int main(int count, char **arguments) {
 #endif
   Error error = {0};
   const Shape grid = {2, {3, 5}};
-  const char *const names[] = {"x", "z", "f", "r", "c", "s", "a"};
+  const char *const names[] = {"x", "z", "f", "r", "c", "s", "w", "v", "a"};
   Array *arrays[] = {zeros(device, FLOAT64, &grid, &error),
                      zeros(device, COMPLEX128, &grid, &error),
                      zeros(device, FLOAT32, &grid, &error),
                      zeros(device, FLOAT64, &(Shape){1, {5}}, &error),
                      zeros(device, FLOAT32, &(Shape){2, {3, 1}}, &error),
                      zeros(device, FLOAT64, &(Shape){0}, &error),
+                     zeros(device, FLOAT32, &(Shape){3, {2, 3, 4}}, &error),
+                     zeros(device, COMPLEX64, &(Shape){1, {3}}, &error),
                      NULL};
+  Scope *scope = scope_make(device, &error);
+  for (size_t i = 0; i < COUNT(names); i++)
+    CALL(device, &error, scope_bind(&call, scope, names[i], bound_to(arrays[i], 2)));
+  CHECK(CALL(device, &error, bind_tables(&call, scope, arrays[0], arrays[1])), "%s", error.message);
   uint64_t seed = 1;
   long ran = 0;
   for (size_t round = 0; round < (size_t)rounds; round++) {
@@ -96,11 +126,10 @@ int main(int count, char **arguments) {
     (void)snprintf(text, sizeof text, "%s", SEEDS[round % COUNT(SEEDS)]);
     for (size_t i = round < COUNT(SEEDS) ? 0 : 1 + pick(&seed, 3); i > 0; i--) mutate(text, &seed);
     error_clear(&error);
-    Formula *formula = formula_parse(device, text, &error);
+    Formula *formula = formula_parse(device, scope, text, &error);
     if (formula) {
-      for (size_t i = 0; i < COUNT(names); i++)
-        formula_bind(formula, names[i], arrays[i], 2, &(Error){0});
-      formula_set_boundary(formula, (Boundary)(round % 5), &error);
+      if (round % 7 < 5)
+        CALL(device, &error, formula_set_boundary(&call, formula, (Boundary)(round % 7)));
       ran += CALL(device, &error, formula_run(&call, formula));
       formula_release(formula);
     }
@@ -110,6 +139,7 @@ int main(int count, char **arguments) {
   }
   CHECK(ran > rounds / 50, "only %ld formulas ran", ran);
   for (size_t i = 0; i < COUNT(names); i++) array_release(arrays[i]);
+  scope_release(scope);
   device_release(device);
   return finish_tests();
 }

@@ -105,3 +105,8 @@ Operand *memory_operand(MemoryOperand *holder, DType precision, void *memory, in
   holder->operand = (Operand){.name = "data", .host = {precision, FORM_PLAIN, {&holder->part}, 0}};
   return &holder->operand;
 }
+
+bool bind_array(Formula *formula, const char *name, const Array *array, Error *error) {
+  return CALL(formula_device(formula), error,
+              formula_bind(&call, formula, name, bound_to(array, 0)));
+}

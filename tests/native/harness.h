@@ -5,6 +5,7 @@
 
 #include "open.h"
 #include "ops/fft/fft.h"
+#include "ops/formula/formula.h"
 #include "runtime/transfer/operand.h"
 
 #define CHECK(condition, ...)                \
@@ -54,3 +55,5 @@ typedef struct {
 } MemoryOperand;
 
 Operand *memory_operand(MemoryOperand *holder, DType precision, void *memory, int64_t scalars);
+
+bool bind_array(Formula *formula, const char *name, const Array *array, Error *error);

@@ -133,9 +133,13 @@ static bool run(Backend *backend, const Command *command, Error *error) {
   Accesses accesses;
   command_accesses(command, &accesses);
   Machine *machine = take(backend);
-  return give(backend, guarded_check(&machine->memory, &accesses, error) &&
-                           stream_add(machine, or_main(backend, NULL),
-                                      &(Work){.kind = WORK_COMMAND, .command = *command}, error));
+  Stream *queue = or_main(backend, NULL);
+  bool ok = guarded_check(&machine->memory, &accesses, error) &&
+            stream_add(machine, queue, &(Work){.kind = WORK_COMMAND, .command = *command}, error);
+  // A GPU copies the tables' descriptions from the host as it launches.
+  if (command->kind == COMMAND_FORMULA && command->formula.program->signature.tables)
+    stream_advance(machine, queue, queue->queued);
+  return give(backend, ok);
 }
 
 static void destroy_fft_plan(Backend *backend, void *handle) {

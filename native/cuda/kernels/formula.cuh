@@ -1,13 +1,15 @@
 // The fixed part of a formula's kernels, which NVRTC compiles. Generated source defines a class F:
 //
 //   Index, REDUCTIONS, DEPTH   the type of flat indices, and two counts
-//   F(arguments)               computes the uniform values
+//   F(arguments, tables)       computes the uniform values
+//   start(), stop()            before and after a block's elements
+//   Index locate(visit)        the element that a visit meets
 //   Loaded load(i)             reads the arrays that have the formula's own shape
 //   element(i, loaded, position, partials)
 //   reduction(r), finish(output, partials)
 #pragma once
 
-#include "base/boundary.h"
+#include "cuda/kernels/formula_reach.cuh"
 #include "formula/operations.h"
 
 #define AS_TEMPLATE(name, text, count, expression)       \
@@ -27,25 +29,28 @@ __device__ inline int64_t neighbour(int64_t offset, int64_t index, int64_t lengt
 // Visits first, first + step, ... below end. Loads are issued DEPTH at a time, ahead of the stores
 // that the compiler could not move them past.
 template <typename F, typename Index = typename F::Index>
-__device__ inline void visit(const F &f, Index first, Index end, Index step, Index base,
-                             Index stride, Partial *partials) {
+__device__ inline void visit(F &f, Index first, Index end, Index step, Index base, Index stride,
+                             Partial *partials) {
   Index at = first;
   _Pragma("unroll 1") for (; F::DEPTH > 1 && at + (F::DEPTH - 1) * step < end;
                            at += F::DEPTH * step) {
     typename F::Loaded loaded[F::DEPTH];
-    UNROLL for (int k = 0; k < F::DEPTH; k++) loaded[k] = f.load(base + (at + k * step) * stride);
-    UNROLL for (int k = 0; k < F::DEPTH; k++)
-        f.element(base + (at + k * step) * stride, loaded[k], (double)(at + k * step), partials);
+    UNROLL for (int k = 0; k < F::DEPTH; k++) loaded[k] =
+        f.load(f.locate(base + (at + k * step) * stride));
+    UNROLL for (int k = 0; k < F::DEPTH; k++) f.element(
+        f.locate(base + (at + k * step) * stride), loaded[k], (double)(at + k * step), partials);
   }
-  _Pragma("unroll 1") for (; at < end; at += step)
-      f.element(base + at * stride, f.load(base + at * stride), (double)at, partials);
+  _Pragma("unroll 1") for (; at < end; at += step) {
+    Index i = f.locate(base + at * stride);
+    f.element(i, f.load(i), (double)at, partials);
+  }
 }
 
 // Combines along threadIdx.y, in a fixed order, into the threads with y = 0.
 template <typename F>
 __device__ inline void combine_rows(Partial *partials) {
   __shared__ Partial shared[FORMULA_THREADS];
-  unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  unsigned thread = thread_in_block();
   UNROLL for (int r = 0; r < F::REDUCTIONS; r++) {
     for (unsigned half = blockDim.y / 2; half > 0; half /= 2) {
       if (threadIdx.y >= half && threadIdx.y < 2 * half) shared[thread] = partials[r];
@@ -60,9 +65,10 @@ __device__ inline void combine_rows(Partial *partials) {
 
 // With reductions, a block's x, y and z run along inner, length and outer.
 template <typename F>
-__device__ inline void run_elements(const FormulaArguments &a) {
+__device__ inline void run_elements(const FormulaArguments &a, const Table *tables) {
   using Index = typename F::Index;
-  const F f(a);
+  F f(a, tables);
+  f.start();
   if constexpr (F::REDUCTIONS == 0) {
     visit<F, Index>(f, (Index)blockIdx.x * FORMULA_THREADS + threadIdx.x, a.length,
                     (Index)gridDim.x * FORMULA_THREADS, 0, 1, nullptr);
@@ -93,13 +99,14 @@ __device__ inline void run_elements(const FormulaArguments &a) {
       }
     }
   }
+  f.stop();
 }
 
 // A block's x runs along the outputs, and its y along the parts.
 template <typename F>
-__device__ inline void run_finish(const FormulaArguments &a) {
+__device__ inline void run_finish(const FormulaArguments &a, const Table *tables) {
   if constexpr (F::REDUCTIONS > 0) {
-    const F f(a);
+    const F f(a, tables);
     int64_t outputs = a.partials ? a.outer * a.inner : 0;
     for (int64_t first = (int64_t)blockIdx.x * blockDim.x; first < outputs;
          first += (int64_t)gridDim.x * blockDim.x) {

@@ -1,4 +1,5 @@
 #include "command/lookup.h"
+#include "command/spline/solve.h"
 #include "cuda/kernels/walk.cuh"
 
 // Scattered points in one real table on even axes. With all that known, more threads fit.
@@ -8,10 +9,7 @@ __device__ __forceinline__ void look_up_plainly(const Lookup &given) {
   lookup.on_grid = false;
   lookup.table.count = 1;
   lookup.table.dtype = lookup.precision = REAL;
-  UNROLL for (int a = 0; a < RANK; a++) {
-    lookup.table.axes[a].uniform = true;
-    lookup.table.axes[a].periodic = false;
-  }
+  table_assume_even(&lookup.table, RANK);
   lookup.table.axes[RANK - 1].step = 1;
   FOR_EACH_ELEMENT(i, lookup.points) lookup_point(&lookup, REAL, RANK, 2, i);
 }
@@ -38,4 +36,17 @@ KERNEL find_outside(const __grid_constant__ RangeCheck check) {
     atomicMin((unsigned long long *)check.first, (unsigned long long)i);
     return;
   }
+}
+
+KERNEL solve_lines(const __grid_constant__ Solve solve) {
+  FOR_EACH_ELEMENT(slot, solve.slots) {
+    for (int64_t task = slot; task < solve_tasks(&solve); task += solve.slots) {
+      int32_t *spoiled = solve_task(&solve, task, {solve.work + slot, solve.slots});
+      if (spoiled) *spoiled = 1;
+    }
+  }
+}
+
+KERNEL pack_table(const __grid_constant__ Pack pack) {
+  FOR_EACH_ELEMENT(i, pack.table.count * pack.table.table_scalars) pack_scalar(&pack, i);
 }

@@ -75,6 +75,37 @@ REMAP(multiply_COMPLEX64, Multiply<float2, float2>)
 REMAP(multiply_COMPLEX128, Multiply<double2, double2>)
 REMAP(convert, Convert)
 
+template <typename Word>
+__device__ __forceinline__ void transpose(const Remap &remap, int down, int64_t tiles) {
+  constexpr int WARPS = BLOCK_THREADS / TRANSPOSE_TILE;
+  __shared__ Word words[TRANSPOSE_TILE][TRANSPOSE_TILE + 1];  // the extra column keeps banks apart
+  int lane = threadIdx.x % TRANSPOSE_TILE;
+  int warp = threadIdx.x / TRANSPOSE_TILE;
+  for (int64_t number = blockIdx.x; number < tiles; number += gridDim.x) {
+    RemapTile tile = remap_tile(&remap, down, number);
+    const Word *from = (const Word *)remap.from + tile.from + lane;
+    Word *to = (Word *)remap.to + tile.to + lane;
+    UNROLL for (int k = 0; k < TRANSPOSE_TILE; k += WARPS) {
+      if (warp + k < tile.columns && lane < tile.rows)
+        words[warp + k][lane] = __ldg(from + (warp + k) * remap.axes[remap.rank - 1].mapped_step);
+    }
+    __syncthreads();
+    UNROLL for (int k = 0; k < TRANSPOSE_TILE; k += WARPS) {
+      if (warp + k < tile.rows && lane < tile.columns)
+        to[(warp + k) * remap.axes[down].step] = words[lane][warp + k];
+    }
+    __syncthreads();
+  }
+}
+
+#define TRANSPOSE(bytes, Word)                                                             \
+  KERNEL transpose_##bytes(const __grid_constant__ Remap remap, int down, int64_t tiles) { \
+    transpose<Word>(remap, down, tiles);                                                   \
+  }
+TRANSPOSE(4, float)
+TRANSPOSE(8, double)
+TRANSPOSE(16, double2)
+
 KERNEL take_elements(const __grid_constant__ Take take) {
   FOR_EACH_ELEMENT(i, take.count) take_element(&take, i);
 }

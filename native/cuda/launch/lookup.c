@@ -1,11 +1,8 @@
 #include "cuda/launch/launch.h"
 
 static bool is_plain(const Lookup *lookup) {
-  bool plain = method_taps(lookup->table.method) == 2 && !lookup->on_grid &&
-               lookup->table.count == 1 && lookup->table.dtype == lookup->precision;
-  for (int a = 0; a < lookup->table.rank; a++)
-    plain &= lookup->table.axes[a].uniform && !lookup->table.axes[a].periodic;
-  return plain;
+  return method_taps(lookup->table.method) == 2 && !lookup->on_grid && lookup->table.count == 1 &&
+         lookup->table.dtype == lookup->precision && table_is_even(&lookup->table);
 }
 
 bool gpu_lookup(Backend *backend, const Lookup *lookup, Error *error) {
@@ -25,4 +22,18 @@ bool gpu_range_check(Backend *backend, const RangeCheck *check, Error *error) {
   static Kernel kernel;
   return launch_threads(backend, find_kernel(&kernel, error, "find_outside"), check->count,
                         ARGUMENTS(check), error);
+}
+
+bool gpu_solve(Backend *backend, const Solve *solve, Error *error) {
+  static Kernel kernel;
+  // Small blocks, because there may be few threads to spread over the GPU.
+  const BlockShape shape = {2 * WARP, 1, 1};
+  return launch_blocks(backend, find_kernel(&kernel, error, "solve_lines"),
+                       divide_up(solve->slots, shape.x), shape, ARGUMENTS(solve), error);
+}
+
+bool gpu_pack(Backend *backend, const Pack *pack, Error *error) {
+  static Kernel kernel;
+  return launch_threads(backend, find_kernel(&kernel, error, "pack_table"),
+                        pack->table.count * pack->table.table_scalars, ARGUMENTS(pack), error);
 }

@@ -13,7 +13,17 @@ static CUfunction choose_kernel(const Remap *remap, Error *error) {
   return find_kernel(&conversion, error, "remap_convert");
 }
 
+static bool transpose(Backend *backend, const Remap *remap, int down, Error *error) {
+  static Kernel kernels[4];
+  int64_t tiles = remap_tile_count(remap, down);
+  CUfunction kernel = find_kernel(&kernels[remap->to_type], error, "transpose_%d",
+                                  (int)dtype_bytes(remap->to_type));
+  return launch_blocks(backend, kernel, tiles, FULL_BLOCK, ARGUMENTS(remap, &down, &tiles), error);
+}
+
 bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
+  int down = remap_transposed_axis(remap);
+  if (down >= 0) return transpose(backend, remap, down, error);
   int64_t rows = remap_rows(remap);
   int64_t length = remap->axes[remap->rank - 1].length;
   // Finding a row is costly, so a large job gives each thread more of one.

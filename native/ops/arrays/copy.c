@@ -2,6 +2,8 @@
 
 #include "runtime/transfer/host_copy.h"
 
+#include <inttypes.h>
+
 static bool copy_on_device(Call *call, const Operand *from, const Operand *to) {
   Backend *backend = call->backend;
   const void *source = from->array->data;
@@ -35,4 +37,29 @@ Array *array_copy_of(Call *call, DType dtype, const Shape *shape, Operand *from)
   Array *copy = operand_check(call, from, dtype, shape) ? array_create(call, dtype, shape) : NULL;
   if (copy) copy_checked(call, from, &(Operand){.array = copy, .bytes = from->bytes});
   return array_unless_failed(call, copy);
+}
+
+bool array_get(Call *call, const Array *array, const PerAxis *indices, double *value) {
+  const Shape *shape = &array->shape;
+  if (!array_check_usable(call, array, "the array")) return false;
+  if (dtype_is_complex(array->dtype)) {
+    return REFUSE(
+        call->error,
+        "needed a real array, given %s; toDoubleArray or toFloatArray of a slice gives both parts",
+        dtype_name(array->dtype));
+  }
+  if ((indices->count > 0 || shape_size(shape) > 1) &&
+      !per_axis_check(indices, "indices", shape->rank, call->error))
+    return false;
+  int64_t offset = 0;
+  for (int axis = 0; axis < indices->count; axis++) {
+    int64_t index = indices->values[axis];
+    if (index < 0 || index >= shape->dims[axis]) {
+      return REFUSE(call->error, "indices: needed 0 to %" PRId64 " on axis %d, given %" PRId64,
+                    shape->dims[axis] - 1, axis, index);
+    }
+    offset = offset * shape->dims[axis] + index;
+  }
+  return host_fetch_number(call, array->data + offset * dtype_bytes(array->dtype), array->dtype,
+                           value);
 }

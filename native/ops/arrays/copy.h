@@ -8,3 +8,6 @@ bool copy_operand(Call *call, Operand *from, Operand *to);
 
 // A new array, which is allocated only once `from` is known to fit it.
 Array *array_copy_of(Call *call, DType dtype, const Shape *shape, Operand *from);
+
+// One element of a real array. An array of one element needs no indices.
+bool array_get(Call *call, const Array *array, const PerAxis *indices, double *value);

@@ -111,6 +111,29 @@ bool array_fftshift(Call *call, const Array *source, const Array *target, const 
   return array_roll(call, source, target, &shifts);
 }
 
+bool array_transpose(Call *call, const Array *source, const Array *target, const PerAxis *axes) {
+  const Shape *shape = &source->shape;
+  unsigned chosen;
+  int last;
+  if (axes->count > 0 &&
+      (!per_axis_check(axes, "axes", shape->rank, call->error) ||
+       !shape_axes(shape, axes->count, axes->values, &chosen, &last, call->error)))
+    return false;
+  Shape transposed = {.rank = shape->rank};
+  int64_t steps[MAX_RANK] = {0};
+  for (int a = 0; a < shape->rank; a++) {
+    int from = axes->count > 0 ? (int)modulo(axes->values[a], shape->rank) : shape->rank - 1 - a;
+    transposed.dims[a] = shape->dims[from];
+    steps[a] = shape_span(shape, from + 1, shape->rank);
+  }
+  if (!check_arrays(call, source, target, source->dtype, &transposed)) return false;
+  Remap remap =
+      remap_make(source->dtype, safe_source(call, source, target), target->dtype, target->data);
+  for (int a = 0; a < shape->rank; a++)
+    remap_add(&remap, transposed.dims[a], steps[a], shape_span(&transposed, a + 1, shape->rank));
+  return remap.from && submit_simplified_remap(call->backend, &remap, call->error);
+}
+
 bool array_convert(Call *call, const Array *source, const Array *target) {
   const int64_t none[MAX_RANK] = {0};
   return check_arrays(call, source, target, target->dtype, &source->shape) &&

@@ -13,6 +13,8 @@ bool array_roll(Call *call, const Array *source, const Array *target, const PerA
 // No axes means all.
 bool array_fftshift(Call *call, const Array *source, const Array *target, const PerAxis *axes,
                     bool inverse);
+// No axes stands for all of them, reversed.
+bool array_transpose(Call *call, const Array *source, const Array *target, const PerAxis *axes);
 bool array_convert(Call *call, const Array *source, const Array *target);
 
 typedef struct {

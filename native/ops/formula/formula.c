@@ -3,8 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formula/vocabulary.h"
 #include "ops/formula/link.h"
 #include "os/memory.h"
+#include "runtime/transfer/host_copy.h"
+
+typedef struct {
+  const Name *name;
+  Bound own;
+  const Bound *in_scope;  // once it has been found there
+} Slot;
 
 // The device's lock guards all that changes.
 struct Formula {
@@ -12,8 +20,10 @@ struct Formula {
   Tree tree;
   int *places;
   int count;
-  Bound *bound;
+  Slot *slots;
+  Scope *scope;
   Boundary boundary;
+  bool boundary_was_set;
   Array *random;     // holds a RandomState, if it draws random numbers
   Program *program;  // of the latest run
   int64_t footprint;
@@ -22,15 +32,16 @@ struct Formula {
 static void update_footprint(Formula *formula) {
   const Tree *tree = &formula->tree;
   size_t bytes = sizeof *formula + (size_t)tree->node_count * sizeof(Node) +
-                 (size_t)tree->name_count * (sizeof(Name) + sizeof(int) + sizeof(Bound)) +
-                 (formula->program ? program_bytes(formula->program) : 0);
+                 (size_t)tree->name_count * (sizeof(Name) + sizeof(int) + sizeof(Slot)) +
+                 strlen(tree->text) + (formula->program ? program_bytes(formula->program) : 0);
   footprint_add(&object_footprint, (int64_t)bytes - formula->footprint);
   formula->footprint = (int64_t)bytes;
 }
 
-static bool set_seed(Call *call, const Array *random, uint64_t seed) {
+static bool set_position(Call *call, const Array *random, RandomState position) {
   return array_check_usable(call, random, "the formula") &&
-         submit_reseed(call->backend, &(Reseed){(RandomState *)random->data, seed}, call->error);
+         submit_reseed(call->backend, &(Reseed){(RandomState *)random->data, position},
+                       call->error);
 }
 
 static bool prepare_random(Formula *formula, Error *error) {
@@ -39,44 +50,48 @@ static bool prepare_random(Formula *formula, Error *error) {
   Shape shape = {1, {sizeof(RandomState) / sizeof(double)}};
   Array *random = formula->tree.draws_random ? array_create(&call, FLOAT64, &shape) : NULL;
   // Distinct for each formula, yet the same each time that a program runs.
-  if (random) set_seed(&call, random, random_bits(0, formula->device->random_formulas++));
+  if (random)
+    set_position(&call, random,
+                 (RandomState){random_bits(0, formula->device->random_formulas++), 0});
   formula->random = array_unless_failed(&call, random);
   return call_end(&call);
 }
 
-Formula *formula_parse(Device *device, const char *text, Error *error) {
+Formula *formula_parse(Device *device, Scope *scope, const char *text, Error *error) {
   Formula *formula = allocate_zeroed(sizeof *formula, error);
   if (!formula) return NULL;
   device_retain(device);
   formula->device = device;
+  formula->scope = scope_retain(scope);
   formula->boundary = BOUNDARY_WRAP;
   const Tree *tree = &formula->tree;
   if (tree_parse(text, &formula->tree, error)) {
     formula->places = allocate_zeroed((size_t)tree->name_count * sizeof(int), error);
-    formula->bound = allocate_zeroed((size_t)tree->name_count * sizeof(Bound), error);
+    formula->slots = allocate_zeroed((size_t)tree->name_count * sizeof(Slot), error);
   }
-  if (!formula->places || !formula->bound || !prepare_random(formula, error)) {
+  if (!formula->places || !formula->slots || !prepare_random(formula, error)) {
     formula_release(formula);
     return NULL;
   }
   for (int i = 0; i < tree->name_count; i++) {
     if (tree->names[i].local) continue;
     formula->places[i] = formula->count;
-    formula->bound[formula->count++].name = &tree->names[i];
+    formula->slots[formula->count++].name = &tree->names[i];
   }
   update_footprint(formula);
   return formula;
 }
 
 void formula_release(Formula *formula) {
-  for (int i = 0; i < formula->count; i++) array_release(formula->bound[i].array);
+  for (int i = 0; i < formula->count; i++) array_release(formula->slots[i].own.array);
+  scope_release(formula->scope);
   array_release(formula->random);
   footprint_remove(&object_footprint, formula->footprint);
   device_release(formula->device);
   tree_free(&formula->tree);
   free(formula->program);
   free(formula->places);
-  free(formula->bound);
+  free(formula->slots);
   free(formula);
 }
 
@@ -84,42 +99,47 @@ Device *formula_device(const Formula *formula) {
   return formula->device;
 }
 
-bool formula_bind(Formula *formula, const char *name, const Array *array, double value,
-                  Error *error) {
-  Bound *bound = formula->bound;
-  while (bound < formula->bound + formula->count && strcmp(bound->name->text, name) != 0) bound++;
-  if (bound == formula->bound + formula->count)
-    return REFUSE(
-        error, "name: needed one that the formula uses and does not define with let, given '%.80s'",
-        name);
-  Call call;
-  if (!call_begin(&call, formula->device, UNRECORDED, error)) return false;
-
-  if (!array || array_check_usable(&call, array, name)) {
-    array_release(bound->array);
-    *bound = (Bound){bound->name, true, array_retain(array), value};
+bool formula_bind(const Call *call, Formula *formula, const char *name, Bound given) {
+  if (given.kind == BOUND_TABLE && !check_bindable(name, true, call->error)) return false;
+  for (Slot *slot = formula->slots; slot < formula->slots + formula->count; slot++) {
+    if (strcmp(slot->name->text, name) == 0) return bound_replace(call, &slot->own, name, given);
   }
-  return call_end(&call);
+  return REFUSE(call->error,
+                "name: needed one that the formula uses and does not define with let, given '%s'",
+                name);
 }
 
-bool formula_set_boundary(Formula *formula, Boundary boundary, Error *error) {
-  Call call;
-  if (!call_begin(&call, formula->device, UNRECORDED, error)) return false;
+void formula_set_boundary(const Call *call, Formula *formula, Boundary boundary) {
   formula->boundary = boundary;
-  return call_end(&call);
+  formula->boundary_was_set = true;
 }
 
-bool formula_set_seed(Call *call, const Formula *formula, uint64_t seed) {
-  return !formula->random || set_seed(call, formula->random, seed);
+bool formula_set_random(Call *call, const Formula *formula, RandomState position) {
+  return !formula->random || set_position(call, formula->random, position);
+}
+
+bool formula_get_random(Call *call, const Formula *formula, RandomState *position) {
+  *position = (RandomState){0};
+  return !formula->random || host_fetch(call, formula->random->data, position, sizeof *position);
+}
+
+static Use look_up(const Scope *scope, Slot *slot) {
+  if (!slot->own.exists && !slot->in_scope && scope)
+    slot->in_scope = scope_find(scope, slot->name->text);
+  const Bound *bound = slot->own.exists || !slot->in_scope ? &slot->own : slot->in_scope;
+  return (Use){slot->name, bound, bound->kind == BOUND_ARRAY ? bound->array : NULL};
 }
 
 bool formula_run(Call *call, Formula *formula) {
   Command command = {.kind = COMMAND_FORMULA};
   FormulaArguments *arguments = &command.formula.arguments;
+  Use uses[MAX_FORMULA_NAMES];
+  for (int i = 0; i < formula->count; i++) uses[i] = look_up(formula->scope, &formula->slots[i]);
   Signature signature;
-  if (!formula_link(call, &formula->tree, formula->bound, formula->count, &signature, arguments))
+  if (!formula_link(call, &formula->tree, uses, formula->count, &signature, arguments))
     return false;
   signature.boundary = (uint8_t)formula->boundary;
+  signature.bounds_indices = formula->boundary_was_set;
   if (!formula->program ||
       memcmp(&formula->program->signature, &signature, sizeof signature) != 0) {
     free(formula->program);

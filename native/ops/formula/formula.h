@@ -1,20 +1,22 @@
 // A formula and its bindings. It is checked against them, and compiled, when it runs.
 #pragma once
 
-#include "runtime/array.h"
+#include "base/random.h"
+#include "ops/formula/scope.h"
 
 typedef struct Formula Formula;
 
-Formula *formula_parse(Device *device, const char *text, Error *error);
+// A name that the formula does not bind is looked up in `scope`, which may be NULL.
+Formula *formula_parse(Device *device, Scope *scope, const char *text, Error *error);
 void formula_release(Formula *formula);
 
 Device *formula_device(const Formula *formula);
 
-// These two take effect at once. With no array, binds `value`.
-bool formula_bind(Formula *formula, const char *name, const Array *array, double value,
-                  Error *error);
-bool formula_set_boundary(Formula *formula, Boundary boundary, Error *error);
+// These two take effect at once, so their call is UNRECORDED.
+bool formula_bind(const Call *call, Formula *formula, const char *name, Bound given);
+void formula_set_boundary(const Call *call, Formula *formula, Boundary boundary);
 
-// Also starts the random numbers afresh.
-bool formula_set_seed(Call *call, const Formula *formula, uint64_t seed);
+bool formula_set_random(Call *call, const Formula *formula, RandomState position);
+// Gives zeros for a formula that draws no random numbers.
+bool formula_get_random(Call *call, const Formula *formula, RandomState *position);
 bool formula_run(Call *call, Formula *formula);

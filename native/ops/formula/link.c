@@ -1,31 +1,32 @@
 #include "ops/formula/link.h"
 
-#include <string.h>
+#include "command/formula_reach.h"
+#include "formula/vocabulary.h"
+#include "ops/formula/link_reductions.h"
 
-// A reduction is cut into about this many parts in all, but none shorter than this. The cuts depend
-// on the shape alone, so sums repeat bit for bit.
-#define WANTED_PARTS 4096
-#define MIN_PART_ELEMENTS 2048
-// So that the partial results of all reductions take no more room than an input of floats.
-#define MIN_PART_LENGTH (MAX_REDUCTIONS * (int64_t)sizeof(Partial) / 4)
-#define EXACT_IN_FLOAT (1 << 24)
-
-static bool is_element_target(const Bound *bound) {
-  return bound->name->assigned && !bound->name->assigned_reduction;
+static bool is_element_target(const Use *use) {
+  return use->name->assigned && !use->name->assigned_reduction;
 }
 
-static bool is_single(const Bound *bound) {
-  return !bound->array || shape_size(&bound->array->shape) == 1;
-}
-
-static bool check_bound(const Call *call, const Bound *bound) {
-  const Name *name = bound->name;
-  if (!bound->is_bound)
-    return MISTAKE(call->error, name->first_use, "'%s' is not bound", name->text);
-  if (bound->array) return array_check_usable(call, bound->array, name->text);
-  return !name->assigned ||
-         MISTAKE(call->error, name->first_use,
-                 "'%s' is assigned to, so it needs an array, given a scalar", name->text);
+static bool check_bound(const Call *call, const Use *use) {
+  static const char *const kinds[] = {"a scalar", "an array", "a table"};
+  const Name *name = use->name;
+  const Bound *bound = use->bound;
+  Error *error = call->error;
+  if (!bound->exists) return refuse_unbound(name, error);
+  if (bound->array && !array_check_usable(call, bound->array, name->text)) return false;
+  if (name->called && bound->kind != BOUND_TABLE) {
+    return MISTAKE(error, name->first_use, "there is no function '%s'; that name is bound to %s%s",
+                   name->text, kinds[bound->kind],
+                   bound->array ? ", whose elements at(...) reads" : ", so write a product with *");
+  }
+  if ((name->assigned || name->gathered || name->scattered) && bound->kind != BOUND_ARRAY) {
+    return MISTAKE(error, name->first_use, "'%s' is %s, so it needs an array, given %s", name->text,
+                   name->assigned ? "assigned to" : "used through at", kinds[bound->kind]);
+  }
+  return bound->kind != BOUND_TABLE || !(name->read || name->read_per_output) ||
+         MISTAKE(error, name->first_use, "'%s' is a table; call it with coordinates, as %s(x)",
+                 name->text, name->text);
 }
 
 static void widen(Shape *shape, const Shape *other) {
@@ -38,30 +39,33 @@ static void widen(Shape *shape, const Shape *other) {
   *shape = wider;
 }
 
-// The shape of the targets; with reductions alone, that to which the arrays broadcast.
-static bool find_shape(const Bound *bound, int count, Shape *shape, Error *error) {
+// The shape of the targets; without any, that to which the arrays broadcast.
+static bool find_shape(const Use *uses, int count, Shape *shape, Error *error) {
   for (int i = 0; i < count; i++) {
-    if (!is_element_target(&bound[i])) continue;
-    *shape = bound[i].array->shape;
+    if (!is_element_target(&uses[i])) continue;
+    *shape = uses[i].array->shape;
     return true;
   }
   Shape widest = {0};
   for (int i = 0; i < count; i++) {
-    if (bound[i].array && bound[i].name->read && !bound[i].name->assigned)
-      widen(&widest, &bound[i].array->shape);
+    const Name *name = uses[i].name;
+    if (uses[i].array && !name->assigned &&
+        (name->read || (name->read_per_output && use_is_single(&uses[i]))))
+      widen(&widest, &uses[i].array->shape);
   }
   return shape_make(shape, "the formula's shape", widest.rank, widest.dims, error);
 }
 
-static bool describe(const Bound *bound, const Shape *shape, Binding *binding, Error *error) {
-  const Name *name = bound->name;
-  const Array *array = bound->array;
+static bool describe(const Use *use, const Shape *shape, Binding *binding, Error *error) {
+  const Name *name = use->name;
+  const Array *array = use->array;
   if (!array) return true;
-  *binding =
-      (Binding){true, (uint8_t)array->dtype, (uint8_t)array->shape.rank, 0, is_single(bound), 0};
-  int64_t steps[MAX_RANK];
+  *binding = (Binding){.dtype = (uint8_t)array->dtype,
+                       .rank = (uint8_t)array->shape.rank,
+                       .single = use_is_single(use)};
+  int64_t steps[MAX_RANK] = {0};
   bool fits = shape_broadcast_steps(&array->shape, shape, steps) || binding->single;
-  if (is_element_target(bound) && !shape_equal(&array->shape, shape) &&
+  if (is_element_target(use) && !shape_equal(&array->shape, shape) &&
       !(binding->single && shape_size(shape) == 1)) {
     return MISTAKE(error, name->first_use, "the target '%s' has shape %s, but the first has %s",
                    name->text, shape_text(&array->shape).text, shape_text(shape).text);
@@ -77,108 +81,128 @@ static bool describe(const Bound *bound, const Shape *shape, Binding *binding, E
   return true;
 }
 
+static bool is_only_scattered(const Name *name) {
+  return !name->read && !name->read_per_output && !name->gathered && !name->assigned;
+}
+
+// For two names of memory that overlaps, or for one name twice.
+static bool check_reach(const Name *a, const Name *b, Error *error) {
+  bool races = a->scattered ? !is_only_scattered(b) : a->gathered && b->assigned;
+  if (!races) return true;
+  return MISTAKE(error, a->first_use,
+                 "'%s' is %s through at, so this formula cannot also %s %s'%s'; use two formulas",
+                 a->text, a->scattered ? "added to" : "read", b->assigned ? "assign to" : "read",
+                 a == b ? "" : "the same memory as ", b->text);
+}
+
 // Two names for one array are one; any other overlap with a target is a race.
-static bool find_alias(const Bound *bound, int index, Binding *binding, Error *error) {
-  const Bound *own = &bound[index];
+static bool find_alias(const Use *uses, int index, Binding *binding, Error *error) {
+  const Use *own = &uses[index];
   binding->alias_of = (uint8_t)index;
+  if (!check_reach(own->name, own->name, error)) return false;
   for (int i = index - 1; own->array && i >= 0; i--) {
-    const Array *other = bound[i].array;
+    const Array *other = uses[i].array;
     if (!other || !arrays_overlap(own->array, other)) continue;
-    bool reduces = own->name->assigned_reduction || bound[i].name->assigned_reduction;
+    if (!check_reach(own->name, uses[i].name, error) ||
+        !check_reach(uses[i].name, own->name, error))
+      return false;
+    bool reduces = own->name->assigned_reduction || uses[i].name->assigned_reduction;
     if (other->data == own->array->data && shape_equal(&other->shape, &own->array->shape) &&
-        !(reduces && own->name->assigned && bound[i].name->assigned)) {
+        !(reduces && own->name->assigned && uses[i].name->assigned)) {
       binding->alias_of = (uint8_t)i;
-    } else if (own->name->assigned || bound[i].name->assigned) {
+    } else if (own->name->assigned || uses[i].name->assigned) {
       return MISTAKE(error, own->name->first_use, "'%s' overlaps '%s', and one of them is written",
-                     own->name->text, bound[i].name->text);
+                     own->name->text, uses[i].name->text);
     }
   }
   return true;
 }
 
-static DType find_precision(const Bound *bound, int count) {
+static DType find_precision(const Use *uses, int count) {
   bool any[2] = {false, false};  // among larger arrays, and among one-element ones
   bool doubles[2] = {false, false};
   for (int i = 0; i < count; i++) {
-    if (!bound[i].array || (bound[i].name->assigned_reduction && is_single(&bound[i]))) continue;
-    any[is_single(&bound[i])] = true;
-    doubles[is_single(&bound[i])] |= dtype_real(bound[i].array->dtype) == FLOAT64;
+    if (!uses[i].array || (uses[i].name->assigned_reduction && use_is_single(&uses[i]))) continue;
+    any[use_is_single(&uses[i])] = true;
+    doubles[use_is_single(&uses[i])] |= dtype_real(uses[i].array->dtype) == FLOAT64;
   }
   return (any[0] ? doubles[0] : !any[1] || doubles[1]) ? FLOAT64 : FLOAT32;
 }
 
-static bool check_reduction_target(const Tree *tree, const Bound *bound, const Shape *shape,
-                                   int axis, int64_t length, Error *error) {
-  const Name *name = bound->name;
-  Shape kept = *shape;
-  Shape dropped = {0};
-  for (int a = 0; a < shape->rank; a++) {
-    if (a == axis) kept.dims[a] = 1;
-    if (a != axis && axis >= 0) dropped.dims[dropped.rank++] = shape->dims[a];
+static void describe_table(const Bound *bound, Binding *binding, FormulaArguments *arguments) {
+  const Interpolator *interpolator = (const Interpolator *)bound->array;
+  const Table *table = &interpolator->table;
+  binding->dtype = (uint8_t)table->dtype;
+  binding->rank = (uint8_t)table->rank;
+  binding->stacked = interpolator->stacked;
+  binding->clamps = bound->outside == OUTSIDE_CLAMP;
+  binding->even = table_is_even(table);
+  binding->taps = method_taps(table->method) & 7;
+  arguments->words[binding->extra].value = bound->value;
+  arguments->words[binding->extra + 1].data = (void *)table;
+}
+
+static bool fill_words(const Use *use, int index, Signature *signature, FormulaArguments *arguments,
+                       Error *error) {
+  const Name *name = use->name;
+  Binding *binding = &signature->bindings[index];
+  binding->kind = (uint8_t)use->bound->kind;
+  if (!use->bound->array) {
+    arguments->words[index].value = use->bound->value;
+    return true;
   }
-  const Shape *given = &bound->array->shape;
-  if (shape_size(&dropped) == 1 ? !is_single(bound)
-                                : !shape_equal(given, &dropped) && !shape_equal(given, &kept)) {
+  arguments->words[index].data = use->bound->array->data;
+  if (!name->called && !name->gathered && !name->scattered) return true;
+  int extras = name->called ? 2 : binding->rank;
+  if (signature->words + extras > MAX_FORMULA_WORDS ||
+      (name->called && signature->tables == MAX_FORMULA_TABLES)) {
     return MISTAKE(error, name->first_use,
-                   "'%s' takes a reduction, so it needs %s%s, given shape %s", name->text,
-                   axis < 0 ? "one element" : "shape ", axis < 0 ? "" : shape_text(&dropped).text,
-                   shape_text(given).text);
+                   "a formula may call at most %d tables; and its bound names, the axes of those "
+                   "used through at, "
+                   "and two for each table may add up to at most %d",
+                   MAX_FORMULA_TABLES, MAX_FORMULA_WORDS);
   }
-  if (length <= EXACT_IN_FLOAT || dtype_real(bound->array->dtype) == FLOAT64) return true;
-  bool finds_position = false;
-  for (const Node *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
-    finds_position |= node->op == OP_REDUCE && node->reduction >= REDUCE_ARGMIN;
-    if (node->op != OP_STORE) continue;
-    if (finds_position && &tree->names[node->name] == name) {
-      return MISTAKE(error, node->position,
-                     "a float cannot hold every position past 2^24; make '%s' FLOAT64", name->text);
-    }
-    finds_position = false;
+  binding->extra = signature->words;
+  signature->words = (uint8_t)(signature->words + extras);
+  if (name->called) {
+    binding->ordinal = signature->tables++;
+    describe_table(use->bound, binding, arguments);
+    return true;
   }
+  for (int axis = 0; axis < extras; axis++)
+    arguments->words[binding->extra + axis].length = use->bound->array->shape.dims[axis];
   return true;
 }
 
-static bool split_reduction(const Tree *tree, const Bound *bound, int count, const Shape *shape,
-                            FormulaArguments *arguments, Error *error) {
-  const Node *node = &tree->nodes[tree->reduction];
-  int axis = -1;
-  if (node->integer_count > 0) {
-    axis = node->integers[0] + (node->integers[0] < 0 ? shape->rank : 0);
-    if (axis < 0 || axis >= shape->rank) {
-      return MISTAKE(error, node->position,
-                     "'%s' names axis %d, but the formula's shape has %d axes", node->label,
-                     node->integers[0], shape->rank);
-    }
-    arguments->outer = shape_span(shape, 0, axis);
-    arguments->length = shape->dims[axis];
-    arguments->inner = shape_span(shape, axis + 1, shape->rank);
+static void share_tallies(const Use *uses, int count, Signature *signature) {
+  int targets = 0;
+  for (int i = 0; i < count; i++) targets += uses[i].name->scattered;
+  int share = TALLY_SCALARS;
+  while (share * targets > TALLY_SCALARS) share /= 2;
+  uint8_t tallied = 0;
+  for (int i = 0; i < count && targets > 0; i++) {
+    const Array *array = uses[i].array;
+    if (!uses[i].name->scattered || shape_size(&array->shape) * dtype_parts(array->dtype) > share)
+      continue;
+    signature->bindings[i].tallied = true;
+    signature->bindings[i].ordinal = tallied++;
+    signature->tally_share = (uint16_t)share;
   }
-  int64_t width = min64(arguments->inner, 256);
-  int64_t lines = arguments->outer * divide_up(arguments->inner, width);
-  int64_t least = max64(MIN_PART_ELEMENTS / width, MIN_PART_LENGTH);
-  int64_t parts = clamp64(divide_up(WANTED_PARTS, lines), 1, arguments->length / MIN_PART_LENGTH);
-  arguments->part_length = round_up(divide_up(arguments->length, parts), least);
-  arguments->parts = divide_up(arguments->length, arguments->part_length);
-  for (int i = 0; i < count; i++) {
-    if (bound[i].name->assigned_reduction &&
-        !check_reduction_target(tree, &bound[i], shape, axis, arguments->length, error))
-      return false;
-  }
-  return true;
 }
 
-bool formula_link(const Call *call, const Tree *tree, const Bound *bound, int count,
+bool formula_link(const Call *call, const Tree *tree, const Use *uses, int count,
                   Signature *signature, FormulaArguments *arguments) {
   Error *error = call->error;
   Shape shape;
   for (int i = 0; i < count; i++) {
-    if (!check_bound(call, &bound[i])) return false;
+    if (!check_bound(call, &uses[i])) return false;
   }
-  if (!find_shape(bound, count, &shape, error)) return false;
+  if (!find_shape(uses, count, &shape, error)) return false;
   int64_t size = shape_size(&shape);
-  *signature = (Signature){.precision = (uint8_t)find_precision(bound, count),
+  *signature = (Signature){.precision = (uint8_t)find_precision(uses, count),
                            .rank = (uint8_t)shape.rank,
-                           .wide = size > 1 << 30};
+                           .wide = size > 1 << 30,
+                           .words = (uint8_t)count};
   *arguments =
       (FormulaArguments){.outer = 1, .length = size, .inner = 1, .parts = 1, .part_length = size};
   for (int axis = 0; axis < shape.rank; axis++) {
@@ -186,15 +210,12 @@ bool formula_link(const Call *call, const Tree *tree, const Bound *bound, int co
     if (shape.dims[axis] == 1) signature->unit_axes |= (uint8_t)(1U << axis);
   }
   for (int i = 0; i < count; i++) {
-    if (!describe(&bound[i], &shape, &signature->bindings[i], error) ||
-        !find_alias(bound, i, &signature->bindings[i], error))
+    if (!describe(&uses[i], &shape, &signature->bindings[i], error) ||
+        !find_alias(uses, i, &signature->bindings[i], error) ||
+        !fill_words(&uses[i], i, signature, arguments, error))
       return false;
-    if (bound[i].array) {
-      arguments->names[i].data = bound[i].array->data;
-    } else {
-      arguments->names[i].value = bound[i].value;
-    }
   }
+  share_tallies(uses, count, signature);
   return tree->reduction == NO_NODE ||
-         split_reduction(tree, bound, count, &shape, arguments, error);
+         link_reductions(tree, uses, count, &shape, signature, arguments, error);
 }

@@ -66,12 +66,9 @@ static bool check_inside(Call *call, const Query *query, const Lookup *lookup) {
     if (found[a] == UINT64_MAX) continue;
     const TableAxis *axis = &lookup->table.axes[a];
     int64_t size = dtype_bytes(lookup->precision);
-    union {
-      float narrow;
-      double wide;
-    } given;
-    return host_fetch(call, (const char *)lookup->coordinates[a] + (int64_t)found[a] * size, &given,
-                      size) &&
+    double given;
+    return host_fetch_number(call, (const char *)lookup->coordinates[a] + (int64_t)found[a] * size,
+                             lookup->precision, &given) &&
            REFUSE(error,
                   "%s[%" PRIu64
                   "] is outside the table: needed %s%s to %s, given %s; choose clamping "
@@ -80,7 +77,7 @@ static bool check_inside(Call *call, const Query *query, const Lookup *lookup) {
                   axis->periodic ? "a finite number, for the period " : "",
                   decimal_text(axis->sign * axis->first + 0, FLOAT64).text,
                   decimal_text(axis->sign * axis->last + 0, FLOAT64).text,
-                  decimal_text(size == 8 ? given.wide : given.narrow, lookup->precision).text);
+                  decimal_text(given, lookup->precision).text);
   }
   return true;
 }

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "ops/interpolation/spline.h"
+#include "ops/interpolation/update.h"
 #include "os/memory.h"
 #include "runtime/transfer/host_copy.h"
 
@@ -78,7 +78,7 @@ static Table describe_table(Method method, int rank, const AxisSpec *axes, DType
     TableAxis *axis = &table.axes[a];
     *axis = describe_axis(method, &axes[a], &table.knot_count);
     axis->step = table.table_scalars;
-    table.table_scalars *= spline_coefficient_count(method, axis);
+    table.table_scalars *= coefficient_count(method, axis);
   }
   table.knot_count = round_up(table.knot_count, 2);  // the coefficients are read in aligned pairs
   return table;
@@ -95,71 +95,13 @@ static void fill_knots(const TableAxis *axis, const AxisSpec *given, double *kno
   }
 }
 
-static double *allocate_doubles(int64_t count, Error *error) {
-  return allocate_zeroed((size_t)max64(count, 1) * sizeof(double), error);
-}
-
-// Turns [outer][samples][inner] into [outer][coefficients][inner], and frees the former.
-static double *solve_axis(const Table *table, const TableAxis *axis, const double *knots,
-                          double *values, int64_t outer, Error *error) {
-  int64_t nodes = axis->intervals + 1;
-  int64_t samples = nodes - axis->periodic;
-  int64_t count = spline_coefficient_count(table->method, axis);
-  int64_t inner = axis->step;
-  if (count == samples) return values;
-  double *solved = allocate_doubles(outer * count * inner, error);
-  double *line = allocate_doubles(nodes * (1 + SPLINE_WORK_LINES) + count, error);
-  for (int64_t index = 0; solved && line && index < outer * inner; index++) {
-    const double *from = values + index / inner * samples * inner + index % inner;
-    double *to = solved + index / inner * count * inner + index % inner;
-    for (int64_t i = 0; i < nodes; i++) line[i] = from[(i < samples ? i : 0) * inner];
-    spline_coefficients(table->method, axis, knots, line, line + nodes, line + nodes + count);
-    for (int64_t i = 0; i < count; i++) to[i * inner] = line[nodes + i];
-  }
-  free(line);
-  free(values);
-  return solved;
-}
-
-// Frees the coefficients.
-static double *pair_rows(const Table *table, double *coefficients, Error *error) {
-  int64_t count = table->count * table->table_scalars;
-  int64_t row = table->axes[table->rank - 2].step;
-  double *pairs = allocate_doubles(2 * count, error);
-  for (int64_t i = 0; pairs && i < count; i++) {
-    pairs[2 * i] = coefficients[i];
-    if (i + row < count) pairs[2 * i + 1] = coefficients[i + row];
-  }
-  free(coefficients);
-  return pairs;
-}
-
-static double *solve_table(Call *call, const Table *table, const double *knots, const Shape *shape,
-                           const Operand *values) {
-  double *numbers = host_fetch_doubles(call, values);
-  for (int a = table->rank - 1; a >= 0 && call->error->status == STATUS_OK; a--) {
-    numbers = solve_axis(table, &table->axes[a], knots, numbers,
-                         shape_span(shape, 0, shape->rank - table->rank + a), call->error);
-  }
-  return numbers;
-}
-
-static void build(Call *call, const Table *table, const AxisSpec *axes, const Shape *shape,
-                  const Operand *values, char *memory) {
-  double *knots = allocate_doubles(table->knot_count, call->error);
-  if (!knots) return;
-  for (int a = 0; a < table->rank; a++) fill_knots(&table->axes[a], &axes[a], knots);
-  double *coefficients = solve_table(call, table, knots, shape, values);
-  if (table_is_paired(table->rank, method_taps(table->method)) && call->error->status == STATUS_OK)
-    coefficients = pair_rows(table, coefficients, call->error);
-  if (call->error->status == STATUS_OK &&
-      (table->knot_count == 0 ||
-       host_send_doubles(call, knots, table->knot_count, FLOAT64, memory))) {
-    host_send_doubles(call, coefficients, table_stored_scalars(table), dtype_real(table->dtype),
-                      memory + table->knot_count * 8);
-  }
-  free(coefficients);
+static bool send_knots(Call *call, const Table *table, const AxisSpec *axes, char *memory) {
+  if (table->knot_count == 0) return true;
+  double *knots = allocate_zeroed((size_t)table->knot_count * sizeof(double), call->error);
+  for (int a = 0; knots && a < table->rank; a++) fill_knots(&table->axes[a], &axes[a], knots);
+  bool ok = knots && host_send_doubles(call, knots, table->knot_count, FLOAT64, memory);
   free(knots);
+  return ok;
 }
 
 Interpolator *table_make(Call *call, Method method, int64_t rank, const AxisSpec *axes, DType dtype,
@@ -168,12 +110,12 @@ Interpolator *table_make(Call *call, Method method, int64_t rank, const AxisSpec
       !operand_check(call, values, dtype, shape))
     return NULL;
   Table table = describe_table(method, (int)rank, axes, dtype, shape);
-  int64_t bytes = table_stored_scalars(&table) * dtype_bytes(dtype_real(dtype));
   Interpolator *made = array_create_in(sizeof *made, call, FLOAT64,
-                                       &(Shape){1, {table.knot_count + divide_up(bytes, 8)}});
+                                       &(Shape){1, {divide_up(table_bytes(&table), 8)}});
   if (!made) return NULL;
   made->table = table;
   made->stacked = shape->rank > rank;
-  build(call, &table, axes, shape, values, made->memory.data);
+  made->shape = *shape;
+  if (send_knots(call, &table, axes, made->memory.data)) table_update(call, made, values);
   return array_unless_failed(call, &made->memory);
 }

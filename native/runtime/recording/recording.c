@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "os/memory.h"
+#include "runtime/recording/repeat.h"
 
 struct Recording {
   Device *device;
@@ -39,11 +40,12 @@ static bool check_usable(const Tape *tape, Error *error) {
   return true;
 }
 
-bool recording_finish(Recording *recording, Error *error) {
+bool recording_finish(Recording *recording, int64_t *commands, Error *error) {
   Call call;
   if (!call_begin(&call, recording->device, UNRECORDED, error)) return false;
   Tape *tape = &recording->tape;
   tape_stop(&call.device->tapes, tape);
+  *commands = tape->sequence.count;
   if (check_usable(tape, error)) sequence_make_graph(&tape->sequence, call.backend, error);
   return call_end(&call);
 }
@@ -56,6 +58,21 @@ bool recording_run(Recording *recording, int64_t times, bool waits, Error *error
     ok = sequence_replay(&recording->tape.sequence, call.backend, error);
   if (ok && waits) call.backend->ops->wait(call.backend, NULL, error);
   return call_end(&call);
+}
+
+static bool check_flag(const Call *call, const Array *done) {
+  return array_check_usable(call, done, "done") &&
+         (shape_size(&done->shape) == 1 ||
+          REFUSE(call->error, "done: needed one element, given shape %s",
+                 shape_text(&done->shape).text));
+}
+
+bool recording_run_until(Recording *recording, const Array *done, Loop *loop, Error *error) {
+  loop->flag = done->data;
+  loop->dtype = done->dtype;
+  return WITHIN_CALL(call, recording->device, NEEDS_HOST, error,
+                     check_usable(&recording->tape, error) && check_flag(&call, done) &&
+                         repeat_until(&call, &recording->tape.sequence, loop));
 }
 
 static void close_locked(Recording *recording) {

@@ -7,8 +7,10 @@ typedef struct Recording Recording;
 
 // Lists the calls that this thread makes on the device until recording_finish or recording_close.
 Recording *recording_begin(Device *device, Error *error);
-bool recording_finish(Recording *recording, Error *error);
+bool recording_finish(Recording *recording, int64_t *commands, Error *error);
 // With `waits`, returns when the replays are done.
 bool recording_run(Recording *recording, int64_t times, bool waits, Error *error);
+// Goes on with a loop whose counts the caller keeps, until a replay has left `done` other than 0.
+bool recording_run_until(Recording *recording, const Array *done, Loop *loop, Error *error);
 void recording_close(Recording *recording);
 void recording_release(Recording *recording);

@@ -62,6 +62,14 @@ bool host_fetch(Call *call, const void *from, void *to, int64_t bytes) {
   return host_download(&call->queue->staging, (void *)from, &memory, bytes, call->error);
 }
 
+bool host_fetch_number(Call *call, const void *from, DType precision, double *value) {
+  if (precision == FLOAT64) return host_fetch(call, from, value, sizeof *value);
+  float narrow = 0;
+  bool ok = host_fetch(call, from, &narrow, sizeof narrow);
+  *value = narrow;
+  return ok;
+}
+
 double *host_fetch_doubles(Call *call, const Operand *operand) {
   DType precision = operand_precision(operand);
   int64_t count = operand->bytes / dtype_bytes(precision);

@@ -46,8 +46,8 @@ static void run_model(Device *device, int64_t side, const char *when) {
   double *numbers = NULL;
   CALL(device, &error, numbers = device_allocate_pinned(&call, 16 * side * side));
   Operand z = {.name = "z", .array = zeros(device, COMPLEX128, &spec.shape, &error)};
-  Formula *count = formula_parse(device, "z += 1", &error);
-  Recording *step = error.status == STATUS_OK && formula_bind(count, "z", z.array, 0, &error)
+  Formula *count = formula_parse(device, NULL, "z += 1", &error);
+  Recording *step = error.status == STATUS_OK && bind_array(count, "z", z.array, &error)
                         ? recording_begin(device, &error)
                         : NULL;
   bool ok = step;
@@ -56,8 +56,8 @@ static void run_model(Device *device, int64_t side, const char *when) {
          transform(device, &spec, FFT_INVERSE, &z, &z, &error);
   }
   MemoryOperand holder;
-  ok = ok && CALL(device, &error, formula_run(&call, count)) && recording_finish(step, &error) &&
-       recording_run(step, 3, true, &error) &&
+  ok = ok && CALL(device, &error, formula_run(&call, count)) &&
+       recording_finish(step, &(int64_t){0}, &error) && recording_run(step, 3, true, &error) &&
        CALL(device, &error,
             copy_operand(&call, &z, memory_operand(&holder, FLOAT64, numbers, 2 * side * side)));
   CHECK(ok && fabs(numbers[2] - 3) < 1e-10, "%s: %s", when, error.message);

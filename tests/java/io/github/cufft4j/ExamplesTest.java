@@ -4,18 +4,22 @@ import static io.github.cufft4j.Numbers.assertContains;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.cufft4j.examples.Deconvolution;
 import io.github.cufft4j.examples.Demo;
 import io.github.cufft4j.examples.DominantEigenvalue;
 import io.github.cufft4j.examples.NasFt;
 import io.github.cufft4j.examples.SimpleConvolution;
+import io.github.cufft4j.examples.TaylorGreen;
 import io.github.cufft4j.examples.Turbulence;
+import io.github.cufft4j.examples.WindEnergy;
 import io.github.cufft4j.examples.WindField;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -48,6 +52,21 @@ class ExamplesTest {
     assertEquals(360, image.getWidth());
     assertEquals(200, image.getHeight());
     assertNotEquals(image.getRGB(240, 0), image.getRGB(30, 199));
+  }
+
+  @Test
+  void windEnergy() throws Throwable {
+    assertPrints(() -> WindEnergy.main(new String[] {"10"}), "14534.913 MWh", "Of 10 members");
+  }
+
+  @Test
+  void taylorGreen(@TempDir Path folder) throws Throwable {
+    Path png = folder.resolve("spectrum.png");
+    assertPrints(
+        () -> TaylorGreen.main(new String[] {"32", "0.1", png.toString()}),
+        "After 10 steps: energy 0.124953117");
+    int[] pixels = ImageIO.read(png.toFile()).getRGB(0, 0, 640, 480, null, 0, 640);
+    assertTrue(Arrays.stream(pixels).filter(rgb -> rgb == 0xFF102A6E).count() > 200);
   }
 
   @Test

@@ -11,10 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Formulas at walls, at the ends of a precision's range, and at their limits. */
@@ -115,23 +112,20 @@ class FormulaEdgesTest {
   void complexFunctionsFollowNumPyOnAwkwardValues(Device dev) throws IOException {
     List<String> wrong = new ArrayList<>();
     double[] z = {};
-    try (InputStream in = getClass().getResourceAsStream("/complex-extremes.txt")) {
-      for (String line : new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().toList()) {
-        List<String> fields = List.of(line.split(" \\| "));
-        DType dtype = DType.of(fields.get(0).equals("double"), true);
-        double[] expected =
-            Arrays.stream(fields.get(2).split(" ")).mapToDouble(Double::parseDouble).toArray();
-        z = fields.get(1).equals("z") ? expected : z;
-        DeviceArray values = upload(dev, dtype, z, z.length / 2);
-        dev.formula("z = " + fields.get(1)).bind("z", values).run();
-        double[] actual = download(values);
-        for (int i = 0; i < z.length; i++) {
-          if (!agrees(expected[i], expected[i ^ 1], actual[i], dtype.isDouble())) {
-            wrong.add(
-                "%s %s at %s, %s: part %s is %s, not %s%n"
-                    .formatted(
-                        dtype, fields.get(1), z[i & ~1], z[i | 1], i % 2, actual[i], expected[i]));
-          }
+    for (String line : Resources.lines("complex-extremes.txt")) {
+      List<String> fields = List.of(line.split(" \\| "));
+      DType dtype = DType.of(fields.get(0).equals("double"), true);
+      double[] expected = Resources.numbers(fields.get(2));
+      z = fields.get(1).equals("z") ? expected : z;
+      DeviceArray values = upload(dev, dtype, z, z.length / 2);
+      dev.formula("z = " + fields.get(1)).bind("z", values).run();
+      double[] actual = download(values);
+      for (int i = 0; i < z.length; i++) {
+        if (!agrees(expected[i], expected[i ^ 1], actual[i], dtype.isDouble())) {
+          wrong.add(
+              "%s %s at %s, %s: part %s is %s, not %s%n"
+                  .formatted(
+                      dtype, fields.get(1), z[i & ~1], z[i | 1], i % 2, actual[i], expected[i]));
         }
       }
     }

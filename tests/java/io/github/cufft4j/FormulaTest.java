@@ -270,7 +270,7 @@ class FormulaTest {
       assertRefused(() -> dev.formula("x = sin(1"), "line 1, column 10", "')'");
       assertRefused(() -> dev.formula("x = y ^ 2"), "column 7", "pow");
       assertRefused(() -> dev.formula("x = 2y"), "column 5", "number");
-      assertRefused(() -> dev.formula("x = foo(1)"), "no function 'foo'");
+      assertRefused(dev.formula("x = foo(1)")::run, "no function 'foo'");
       assertRefused(() -> dev.formula("x = y[0.5]"), "whole number");
       assertRefused(() -> dev.formula("x = 1 \"); asm(\"trap;"), "unexpected character");
       assertRefused(() -> dev.formula("x = \0π"), "ASCII");

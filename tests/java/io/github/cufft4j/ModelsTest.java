@@ -12,7 +12,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.cufft4j.examples.Deconvolution;
 import io.github.cufft4j.examples.NasFt;
+import io.github.cufft4j.examples.TaylorGreen;
 import io.github.cufft4j.examples.Vorticity;
+import io.github.cufft4j.examples.WindEnergy;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
@@ -116,5 +118,28 @@ class ModelsTest {
         download(Deconvolution.restore(blur, upload(dev, DType.FLOAT32, observed, 6, 6, 6), 10)),
         1e-5,
         "estimate");
+  }
+
+  /** The values are those of spectralDNS's regression test. */
+  @OnEveryBackend
+  void taylorGreen(Device dev) {
+    TaylorGreen flow = new TaylorGreen(dev, 32, 0.000625);
+    // At the start all energy is at |k| = sqrt(3).
+    assertEquals(0.125, flow.measure().spectrum().getDouble(2), 1e-15);
+    assertEquals(10, flow.advanceTo(0.1));
+    TaylorGreen.Measures end = flow.measure();
+    assertEquals(0.124953117517, end.energy(), 1e-9);
+    assertEquals(0.375249930801, end.enstrophy(), 1e-9);
+    assertEquals(end.energy(), Arrays.stream(end.spectrum().toDoubleArray()).sum(), 1e-15);
+  }
+
+  /** The values are SciPy's, from tests/tools/numpy_answers.py. */
+  @OnEveryBackend
+  void windEnergy(Device dev) {
+    DeviceArray factors = dev.arrayOf(HostData.of(new double[] {0.9, 1, 1.2}));
+    assertArrayEquals(
+        new double[] {12057.050930217561, 13891.383166723543, 16712.354552824097},
+        WindEnergy.yearlyEnergy(factors, 80).toDoubleArray(),
+        1e-8);
   }
 }

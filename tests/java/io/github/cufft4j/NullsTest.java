@@ -2,11 +2,13 @@ package io.github.cufft4j;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
@@ -58,12 +60,15 @@ class NullsTest {
             dev.resampler(new long[] {2}, new long[] {2}),
             dev.formula("x = 1"),
             dev.indices(0),
+            dev.scope(),
+            new RandomPosition(1, 2),
+            Path.of("no", "such", "folder.npy"),
             "x",
             DoubleBuffer.allocate(4),
             FloatBuffer.allocate(4),
             (Runnable) () -> {});
     int calls = 0;
-    for (Object target : targets.subList(0, 12)) {
+    for (Object target : targets.subList(0, 13)) {
       for (Method method : target.getClass().getMethods()) {
         if (method.getDeclaringClass() == Object.class || method.getParameterCount() == 0) {
           continue;
@@ -76,6 +81,7 @@ class NullsTest {
           assertTrue(
               thrown == null
                   || thrown instanceof IllegalArgumentException
+                  || thrown instanceof IOException
                   || thrown instanceof DeviceException,
               method + ": " + thrown);
           for (int i = 0; i < types.length; i++) {

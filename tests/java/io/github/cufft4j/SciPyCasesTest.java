@@ -3,12 +3,10 @@ package io.github.cufft4j;
 import static io.github.cufft4j.Numbers.download;
 import static io.github.cufft4j.Numbers.filled;
 import static io.github.cufft4j.Numbers.upload;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -42,10 +40,7 @@ class SciPyCasesTest {
   }
 
   private static void forEach(String kind, BiConsumer<Case, Boolean> test) throws IOException {
-    List<String> lines;
-    try (InputStream file = SciPyCasesTest.class.getResourceAsStream("/scipy-cases.txt")) {
-      lines = new String(file.readAllBytes(), UTF_8).lines().toList();
-    }
+    List<String> lines = Resources.lines("scipy-cases.txt");
     int count = 0;
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).startsWith(kind)) {

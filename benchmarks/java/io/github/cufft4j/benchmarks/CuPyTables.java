@@ -32,6 +32,23 @@ final class CuPyTables {
             new Row("One power iteration, 512^2", "power:512", 1, Workload.POWER_ITERATIONS)));
   }
 
+  static void binning() {
+    print(
+        "Bins, transposes and sums",
+        List.of(
+            new Row("2^24 weights into 256 bins", "bins:256:256:64"),
+            new Row("The same in float", "bins:256:256:32"),
+            new Row("All into one of 256 bins", "bins:256:1:64"),
+            new Row("Into 1 bin", "bins:1:1:64"),
+            new Row("Into 4,001 bins", "bins:4001:4001:64"),
+            new Row("Into 10,001 bins", "bins:10001:10001:64"),
+            new Row("Into 2^22 bins", "bins:4194304:4194304:64"),
+            new Row("256^3 transposed to axes 2, 1, 0", "transpose:2:1:0"),
+            new Row("256^3 transposed to axes 0, 2, 1", "transpose:0:2:1"),
+            new Row("256^3 summed over axes 1, 2", "sum:1:2"),
+            new Row("256^3 summed over axes 0, 2", "sum:0:2")));
+  }
+
   static void turbulence() {
     print(
         "One RK4 step of the turbulence example",

@@ -2,6 +2,7 @@ package io.github.cufft4j.benchmarks;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The tables of docs/benchmarks.md on formulas and recordings that need no CuPy. */
 final class FormulaTables {
@@ -18,6 +19,35 @@ final class FormulaTables {
     Table.row("GPU", new double[] {gpu, java}, java / gpu);
     double cpu = WorkloadBenchmark.microsecondsPerCall("turbulence:512", 1, false);
     Table.row("CPU", new double[] {cpu, java}, java / cpu);
+  }
+
+  /** Each row against the plainer call that it should keep up with. */
+  static void reach() {
+    Table.start("Indices, tables and loops", List.of("Work", "Time", "The plainer call", "Ratio"));
+    record Row(String label, String name, String plainer) {}
+    String copy = "copy:" + ModelWorkloads.COUNT;
+    for (Row row :
+        List.of(
+            new Row("2^24 samples in frames of 1,024; a copy", "frames:1024", copy),
+            new Row("The same in frames of 1,001", "frames:1001", copy),
+            new Row("2^24 calls of a linear 1024^2 table; `atInto`", "call:1", "lookup:1"),
+            new Row("The same, cubic", "call:3", "lookup:3"),
+            new Row("The same, monotone on 30 uneven nodes", "curve:1", "curve:0"),
+            new Row("A step of `runUntil`, one small formula; of `run`", "steps:0:1", "steps:0:0"),
+            new Row("The same with two transforms of 128^2", "steps:128:1", "steps:128:0"),
+            new Row("`update` of a linear 256^3 table; a copy", "update:3:256:1", copy),
+            new Row("The same, cubic", "update:3:256:3", copy),
+            new Row("The same, cubic on one axis of 2^24", "update:1:16777216:3", copy))) {
+      boolean loops = row.name.startsWith("steps");
+      double[] times =
+          Stream.of(row.name, row.plainer)
+              .mapToDouble(
+                  name ->
+                      WorkloadBenchmark.microsecondsPerCall(name, loops ? 1 : 20, true)
+                          / (loops ? ModelWorkloads.STEPS : 1))
+              .toArray();
+      Table.row(row.label, times, times[0] / times[1]);
+    }
   }
 
   /** Bytes read and written both count. */

@@ -20,6 +20,8 @@ public final class Report {
     tables.put("turbulence", CuPyTables::turbulence);
     tables.put("java", FormulaTables::againstJava);
     tables.put("bandwidth", FormulaTables::bandwidth);
+    tables.put("bins", CuPyTables::binning);
+    tables.put("reach", FormulaTables::reach);
     tables.put("growth", GrowthTable::print);
     List<String> wanted = args.length == 0 ? List.copyOf(tables.keySet()) : List.of(args);
     if (!tables.keySet().containsAll(wanted)) {

@@ -26,7 +26,15 @@ record Workload(Runnable call, BooleanSupplier isRight) {
     int[] n = words.stream().skip(1).mapToInt(Integer::parseInt).toArray();
     return switch (words.get(0)) {
       case "convolution" -> convolution(dev, n[0], n[1], n[2]);
-      case "lookup" -> lookup(dev, n[0]);
+      case "lookup", "call" -> lookup(dev, n[0], words.get(0).equals("call"));
+      case "bins" ->
+          ModelWorkloads.bins(dev, n[0], n[1], n[2] == 32 ? DType.FLOAT32 : DType.FLOAT64);
+      case "frames" -> ModelWorkloads.frames(dev, n[0]);
+      case "curve" -> ModelWorkloads.curve(dev, n[0] == 1);
+      case "steps" -> ModelWorkloads.steps(dev, n[0], n[1] == 1);
+      case "update" -> ModelWorkloads.update(dev, n[0], n[1], n[2]);
+      case "transpose" -> ModelWorkloads.transpose(dev, n);
+      case "sum" -> ModelWorkloads.sum(dev, n[0], n[1]);
       case "product" -> product(dev, n[0], n[1], n[2] == 1);
       case "power" -> power(dev, n[0]);
       case "turbulence" -> turbulence(dev, n[0]);
@@ -44,7 +52,7 @@ record Workload(Runnable call, BooleanSupplier isRight) {
   }
 
   static double entry(DeviceArray array, long index) {
-    return array.reshape(array.size()).slice(index).toDoubleArray()[0];
+    return array.reshape(-1).getDouble(index);
   }
 
   private static Workload convolution(Device dev, int rank, int length, int taps) {
@@ -67,7 +75,7 @@ record Workload(Runnable call, BooleanSupplier isRight) {
   }
 
   /** Both methods reproduce the table's bilinear function. */
-  private static Workload lookup(Device dev, int order) {
+  private static Workload lookup(Device dev, int order, boolean inFormula) {
     int count = 1 << 24;
     double[] values =
         IntStream.range(0, 1 << 20)
@@ -80,8 +88,15 @@ record Workload(Runnable call, BooleanSupplier isRight) {
     DeviceArray y = dev.array(DType.FLOAT64, count).copyFrom(random(count, 1));
     DeviceArray x = dev.array(DType.FLOAT64, count).copyFrom(random(count, 2));
     DeviceArray out = dev.array(DType.FLOAT64, count);
+    Formula call =
+        dev.scope()
+            .bind("f", table)
+            .bind("out", out)
+            .bind("y", y)
+            .bind("x", x)
+            .formula("out = f(y, x)");
     return new Workload(
-        () -> table.atInto(out, y, x),
+        inFormula ? call::run : () -> table.atInto(out, y, x),
         () -> close(entry(out, count - 1), (1 + entry(y, count - 1)) * (2 + entry(x, count - 1))));
   }
 

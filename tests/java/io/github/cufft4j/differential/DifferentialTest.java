@@ -36,6 +36,8 @@ class DifferentialTest {
           entry("pad", trial -> new Rearrangements(trial).pad()),
           entry("block", trial -> new Rearrangements(trial).block()),
           entry("roll", trial -> new Rearrangements(trial).roll()),
+          entry("transpose", trial -> new Rearrangements(trial).transpose()),
+          entry("interpolation", Interpolations::run),
           entry("convert", trial -> new Rearrangements(trial).convert()),
           entry("take", trial -> new Rearrangements(trial).take()),
           entry("copy", trial -> new Rearrangements(trial).copy()),

@@ -5,9 +5,11 @@ import io.github.cufft4j.DType;
 import io.github.cufft4j.Data;
 import io.github.cufft4j.Interpolation;
 import io.github.cufft4j.Interpolator;
+import io.github.cufft4j.Scope;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Look-ups, against a curve through each line of the table in turn. */
@@ -71,11 +73,14 @@ final class Interpolations {
     if (trial.note("with a gap", trial.oneIn(4))) {
       table.values()[trial.below(table.values().length)] = Double.NaN;
     }
+    Operand update = trial.note("updated", trial.oneIn(2)) ? trial.anywhere("update", table) : null;
+    Tensor first = update == null ? table : trial.tensor(table.dtype(), table.shape());
+    first.values()[0] = update != null && trial.oneIn(3) ? Double.NaN : first.values()[0];
     Interpolator plain =
         trial.own(
             trial.dev.interpolator(
                 method,
-                trial.onDevice("table", table).data,
+                trial.onDevice("table", first).data,
                 lines.stream().map(Line::axis).toArray(Axis[]::new)));
     Outside outside = trial.option(Outside.class);
     Interpolator interpolator =
@@ -105,18 +110,45 @@ final class Interpolations {
       long[] place = Tensor.place(points, i / parts % count);
       double[] at = new double[rank];
       Arrays.setAll(at, a -> coordinates.get(a).initial.values()[(int) place[onGrid ? a : 0]]);
-      int first = i / parts / count * each * parts + i % parts;
+      int start = i / parts / count * each * parts + i % parts;
       double[] values =
-          IntStream.range(0, each).mapToDouble(j -> table.values()[first + j * parts]).toArray();
+          IntStream.range(0, each).mapToDouble(j -> table.values()[start + j * parts]).toArray();
       expected[i] = lookUp(curves, lines, values, at, outside, i % parts == 0 ? FILL : 0);
     }
     double scale = 4 * Math.pow(curves.greatestGain(), rank);
     out.expect(expected, doubles && !Tensor.isDouble(table.dtype()) ? scale * 0x1p29 : scale);
     Data[] given = coordinates.stream().map(operand -> operand.data).toArray(Data[]::new);
+    boolean inFormula =
+        out.isOnDevice()
+            && coordinates.stream().allMatch(Operand::isOnDevice)
+            && trial.note("in a formula", !trial.oneIn(3));
+    Runnable lookUp =
+        inFormula
+            ? formula(interpolator, out, coordinates, stack.length > 0, onGrid)
+            : onGrid
+                ? () -> interpolator.onGridInto(out.data, given)
+                : () -> interpolator.atInto(out.data, given);
     trial.run(
-        onGrid
-            ? () -> interpolator.onGridInto(out.data, given)
-            : () -> interpolator.atInto(out.data, given));
+        () -> {
+          if (update != null) {
+            plain.update(update.data);
+          }
+          lookUp.run();
+        });
+  }
+
+  private static Runnable formula(
+      Interpolator table, Operand out, List<Operand> coordinates, boolean stacked, boolean onGrid) {
+    Scope scope = out.array().device().scope().bind("table", table).bind("out", out.array());
+    int rank = coordinates.size();
+    for (int a = 0; a < rank; a++) {
+      long[] column = Terms.ones(onGrid ? rank - a : 1);
+      column[0] = -1;
+      scope.bind("x" + a, coordinates.get(a).array().reshape(column));
+    }
+    String arguments =
+        IntStream.range(0, rank).mapToObj(a -> "x" + a).collect(Collectors.joining(", "));
+    return scope.formula("out = table(" + (stacked ? "index(0), " : "") + arguments + ")")::run;
   }
 
   private static double lookUp(

@@ -79,6 +79,29 @@ final class Rearrangements {
     trial.run(() -> source.array().copyBlockInto(target.array(), corner, start, lengths));
   }
 
+  void transpose() {
+    boolean reverses = trial.oneIn(4);
+    int[] axes = trial.axesInAnyOrder(shape.length);
+    Arrays.setAll(axes, a -> reverses ? shape.length - 1 - a : axes[a]);
+    long[] lengths = perAxis("transposed", a -> shape[axes[a]]);
+    Operand source = array("source", shape);
+    Operand target =
+        trial.oneIn(2) && Arrays.equals(shape, lengths) ? source : array("target", lengths);
+    target.expectExactly(
+        source.initial.gather(
+            dtype,
+            lengths,
+            at -> {
+              long[] from = new long[at.length];
+              for (int a = 0; a < at.length; a++) {
+                from[axes[a]] = at[a];
+              }
+              return Tensor.flat(shape, from, Boundary.ZERO);
+            }));
+    int[] given = reverses ? new int[0] : trial.fromEitherEnd(axes, shape.length);
+    trial.run(() -> source.array().transposeInto(target.array(), given));
+  }
+
   void roll() {
     Operand source = array("source", shape);
     Operand target = trial.oneIn(2) ? source : array("target", shape);
@@ -127,7 +150,7 @@ final class Rearrangements {
   void copy() {
     Operand array = array("array", shape);
     if (trial.note("within", trial.oneIn(4))) {
-      long count = 1 + trial.below(shape[0]);
+      long count = 1L + trial.below(shape[0]);
       long from = trial.note("from", trial.below(shape[0] - count + 1));
       long to = trial.note("to", trial.below(shape[0] - count + 1));
       int row = array.initial.values().length / (int) shape[0];

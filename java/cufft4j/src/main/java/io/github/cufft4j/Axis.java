@@ -45,4 +45,13 @@ public final class Axis {
   public long samples() {
     return samples;
   }
+
+  @Override
+  public String toString() {
+    if (kind == Native.code(Kind.PERIODIC)) {
+      return "%s samples from %s with period %s".formatted(samples, numbers[0], numbers[1]);
+    }
+    String what = kind == Native.code(Kind.NODES) ? "nodes" : "even samples";
+    return "%s %s from %s to %s".formatted(samples, what, numbers[0], numbers[numbers.length - 1]);
+  }
 }

@@ -2,6 +2,8 @@ package io.github.cufft4j;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
+
 /**
  * A kernel and the shape of the signals that it meets, from {@link Device#convolution}. The results
  * are those of {@code scipy.signal}, in the signal's precision.
@@ -315,5 +317,19 @@ public final class Convolution implements AutoCloseable {
     DType given = in.typeGiven(options.interleaved);
     DType dtype = DType.of(given.isDouble(), given.isComplex() || kernel.dtype.isComplex());
     Native.convolutionRun(kernel, spec, Native.code(dtype), Native.code(direction), in, out);
+  }
+
+  @Override
+  public String toString() {
+    return "Convolution of %s with a %s %s kernel, %s, boundary %s, %s%s, on %s"
+        .formatted(
+            Arrays.toString(signalShape),
+            kernel.dtype,
+            Arrays.toString(kernel.shape),
+            options.mode,
+            options.boundary,
+            options.algorithm,
+            options.origin == null ? "" : ", origin " + Arrays.toString(options.origin),
+            kernel.owner);
   }
 }

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.cufft4j.Settings.Choice;
 import io.github.cufft4j.Settings.Kind;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntToLongFunction;
 
@@ -130,6 +132,16 @@ public final class Device extends NativeObject implements AutoCloseable {
     long[] shape = Shapes.notEmpty("values", values.ownShape());
     return new DeviceArray(
         this, dtype, Native.arrayCopyOf(this, Native.code(dtype), shape, values));
+  }
+
+  /**
+   * Returns a new array with the contents of one of NumPy's {@code .npy} files. Floats and complex
+   * numbers keep their type; integers and booleans become {@link DType#FLOAT64}.
+   *
+   * @throws IOException if the file cannot be read or holds no such array; the message says why
+   */
+  public DeviceArray loadNpy(Path file) throws IOException {
+    return NpyReader.load(this, requireNonNull(file, "file"));
   }
 
   /** Describes a complex transform over every axis of this shape. */
@@ -272,7 +284,12 @@ public final class Device extends NativeObject implements AutoCloseable {
    * @throws IllegalArgumentException for a mistake in its syntax, with line and column
    */
   public Formula formula(String text) {
-    return new Formula(this, text);
+    return new Formula(this, null, text);
+  }
+
+  /** Returns a new, empty scope, in which names are bound once for many formulas. */
+  public Scope scope() {
+    return new Scope(this);
   }
 
   /**

@@ -2,8 +2,10 @@ package io.github.cufft4j;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 
 /**
@@ -57,7 +59,9 @@ public final class DeviceArray extends Data implements AutoCloseable {
     return new DeviceArray(owner, dtype, Native.arrayRange(this, from, to));
   }
 
-  /** Returns a view of the same elements in another shape. */
+  /**
+   * Returns a view of the same elements in another shape. One length may be -1, for what is left.
+   */
   public DeviceArray reshape(long... shape) {
     return new DeviceArray(owner, dtype, Native.arrayReshape(this, requireNonNull(shape, "shape")));
   }
@@ -249,6 +253,30 @@ public final class DeviceArray extends Data implements AutoCloseable {
   }
 
   /**
+   * Waits for queued work, and returns one element of a real array, given an index for each axis.
+   * An array of one element needs none.
+   */
+  public double getDouble(long... indices) {
+    return Native.arrayGet(this, requireNonNull(indices, "indices"));
+  }
+
+  /**
+   * Returns the values laid out as NumPy prints them. Of more than 1,000, only the first and last
+   * three along each axis are fetched and shown.
+   */
+  public String valuesToString() {
+    return new ArrayText(this).toString();
+  }
+
+  /**
+   * Writes this array as one of NumPy's {@code .npy} files. An existing file is replaced only once
+   * the new one is complete.
+   */
+  public void saveNpy(Path file) throws IOException {
+    NpyWriter.save(this, requireNonNull(file, "file"));
+  }
+
+  /**
    * Writes this array into a larger one, {@code before} entries in along each axis, and fills the
    * rest as {@code numpy.pad} does. Like each method that ends in "Into", it returns the target,
    * which may overlap this array.
@@ -295,6 +323,15 @@ public final class DeviceArray extends Data implements AutoCloseable {
     return target;
   }
 
+  /**
+   * Reorders the axes as {@code numpy.transpose} does: the target's axis {@code i} is this array's
+   * {@code axes[i]}. With none given, they are reversed.
+   */
+  public DeviceArray transposeInto(DeviceArray target, int... axes) {
+    Native.arrayTranspose(this, requireNonNull(target, "target"), Shapes.widen("axes", axes));
+    return target;
+  }
+
   /** Converts to the target's type. Complex to real keeps the real part. */
   public DeviceArray convertInto(DeviceArray target) {
     Native.arrayConvert(this, requireNonNull(target, "target"));
@@ -310,12 +347,24 @@ public final class DeviceArray extends Data implements AutoCloseable {
 
   /** Returns a new array with these contents, converted as by {@link #convertInto}. */
   public DeviceArray convert(DType dtype) {
-    DeviceArray converted = owner.array(dtype, shape);
+    return owner.array(dtype, shape).closedUnless(this::convertInto);
+  }
+
+  interface Preparation<E extends Exception> {
+    void prepare(DeviceArray array) throws E;
+  }
+
+  /** Returns this new array once it is prepared, and closes it if that fails. */
+  <E extends Exception> DeviceArray closedUnless(Preparation<E> preparation) throws E {
+    boolean prepared = false;
     try {
-      return convertInto(converted);
-    } catch (RuntimeException failure) {
-      converted.close();
-      throw failure;
+      preparation.prepare(this);
+      prepared = true;
+      return this;
+    } finally {
+      if (!prepared) {
+        close();
+      }
     }
   }
 

@@ -3,8 +3,9 @@ package io.github.cufft4j;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Arithmetic at each element of device arrays, from {@link Device#formula}. On a GPU it is one
- * fused kernel. It needs no closing, and keeps its arrays from being collected.
+ * Arithmetic at each element of device arrays, from {@link Device#formula} or {@link
+ * Scope#formula}. On a GPU it is one fused kernel. It needs no closing, and keeps its arrays from
+ * being collected.
  *
  * <pre>{@code
  * dev.formula("w = w * exp(-nu * (kx*kx + ky*ky))")
@@ -18,9 +19,11 @@ import static java.util.Objects.requireNonNull;
 public final class Formula extends NativeObject {
   private final String text;
 
-  Formula(Device device, String text) {
+  Formula(Device device, Scope scope, String text) {
     super(
-        device, Native.formulaParse(device, requireNonNull(text, "text")), Native::formulaRelease);
+        device,
+        Native.formulaParse(device, scope, Binding.spell("text", text)),
+        Native::formulaRelease);
     this.text = text;
   }
 
@@ -31,17 +34,29 @@ public final class Formula extends NativeObject {
 
   /** Binds a name to an array, which broadcasts as in NumPy. */
   public Formula bind(String name, DeviceArray array) {
-    Native.formulaBind(this, requireNonNull(name, "name"), requireNonNull(array, "array"), 0);
-    return this;
+    return bind(name, Binding.of(array));
   }
 
   /** Binds a name to a scalar. */
   public Formula bind(String name, double value) {
-    Native.formulaBind(this, requireNonNull(name, "name"), null, value);
+    return bind(name, Binding.of(value));
+  }
+
+  /** Binds a name to a table, which the formula calls like a function. */
+  public Formula bind(String name, Interpolator table) {
+    return bind(name, requireNonNull(table, "table").binding());
+  }
+
+  private Formula bind(String name, Binding binding) {
+    Native.formulaBind(
+        this, Binding.spell("name", name), binding.array(), binding.outside(), binding.value());
     return this;
   }
 
-  /** Sets what neighbours beyond an array's ends are. The default is {@link Boundary#WRAP}. */
+  /**
+   * Sets what lies beyond an array's ends, for neighbours and for {@code at}. Until this is called,
+   * neighbours wrap, and {@code at} reads NaN there and adds nothing.
+   */
   public Formula boundary(Boundary boundary) {
     Native.formulaBoundary(this, Native.code(requireNonNull(boundary, "boundary")));
     return this;
@@ -53,7 +68,20 @@ public final class Formula extends NativeObject {
    * this formula follow a new seed, and this call can itself be recorded.
    */
   public Formula seed(long seed) {
-    Native.formulaSeed(this, seed);
+    return randomPosition(new RandomPosition(seed, 0));
+  }
+
+  /**
+   * Waits for queued work, and returns how far the random numbers have got; zeros if it draws none.
+   */
+  public RandomPosition randomPosition() {
+    long[] position = Native.formulaGetRandom(this);
+    return new RandomPosition(position[0], position[1]);
+  }
+
+  /** Makes the random numbers go on from there. Like {@link #seed}, it reaches recordings too. */
+  public Formula randomPosition(RandomPosition position) {
+    Native.formulaSetRandom(this, requireNonNull(position, "position").seed(), position.runs());
     return this;
   }
 

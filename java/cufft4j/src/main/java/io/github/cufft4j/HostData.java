@@ -286,4 +286,14 @@ public final class HostData extends Data {
   private String scalars() {
     return doubles ? "doubles" : "floats";
   }
+
+  @Override
+  public String toString() {
+    String precision = doubles ? "doubles" : "floats";
+    String parts =
+        form == Form.SPLIT ? ", in two parts" : form == Form.REAL ? ", as real parts" : "";
+    String extents = Arrays.toString(Arrays.copyOf(new int[] {extent0, extent1, extent2}, depth));
+    return "HostData of %s %s%s%s"
+        .formatted(extents, precision, offset == 0 ? "" : " from offset " + offset, parts);
+  }
 }

@@ -18,4 +18,9 @@ public final class Indices implements AutoCloseable {
   public void close() {
     values.close();
   }
+
+  @Override
+  public String toString() {
+    return size() + " indices on " + values.device();
+  }
 }

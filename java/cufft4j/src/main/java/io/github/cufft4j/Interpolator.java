@@ -3,6 +3,7 @@ package io.github.cufft4j;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Looks up points in a table, from {@link Device#interpolator}.
@@ -24,7 +25,7 @@ public final class Interpolator implements AutoCloseable {
     FILL
   }
 
-  private record Table(DeviceArray memory, int rank, long scalarsPerPoint) {}
+  private record Table(DeviceArray memory, int rank, long scalarsPerPoint, String description) {}
 
   private final Table table;
   private final Outside outside;
@@ -46,9 +47,15 @@ public final class Interpolator implements AutoCloseable {
         flat ? Arrays.stream(axes).mapToLong(Axis::samples).toArray() : values.ownShape();
 
     long handle = Native.tableMake(device, code, axes, Native.code(dtype), shape, values);
+    List<String> along = Arrays.stream(axes).map(Axis::toString).toList();
     long scalars = (shape.length > axes.length ? shape[0] : 1) * dtype.parts();
     return new Interpolator(
-        new Table(DeviceArray.opaque(device, handle), axes.length, scalars),
+        new Table(
+            DeviceArray.opaque(device, handle),
+            axes.length,
+            scalars,
+            "%s Interpolator of %s %s over %s"
+                .formatted(method, dtype, Arrays.toString(shape), along)),
         Outside.DEFAULT,
         Double.NaN);
   }
@@ -110,6 +117,50 @@ public final class Interpolator implements AutoCloseable {
     run(true, out, coordinates);
   }
 
+  /**
+   * Replaces the table by values of the same type and shape, and returns this interpolator. All
+   * that shares the table sees them, formulas and recordings too. From a device array, this call
+   * can itself be recorded.
+   */
+  public Interpolator update(Data values) {
+    Native.tableUpdate(table.memory, HostChecks.checkAlive("values", values));
+    return this;
+  }
+
+  /** As {@link #update(Data)}, for real values in a flat array. */
+  public Interpolator update(double[] values) {
+    return update(HostData.any("values", values));
+  }
+
+  /** As {@link #update(Data)}, for real values in a flat array. */
+  public Interpolator update(float[] values) {
+    return update(HostData.any("values", values));
+  }
+
+  /** As {@link #update(Data)}, for real values in a jagged array. */
+  public Interpolator update(double[][] values) {
+    return update(HostData.any("values", values));
+  }
+
+  /** As {@link #update(Data)}, for real values in a jagged array. */
+  public Interpolator update(float[][] values) {
+    return update(HostData.any("values", values));
+  }
+
+  /** As {@link #update(Data)}, for real values in a jagged array. */
+  public Interpolator update(double[][][] values) {
+    return update(HostData.any("values", values));
+  }
+
+  /** As {@link #update(Data)}, for real values in a jagged array. */
+  public Interpolator update(float[][][] values) {
+    return update(HostData.any("values", values));
+  }
+
+  Binding binding() {
+    return new Binding(table.memory, Native.code(outside), fill);
+  }
+
   /** Frees the table. */
   @Override
   public void close() {
@@ -152,5 +203,12 @@ public final class Interpolator implements AutoCloseable {
 
   private static String name(int axis) {
     return "coordinates[" + axis + "]";
+  }
+
+  @Override
+  public String toString() {
+    String rule =
+        outside == Outside.DEFAULT ? "" : ", outside " + (outside == Outside.FILL ? fill : outside);
+    return table.description + rule + ", on " + table.memory.device();
   }
 }

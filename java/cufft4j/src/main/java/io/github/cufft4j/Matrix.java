@@ -111,4 +111,9 @@ public final class Matrix implements AutoCloseable {
     double[] vector = new double[Shapes.javaLength(Math.min(rows(), columns()))];
     return Native.matrixEigenpair(entries, start, tolerance, maxIterations, HostData.of(vector));
   }
+
+  @Override
+  public String toString() {
+    return "Matrix " + entries;
+  }
 }

@@ -56,4 +56,14 @@ public final class MemoryPool {
   public void trim() {
     Native.deviceTrimMemory(device);
   }
+
+  @Override
+  public String toString() {
+    return Stat.describe(
+        device,
+        "MemoryPool",
+        () ->
+            "%s bytes used of at most %s, %s idle, %s allocations"
+                .formatted(usedBytes(), maxBytes(), idleBytes(), allocations()));
+  }
 }

@@ -78,6 +78,8 @@ final class Native {
 
   static native long arrayReshape(NativeObject array, long[] shape);
 
+  static native double arrayGet(NativeObject array, long[] indices);
+
   static native void copy(NativeObject source, NativeObject target);
 
   /** Null {@code axes} means all. */
@@ -90,25 +92,43 @@ final class Native {
   static native void fftRun(
       NativeObject device, byte[] spec, int flags, NativeObject in, NativeObject out);
 
-  static native long formulaParse(NativeObject device, String text);
+  /** {@code scope} may be null. */
+  static native long formulaParse(NativeObject device, NativeObject scope, String text);
 
   static native void formulaRelease(long handle);
 
-  /** Null {@code array} binds the value. */
+  /** Takes the parts of a {@link Binding}. */
   static native void formulaBind(
-      NativeObject formula, String name, NativeObject array, double value);
+      NativeObject formula, String name, NativeObject array, int outside, double value);
+
+  static native long scopeMake(NativeObject device);
+
+  static native void scopeRelease(long handle);
+
+  /** Takes the parts of a {@link Binding}. */
+  static native void scopeBind(
+      NativeObject scope, String name, NativeObject array, int outside, double value);
 
   static native void formulaBoundary(NativeObject formula, int boundary);
 
-  static native void formulaSeed(NativeObject formula, long seed);
+  static native void formulaSetRandom(NativeObject formula, long seed, long runs);
+
+  static native long[] formulaGetRandom(NativeObject formula);
 
   static native void formulaRun(NativeObject formula);
 
   static native long recordingBegin(NativeObject device);
 
-  static native void recordingFinish(NativeObject recording);
+  /** Returns the number of commands. */
+  static native long recordingFinish(NativeObject recording);
 
   static native void recordingRun(NativeObject recording, long times, boolean waits);
+
+  /**
+   * Returns the replays made, those before this call included; negated if the flag stopped them.
+   */
+  static native long recordingRunUntil(
+      NativeObject recording, NativeObject done, long made, long limit);
 
   static native void recordingClose(NativeObject recording);
 
@@ -128,6 +148,8 @@ final class Native {
 
   static native void arrayFftshift(
       NativeObject source, NativeObject target, long[] axes, boolean inverse);
+
+  static native void arrayTranspose(NativeObject source, NativeObject target, long[] axes);
 
   static native void arrayConvert(NativeObject source, NativeObject target);
 
@@ -169,6 +191,8 @@ final class Native {
 
   static native long tableMake(
       NativeObject device, int method, Axis[] axes, int dtype, long[] shape, NativeObject values);
+
+  static native void tableUpdate(NativeObject table, NativeObject values);
 
   static native void interpolate(
       NativeObject table,

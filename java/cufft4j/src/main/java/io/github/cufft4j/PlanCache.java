@@ -46,4 +46,14 @@ public final class PlanCache {
   public void clear() {
     Native.deviceClearPlans(device);
   }
+
+  @Override
+  public String toString() {
+    return Stat.describe(
+        device,
+        "PlanCache",
+        () ->
+            "%s plans of at most %s, %s bytes, %s made"
+                .formatted(size(), maxPlans(), bytes(), plansMade()));
+  }
 }

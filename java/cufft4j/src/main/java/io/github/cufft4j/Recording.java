@@ -11,6 +11,7 @@ public final class Recording extends NativeObject implements AutoCloseable {
   private static final long SLICE_NANOSECONDS = 20_000_000;
 
   private volatile long replaysPerSlice = 1;
+  private volatile long commands;
 
   private Recording(Device device) {
     super(device, Native.recordingBegin(device), Native::recordingRelease);
@@ -22,7 +23,7 @@ public final class Recording extends NativeObject implements AutoCloseable {
     boolean finished = false;
     try {
       calls.run();
-      Native.recordingFinish(recording);
+      recording.commands = Native.recordingFinish(recording);
       finished = true;
       return recording;
     } finally {
@@ -49,26 +50,62 @@ public final class Recording extends NativeObject implements AutoCloseable {
    * @throws RunInterruptedException if the thread is interrupted with replays still to come
    */
   public void run(long times) {
-    if (times < 0) {
-      throw new IllegalArgumentException("times: needed at least 0, given " + times);
-    }
+    checkCount("times", times);
     long done = 0;
     for (long slice = replaysPerSlice; times - done > slice; slice = replaysPerSlice) {
       long start = System.nanoTime();
       Native.recordingRun(this, slice, true);
-      long fitting = slice * SLICE_NANOSECONDS / Math.max(1, System.nanoTime() - start);
-      replaysPerSlice = Math.max(1, Math.min(fitting, 8 * slice));
       done += slice;
-      if (Thread.currentThread().isInterrupted()) {
-        throw new RunInterruptedException(done, times);
-      }
+      endSlice(slice, start, done, times);
     }
     Native.recordingRun(this, times - done, false);
+  }
+
+  /**
+   * Replays the calls until a replay leaves {@code done} other than 0, or {@code limit} replays are
+   * made, and returns how many were. NaN stops it too. What {@code done} holds beforehand does not
+   * matter. A GPU decides by itself, with no trip to the host for each replay.
+   *
+   * @param done an array of one element, which the recorded calls write
+   * @throws IllegalStateException if the recording or anything that it uses is closed
+   * @throws RunInterruptedException if the thread is interrupted with replays still to come
+   */
+  public long runUntil(DeviceArray done, long limit) {
+    requireNonNull(done, "done");
+    checkCount("limit", limit);
+    for (long made = 0; ; ) {
+      long slice = Math.min(replaysPerSlice, limit - made);
+      long start = System.nanoTime();
+      made = Native.recordingRunUntil(this, done, made, made + slice);
+      if (made < 0 || made == limit) {
+        return Math.abs(made);
+      }
+      endSlice(slice, start, made, limit);
+    }
+  }
+
+  private static void checkCount(String name, long count) {
+    if (count < 0) {
+      throw new IllegalArgumentException(name + ": needed at least 0, given " + count);
+    }
+  }
+
+  private void endSlice(long slice, long start, long made, long wanted) {
+    long fitting = slice * SLICE_NANOSECONDS / Math.max(1, System.nanoTime() - start);
+    replaysPerSlice = Math.max(1, Math.min(fitting, 8 * slice));
+    if (Thread.currentThread().isInterrupted()) {
+      throw new RunInterruptedException(made, wanted);
+    }
   }
 
   /** Frees the recording's scratch memory and lets go of its plans and arrays. */
   @Override
   public void close() {
     Native.recordingClose(this);
+  }
+
+  @Override
+  public String toString() {
+    return "Recording of " + commands + " commands on " + owner;
   }
 }

@@ -2,6 +2,8 @@ package io.github.cufft4j;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
+
 /**
  * Fourier resampling of periodic fields, from {@link Device#resampler}: {@code
  * scipy.signal.resample} along each axis whose length changes. It is an immutable description and
@@ -60,5 +62,12 @@ public final class Resampler {
             [Shapes.outputLength(requireNonNull(in, "in").length, from, to, interleaved ? 2 : 1)];
     resample(in, out);
     return out;
+  }
+
+  @Override
+  public String toString() {
+    return "Resampler from %s to %s%s, on %s"
+        .formatted(
+            Arrays.toString(from), Arrays.toString(to), interleaved ? ", complex" : "", device);
   }
 }

@@ -1,5 +1,7 @@
 package io.github.cufft4j;
 
+import java.util.function.Supplier;
+
 /** What a device counts. */
 @SharedWithC(type = "Stat", prefix = "STAT_")
 enum Stat {
@@ -17,5 +19,14 @@ enum Stat {
 
   long of(Device device) {
     return Native.deviceStat(device, Native.code(this));
+  }
+
+  /** For a {@code toString}, which must not throw once the device has gone. */
+  static String describe(Device device, String owner, Supplier<String> stats) {
+    try {
+      return owner + " of " + device + ": " + stats.get();
+    } catch (IllegalStateException | DeviceException gone) {
+      return owner + " of " + device + ": " + gone.getMessage();
+    }
   }
 }

@@ -7,6 +7,7 @@ import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.Formula;
 import io.github.cufft4j.Recording;
+import io.github.cufft4j.Scope;
 import java.util.Locale;
 
 /** Richardson-Lucy deconvolution of a blurred volume of beads. Arguments: size, iterations. */
@@ -17,12 +18,12 @@ public final class Deconvolution {
     int n = args.length > 0 ? Integer.parseInt(args[0]) : 96;
     int iterations = args.length > 1 ? Integer.parseInt(args[1]) : 50;
     try (Device dev = Device.open()) {
-      DeviceArray truth = dev.array(DType.FLOAT32, n, n, n);
-      dev.formula("truth = rand() < 0.002 ? 100 : 0.1").bind("truth", truth).seed(1).run();
-      DeviceArray spread = dev.array(DType.FLOAT32, 11, 7, 7);
-      dev.formula(
+      Scope s = dev.scope();
+      DeviceArray truth = s.array("truth", DType.FLOAT32, n, n, n);
+      s.formula("truth = rand() < 0.002 ? 100 : 0.1").seed(1).run();
+      DeviceArray spread = s.array("psf", DType.FLOAT32, 11, 7, 7);
+      s.formula(
               "psf = exp(-(abs2(index(0) - 5) / 6 + abs2(index(1) - 3) / 2 + abs2(index(2) - 3) / 2)) / 27.3")
-          .bind("psf", spread)
           .run();
       Convolution blur = dev.convolution(spread, n, n, n).boundary(Boundary.REFLECT);
       DeviceArray observed = dev.array(DType.FLOAT32, n, n, n);
@@ -32,8 +33,8 @@ public final class Deconvolution {
       System.out.printf(
           Locale.ROOT,
           "Relative error %.3f blurred, %.3f after %d iterations%n",
-          error(observed, truth),
-          error(restored, truth),
+          error(s, observed),
+          error(s, restored),
           iterations);
     }
   }
@@ -41,21 +42,16 @@ public final class Deconvolution {
   /** Returns a new array, which starts as the observed one. */
   public static DeviceArray restore(Convolution blur, DeviceArray observed, int iterations) {
     Device dev = observed.device();
-    DeviceArray estimate = dev.array(observed.dtype(), observed.shape()).copyFrom(observed);
-    try (DeviceArray work = dev.array(observed.dtype(), observed.shape());
-        DeviceArray coverage = dev.array(observed.dtype(), observed.shape())) {
+    Scope s = dev.scope().bind("observed", observed);
+    DeviceArray estimate =
+        s.array("estimate", observed.dtype(), observed.shape()).copyFrom(observed);
+    try (DeviceArray work = s.array("work", observed.dtype(), observed.shape());
+        DeviceArray coverage = s.array("coverage", observed.dtype(), observed.shape())) {
       // Near the edges a voxel's light does not add up to 1.
-      dev.formula("work = 1").bind("work", work).run();
+      s.formula("work = 1").run();
       blur.adjoint(work, coverage);
-      Formula compare =
-          dev.formula("work = observed / max(work, 1e-12)")
-              .bind("work", work)
-              .bind("observed", observed);
-      Formula correct =
-          dev.formula("estimate *= work / coverage")
-              .bind("estimate", estimate)
-              .bind("work", work)
-              .bind("coverage", coverage);
+      Formula compare = s.formula("work = observed / max(work, 1e-12)");
+      Formula correct = s.formula("estimate *= work / coverage");
       try (Recording iteration =
           dev.record(
               () -> {
@@ -70,15 +66,9 @@ public final class Deconvolution {
     return estimate;
   }
 
-  private static double error(DeviceArray got, DeviceArray truth) {
-    try (DeviceArray error = got.device().array(DType.FLOAT64)) {
-      got.device()
-          .formula("error = sqrt(sum(abs2(got - truth)) / sum(abs2(truth)))")
-          .bind("error", error)
-          .bind("got", got)
-          .bind("truth", truth)
-          .run();
-      return error.toDoubleArray()[0];
-    }
+  private static double error(Scope s, DeviceArray got) {
+    DeviceArray error = s.array("error", DType.FLOAT64);
+    s.formula("error = sqrt(sum(abs2(got - truth)) / sum(abs2(truth)))").bind("got", got).run();
+    return error.getDouble();
   }
 }

@@ -5,10 +5,9 @@ import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.Fft;
 import io.github.cufft4j.Formula;
-import io.github.cufft4j.Indices;
 import io.github.cufft4j.Recording;
+import io.github.cufft4j.Scope;
 import java.util.Locale;
-import java.util.stream.LongStream;
 
 /**
  * FT of the NAS Parallel Benchmarks: the heat equation by 3-D FFTs. Argument: the class, S or B.
@@ -36,22 +35,17 @@ public final class NasFt {
 
   /** Returns the real and imaginary part of each step's checksum. */
   public static double[][] checksums(Device dev, int nx, int ny, int nz, int steps) {
+    Scope s = dev.scope().bind("nx", nx).bind("ny", ny).bind("nz", nz);
     DeviceArray spectrum =
-        dev.array(DType.COMPLEX128, nz, ny, nx).copyFromSlices(noise(nz, 2 * ny * nx));
-    DeviceArray u = dev.array(DType.COMPLEX128, nz, ny, nx);
-    DeviceArray samples = dev.array(DType.COMPLEX128, SAMPLES);
-    DeviceArray checksum = dev.array(DType.COMPLEX128);
-    Indices places =
-        dev.indices(
-            LongStream.rangeClosed(1, SAMPLES)
-                .map(j -> (5 * j % nz * ny + 3 * j % ny) * nx + j % nx)
-                .toArray());
+        s.array("w", DType.COMPLEX128, nz, ny, nx).copyFromSlices(noise(nz, 2 * ny * nx));
+    DeviceArray u = s.array("u", DType.COMPLEX128, nz, ny, nx);
+    DeviceArray checksum = s.array("checksum", DType.COMPLEX128);
+    s.array("j", DType.FLOAT64, SAMPLES);
+    s.formula("j = index(0) + 1").run();
     Fft fft = dev.fft(nz, ny, nx);
     Formula decay =
-        dev.formula("s *= exp(-4e-6 * PI * PI * (abs2(mode(0)) + abs2(mode(1)) + abs2(mode(2))))")
-            .bind("s", spectrum);
-    Formula add =
-        dev.formula("checksum = sum(samples)").bind("checksum", checksum).bind("samples", samples);
+        s.formula("w *= exp(-4e-6 * PI * PI * (abs2(mode(0)) + abs2(mode(1)) + abs2(mode(2))))");
+    Formula add = s.formula("checksum = sum(u.at(5 * j % nz, 3 * j % ny, j % nx))");
 
     fft.forward(spectrum);
     Recording step =
@@ -59,7 +53,7 @@ public final class NasFt {
             () -> {
               decay.run();
               fft.inverse(spectrum, u);
-              u.takeInto(samples, places);
+
               add.run();
             });
     double[][] checksums = new double[steps][];

@@ -8,6 +8,7 @@ import io.github.cufft4j.Formula;
 import io.github.cufft4j.Norm;
 import io.github.cufft4j.RealFft;
 import io.github.cufft4j.Recording;
+import io.github.cufft4j.Scope;
 
 /**
  * Two-dimensional flow on a doubly periodic square: dz/dt = psi_y z_x - psi_x z_y - nu
@@ -33,30 +34,26 @@ public final class Vorticity {
       """;
 
   private final Device dev;
+  private final Scope scope;
   private final int n;
-  private final double side;
   private final RealFft fft;
   private final DeviceArray field;
   private final DeviceArray z;
-  private final DeviceArray stage;
-  private final DeviceArray total;
-  private final DeviceArray force;
   private final DeviceArray gradients;
   private final Recording step;
 
   private Vorticity(Device dev, int n, double side, double dt, double damping, boolean forced) {
     this.dev = dev;
     this.n = n;
-    this.side = side;
+    scope = dev.scope().bind("unit", 2 * Math.PI / side).bind("dt", dt).bind("force", 0);
     fft = dev.realFft(n, n);
-    field = dev.array(DType.FLOAT64, n, n);
-    z = spectrum();
-    stage = spectrum();
-    total = spectrum();
-    force = forced ? spectrum() : dev.array(DType.FLOAT64);
-    gradients = dev.array(DType.COMPLEX128, 4, n, n / 2 + 1);
-    double nu = damping / (dt * Math.pow(2 * Math.pow(Math.PI * n / side, 2), 2));
-    Runnable rungeKutta = rungeKutta(dt, nu);
+    field = scope.array("field", DType.FLOAT64, n, n);
+    z = spectrum("z");
+    spectrum("w");
+    spectrum("total");
+    gradients = stack(DType.COMPLEX128, n / 2 + 1, "psiX", "psiY", "zX", "zY");
+    scope.bind("nu", damping / (dt * Math.pow(2 * Math.pow(Math.PI * n / side, 2), 2)));
+    Runnable rungeKutta = rungeKutta(dt);
     Runnable stir = forced ? stirring(dt) : () -> {};
     step =
         dev.record(
@@ -69,13 +66,13 @@ public final class Vorticity {
   /** An elliptical vortex that winds itself up. */
   public static Vorticity vortex(Device dev, int n) {
     Vorticity flow = new Vorticity(dev, n, 1, 0.25 / n, 2, false);
-    dev.formula(
+    flow.scope
+        .formula(
             """
         let x = index(1) / size(1) - 0.5
         let y = index(0) / size(0) - 0.5
-        psi = -0.25 * exp(-(4*x*x + y*y) / 0.045)
+        field = -0.25 * exp(-(4*x*x + y*y) / 0.045)
         """)
-        .bind("psi", flow.field)
         .run();
     flow.fft.forward(flow.field, flow.z);
     flow.withGradients("z *= -k2; total = z; w = z").run();
@@ -97,78 +94,58 @@ public final class Vorticity {
     return field.toDoubleArray();
   }
 
-  private DeviceArray spectrum() {
-    return dev.array(DType.COMPLEX128, n, n / 2 + 1);
+  private DeviceArray spectrum(String name) {
+    return scope.array(name, DType.COMPLEX128, n, n / 2 + 1);
+  }
+
+  /** One array, so that one call transforms it, whose slices have these names. */
+  private DeviceArray stack(DType dtype, int columns, String... names) {
+    DeviceArray stack = dev.array(dtype, names.length, n, columns);
+    for (int i = 0; i < names.length; i++) {
+      scope.bind(names[i], stack.slice(i));
+    }
+    return stack;
   }
 
   /** An update that sets w, the next stage's state, fused with the gradients of that state. */
   private Formula withGradients(String update) {
-    return dev.formula(WAVENUMBERS + update + "\n" + GRADIENTS)
-        .bind("unit", 2 * Math.PI / side)
-        .bind("z", z)
-        .bind("w", stage)
-        .bind("total", total)
-        .bind("psiX", gradients.slice(0))
-        .bind("psiY", gradients.slice(1))
-        .bind("zX", gradients.slice(2))
-        .bind("zY", gradients.slice(3));
+    return scope.formula(WAVENUMBERS + update + "\n" + GRADIENTS);
   }
 
-  private Runnable rungeKutta(double dt, double nu) {
-    DeviceArray onGrid = dev.array(DType.FLOAT64, 4, n, n);
-    DeviceArray advection = spectrum();
+  private Runnable rungeKutta(double dt) {
+    DeviceArray onGrid = stack(DType.FLOAT64, n, "gridPsiX", "gridPsiY", "gridZX", "gridZY");
+    DeviceArray advection = spectrum("advection");
     RealFft batch = dev.realFft(4, n, n).axes(1, 2).norm(Norm.NONE);
-    Formula product =
-        dev.formula("advection = psiY * zX - psiX * zY")
-            .bind("advection", field)
-            .bind("psiX", onGrid.slice(0))
-            .bind("psiY", onGrid.slice(1))
-            .bind("zX", onGrid.slice(2))
-            .bind("zY", onGrid.slice(3));
+    Formula product = scope.formula("field = gridPsiY * gridZX - gridPsiX * gridZY");
     String slope = "let slope = advection - nu * k2 * k2 * w\n";
     Formula middle = withGradients(slope + "total += weight * slope; w = z + ahead * slope");
-    Formula last =
-        withGradients(slope + "z = total + dt * (slope / 6 + force); total = z; w = z")
-            .bind("dt", dt)
-            .bind("force", force);
+    Formula last = withGradients(slope + "z = total + dt * (slope / 6 + force); total = z; w = z");
     return () -> {
       for (int i = 0; i < 4; i++) {
         batch.inverseDestroying(gradients, onGrid);
         product.run();
         fft.forward(field, advection);
-        Formula update =
-            i == 3
-                ? last
-                : middle
-                    .bind("weight", i == 0 ? dt / 6 : dt / 3)
-                    .bind("ahead", i < 2 ? dt / 2 : dt);
-        update.bind("advection", advection).bind("nu", nu).run();
+        scope.bind("weight", i == 0 ? dt / 6 : dt / 3).bind("ahead", i < 2 ? dt / 2 : dt);
+        (i < 3 ? middle : last).run();
       }
     };
   }
 
   /** Sets the first force, and returns the step that lets it drift. */
   private Runnable stirring(double dt) {
-    DeviceArray weights = dev.array(DType.FLOAT64, n, n);
-    DeviceArray squares = dev.array(DType.FLOAT64);
-    dev.formula(
+    scope.array("weights", DType.FLOAT64, n, n);
+    scope.array("squares", DType.FLOAT64);
+    scope
+        .formula(
             "weights = exp(-pow(hypot(mode(0), mode(1)) - 4, 2) / 2); squares = sum(weights * weights)")
-        .bind("weights", weights)
-        .bind("squares", squares)
         .run();
 
-    DeviceArray noise = dev.array(DType.COMPLEX128, n, n);
-    DeviceArray fresh = spectrum();
+    DeviceArray noise = scope.array("noise", DType.COMPLEX128, n, n);
+    DeviceArray fresh = spectrum("fresh");
+    spectrum("force");
     Fft unscaled = dev.fft(n, n).norm(Norm.NONE);
-    Formula draw =
-        dev.formula("noise = complex(randn(), randn()) * weights / sqrt(squares)")
-            .bind("noise", noise)
-            .bind("weights", weights)
-            .bind("squares", squares);
-    Formula blend =
-        dev.formula("force = a * force + sqrt(1 - a*a) * fresh")
-            .bind("force", force)
-            .bind("fresh", fresh);
+    Formula draw = scope.formula("noise = complex(randn(), randn()) * weights / sqrt(squares)");
+    Formula blend = scope.formula("force = a * force + sqrt(1 - a*a) * fresh");
     Runnable stir =
         () -> {
           draw.run();

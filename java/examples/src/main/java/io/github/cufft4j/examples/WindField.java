@@ -21,20 +21,23 @@ public final class WindField {
 
   private WindField() {}
 
-  public static void main(String[] args) throws IOException {
+  /** The Weibull scale by height in metres and direction in degrees. */
+  static Interpolator scale(Device dev) {
     double[][] table = new double[HEIGHTS.length][];
     for (int row = 0; row < HEIGHTS.length; row++) {
       double shear = Math.pow(HEIGHTS[row] / 100, 1.0 / 7);
       table[row] = Arrays.stream(SCALE).map(scale -> scale * shear).toArray();
     }
+    return dev.interpolator(
+        Interpolation.LINEAR, table, Axis.of(HEIGHTS), Axis.periodic(0, 360, 12));
+  }
+
+  public static void main(String[] args) throws IOException {
     double[] metres = IntStream.rangeClosed(10, 209).asDoubleStream().toArray();
     double[] degrees = IntStream.range(0, 360).asDoubleStream().toArray();
 
     try (Device dev = Device.open()) {
-      Interpolator wind =
-          dev.interpolator(
-              Interpolation.LINEAR, table, Axis.of(HEIGHTS), Axis.periodic(0, 360, 12));
-      double[] field = wind.onGrid(metres, degrees);
+      double[] field = scale(dev).onGrid(metres, degrees);
       System.out.printf(
           Locale.ROOT, "At 75 m and 225 degrees: %.9f m/s%n", field[(75 - 10) * 360 + 225]);
       Picture.write(field, 360, Path.of(args.length > 0 ? args[0] : "wind.png"));

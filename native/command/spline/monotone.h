@@ -1,4 +1,8 @@
-#include "ops/interpolation/monotone.h"
+// The slopes of SciPy's PchipInterpolator, in the form in which a table stores them. A value that
+// is not finite splits the line in two. Both back ends compile this header.
+#pragma once
+
+#include "command/spline/line.h"
 
 // Only ratios of widths are used, and no secants, which could overflow.
 typedef struct {
@@ -7,21 +11,22 @@ typedef struct {
   double rise;  // times SLOPE_SHARE
 } Interval;
 
-static Interval interval_at(const TableAxis *axis, const double *knots, const double *values,
-                            int64_t index) {
+SHARED Interval interval_at(const Line *line, int64_t index) {
+  const TableAxis *axis = line->axis;
   int64_t i = modulo(index, axis->intervals);
-  const double *nodes = knots + axis->first_knot;
-  double rise = values[i + 1] * SLOPE_SHARE - values[i] * SLOPE_SHARE;
-  return (Interval){(axis->periodic || i == index) && isfinite(rise),
-                    axis->uniform ? axis->spacing : nodes[i + 1] - nodes[i], rise};
+  const double *nodes = line->knots + axis->first_knot;
+  double rise = line_value(line, i + 1) * SLOPE_SHARE - line_value(line, i) * SLOPE_SHARE;
+  Interval interval = {(axis->periodic || i == index) && isfinite(rise),
+                       axis->uniform ? axis->spacing : nodes[i + 1] - nodes[i], rise};
+  return interval;
 }
 
-static int sign_of(double x) {
+SHARED int sign_of(double x) {
   return (x > 0) - (x < 0);
 }
 
 // A one-sided estimate from three points, limited so that the end interval stays monotone.
-static double end_rise(Interval near, Interval far) {
+SHARED double end_rise(Interval near, Interval far) {
   if (!far.exists) return near.rise;
   double share = near.width / (near.width + far.width);
   double foreseen = far.rise == 0 ? 0 : far.rise * (near.width / far.width);
@@ -31,15 +36,14 @@ static double end_rise(Interval near, Interval far) {
 }
 
 // Between two intervals it is Fritsch and Butland's weighted harmonic mean.
-double monotone_slope(const TableAxis *axis, const double *knots, const double *values,
-                      int64_t node) {
-  Interval before = interval_at(axis, knots, values, node - 1);
-  Interval after = interval_at(axis, knots, values, node);
-  double reach = node_reach(axis, knots, node);
+SHARED double monotone_slope(const Line *line, int64_t node) {
+  Interval before = interval_at(line, node - 1);
+  Interval after = interval_at(line, node);
+  double reach = node_reach(line->axis, line->knots, node);
   if (!before.exists && !after.exists) return 0;
   if (!before.exists || !after.exists) {
     Interval near = after.exists ? after : before;
-    Interval far = interval_at(axis, knots, values, after.exists ? node + 1 : node - 2);
+    Interval far = interval_at(line, after.exists ? node + 1 : node - 2);
     return end_rise(near, far) * (reach / near.width);
   }
   if (sign_of(before.rise) * sign_of(after.rise) <= 0) return 0;

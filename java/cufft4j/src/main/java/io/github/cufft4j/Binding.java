@@ -1,0 +1,27 @@
+package io.github.cufft4j;
+
+import static java.util.Objects.requireNonNull;
+
+import java.text.Normalizer;
+
+/**
+ * What a formula's name stands for, as C takes it: a scalar, an array, or a table with its rule for
+ * points outside.
+ */
+record Binding(DeviceArray array, int outside, double value) {
+  private static final int NO_TABLE = -1;
+
+  static Binding of(double value) {
+    return new Binding(null, NO_TABLE, value);
+  }
+
+  static Binding of(DeviceArray array) {
+    return new Binding(requireNonNull(array, "array"), NO_TABLE, 0);
+  }
+
+  /** One spelling for letters that look alike: a composed accent, and mu for the micro sign. */
+  static String spell(String what, String text) {
+    return Normalizer.normalize(requireNonNull(text, what), Normalizer.Form.NFC)
+        .replace('\u00b5', '\u03bc');
+  }
+}

@@ -1,0 +1,81 @@
+package io.github.cufft4j;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.UUID;
+
+/** Saves a {@code .npy} file: first under another name, which it swaps for the right one. */
+final class NpyWriter {
+  private NpyWriter() {}
+
+  static void save(DeviceArray array, Path file) throws IOException {
+    Path target = destination(file);
+    Path draft = target.resolveSibling(".cufft4j-" + UUID.randomUUID() + ".tmp");
+    // An interrupted run is just when a checkpoint is wanted, but the flag would close the channel.
+    boolean interrupted = Thread.interrupted();
+    try {
+      try (FileChannel channel =
+          FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        copyPermissions(target, draft);
+        write(array, channel);
+      }
+      Files.move(
+          draft, target, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Behind any link, so that the link stays one. */
+  private static Path destination(Path file) throws IOException {
+    boolean exists = Files.exists(file);
+    Path target = exists ? file.toRealPath() : file.toAbsolutePath();
+    if (exists && !Files.isRegularFile(target)) {
+      throw new FileSystemException(
+          file.toString(), null, "it is a folder or a device, not a file");
+    }
+    if (!Files.isDirectory(target.getParent())) {
+      throw new NoSuchFileException(file.toString(), null, "its folder does not exist");
+    }
+    if (!Files.isWritable(target.getParent()) || (exists && !Files.isWritable(target))) {
+      throw new AccessDeniedException(file.toString(), null, "it or its folder cannot be written");
+    }
+    return target;
+  }
+
+  private static void copyPermissions(Path from, Path to) throws IOException {
+    PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
+    if (view != null && Files.exists(from)) {
+      view.setPermissions(Files.getPosixFilePermissions(from));
+    }
+  }
+
+  private static void write(DeviceArray array, FileChannel channel) throws IOException {
+    drain(NpyHeader.encode(array.dtype(), array.shape()), channel);
+    NpyStream.forEachPiece(
+        array,
+        (piece, bytes, values) -> {
+          piece.copyTo(values);
+          drain(bytes, channel);
+        });
+    channel.force(true);
+  }
+
+  private static void drain(ByteBuffer bytes, FileChannel channel) throws IOException {
+    while (bytes.hasRemaining()) {
+      channel.write(bytes);
+    }
+  }
+}

@@ -1,0 +1,27 @@
+#include "cpu/cpu_commands.h"
+
+// A range of slots stands for its share of the tasks, and needs only its first slot.
+static void solve_range(const void *context, int thread, int64_t begin, int64_t end) {
+  const Solve solve = *(const Solve *)context;
+  Column slot = {solve.work ? solve.work + begin * 2 * solve_column_length(&solve) : NULL, 1};
+  int64_t share = divide_up(solve_tasks(&solve), solve.slots);
+  int64_t stop = min64(end * share, solve_tasks(&solve));
+  for (int64_t task = begin * share; task < stop; task++) {
+    int32_t *spoiled = solve_task(&solve, task, slot);
+    if (spoiled) __atomic_store_n(spoiled, 1, __ATOMIC_RELAXED);
+  }
+}
+
+void cpu_solve(Workers *workers, const Solve *solve) {
+  int64_t slot_nodes = divide_up(solve_tasks(solve), solve->slots) * solve->piece_nodes;
+  workers_for(workers, solve->slots, divide_up(GRAIN / 8, slot_nodes), solve_range, solve);
+}
+
+static void pack_range(const void *context, int thread, int64_t begin, int64_t end) {
+  const Pack pack = *(const Pack *)context;
+  for (int64_t i = begin; i < end; i++) pack_scalar(&pack, i);
+}
+
+void cpu_pack(Workers *workers, const Pack *pack) {
+  workers_for(workers, pack->table.count * pack->table.table_scalars, GRAIN, pack_range, pack);
+}

@@ -1,0 +1,78 @@
+#include "cuda/formula_reach_source.h"
+
+void write_arguments(FILE *out, const Instruction *instruction) {
+  for (int k = 0; k < MAX_ARGUMENTS && instruction->arguments[k] != NO_VALUE; k++)
+    WRITE("%sv%d", k ? ", " : "", instruction->arguments[k]);
+  WRITE(")");
+}
+
+void write_reach(FILE *out, const Program *program, const Instruction *instruction) {
+  const Signature *signature = &program->signature;
+  int name = instruction->number;
+  const Binding *binding = &signature->bindings[name];
+  DType dtype = (DType)binding->dtype;
+  const int16_t *given = instruction->arguments;
+  if (instruction->op == OP_PLACE) {
+    bool is_first = given[1] == NO_VALUE;
+    WRITE("offset_at(%d, (Boundary)%d, %s%d, v%d, a.words[%d].length)", signature->bounds_indices,
+          signature->boundary, is_first ? "" : "v", is_first ? 0 : given[1], given[0],
+          binding->extra + instruction->part);
+  } else if (instruction->op == OP_GATHER) {
+    WRITE("gather<%s, %d>(a.words[%d].data, v%d, %d)", cuda_type(dtype_real(dtype)),
+          dtype_parts(dtype), name, given[0], instruction->part);
+  } else if (instruction->op == OP_SCATTER) {
+    WRITE("pending%td.add(sink%d, ", instruction - program->instructions, name);
+    write_arguments(out, instruction);
+  } else {
+    WRITE("table_at<(DType)%d, %d, %d, %d, %d>(", dtype, binding->rank, binding->taps,
+          binding->stacked, binding->even);
+    WRITE("formula_lookup(tables + %d, a.words[%d].data, (DType)%d, %d, a.words[%d].value), %d, ",
+          binding->ordinal, name, signature->precision, binding->clamps, binding->extra,
+          instruction->part);
+    write_arguments(out, instruction);
+  }
+}
+
+static void write_sink(FILE *out, const Signature *signature, int name) {
+  const Binding *binding = &signature->bindings[name];
+  const char *real = cuda_type(dtype_real((DType)binding->dtype));
+  if (!binding->tallied) {
+    WRITE("const Target<%s> sink%d{(%s *)a.words[%d].data};\n", real, name, real, name);
+    return;
+  }
+  WRITE("const Tally<%s, %d, %d> sink%d{(%s *)a.words[%d].data, %d", real, binding->ordinal,
+        signature->tally_share, name, real, name, dtype_parts((DType)binding->dtype));
+  for (int axis = 0; axis < binding->rank; axis++)
+    WRITE(" * (int)a.words[%d].length", binding->extra + axis);
+  WRITE("};\n");
+}
+
+static void write_for_tallies(FILE *out, const Signature *signature, const char *method) {
+  for (int name = 0; name < MAX_FORMULA_NAMES; name++) {
+    if (signature->bindings[name].tallied) WRITE("sink%d.%s();\n", name, method);
+  }
+}
+
+void write_addition_members(FILE *out, const Program *program) {
+  const Signature *signature = &program->signature;
+  const char *barrier = signature->tally_share ? "__syncthreads();\n" : "";
+  bool has_sink[MAX_FORMULA_NAMES] = {false};
+  FOR_EACH_INSTRUCTION(at, program) {
+    if (at->op != OP_SCATTER) continue;
+    if (!has_sink[at->number]) write_sink(out, signature, at->number);
+    has_sink[at->number] = true;
+    WRITE("Pending<%d, %d> pending%td;\n",
+          dtype_parts((DType)signature->bindings[at->number].dtype), at->arguments[2] != NO_VALUE,
+          at - program->instructions);
+  }
+  WRITE("__forceinline__ void start() {\n");
+  write_for_tallies(out, signature, "clear");
+  WRITE("%s}\n__forceinline__ void stop() {\n", barrier);
+  FOR_EACH_INSTRUCTION(at, program) {
+    if (at->op == OP_SCATTER)
+      WRITE("pending%td.release(sink%d);\n", at - program->instructions, at->number);
+  }
+  WRITE("%s", barrier);
+  write_for_tallies(out, signature, "flush");
+  WRITE("}\n");
+}

@@ -1,0 +1,16 @@
+#include "os/special.h"
+
+#include <math.h>
+
+double log_gamma(double x) {
+  int sign;
+  return lgamma_r(x, &sign);
+}
+
+double bessel_j0(double x) {
+  return j0(x);
+}
+
+double bessel_j1(double x) {
+  return j1(x);
+}

@@ -1,0 +1,13 @@
+// Functions that standard C lacks, or has only in a form that threads cannot share. NVRTC compiles
+// this header too.
+#pragma once
+
+#ifdef __CUDACC_RTC__
+#define log_gamma(x) lgamma((double)(x))
+#define bessel_j0(x) j0((double)(x))
+#define bessel_j1(x) j1((double)(x))
+#else
+double log_gamma(double x);
+double bessel_j0(double x);
+double bessel_j1(double x);
+#endif

@@ -1,0 +1,26 @@
+package io.github.cufft4j;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+
+/** The answers that the scripts in tests/tools have written. */
+final class Resources {
+  private Resources() {}
+
+  static List<String> lines(String name) throws IOException {
+    try (InputStream file = Resources.class.getResourceAsStream("/" + name)) {
+      return new String(file.readAllBytes(), UTF_8).lines().toList();
+    }
+  }
+
+  static double[] numbers(String words) {
+    return Arrays.stream(words.split(" "))
+        .filter(word -> !word.isEmpty())
+        .mapToDouble(Double::parseDouble)
+        .toArray();
+  }
+}
