@@ -117,7 +117,7 @@ function(add_cuda_backend target)
   endif()
   set_source_files_properties(native/cuda/loader/inventory.c PROPERTIES
     COMPILE_DEFINITIONS "GPU_ARCHITECTURES=\"${architectures}\"")
-  embed_headers(cuda/kernels/formula.cuh)
+  embed_headers(cuda/kernels/formula_reach.cuh)
   embed_kernels(all native/cuda/launch/launch.c)
   embed_kernels(loop native/cuda/graph/loop_node.c)
 endfunction()

@@ -4,10 +4,6 @@
 
 #include "command/formula_run.h"
 
-static inline bool instruction_reaches(const Instruction *instruction) {
-  return instruction->op >= OP_PLACE && instruction->op <= OP_TABLE;
-}
-
 // `tallies` has TALLY_SCALARS entries. An addition has no `out`.
 void reach_run(const FormulaRun *run, const Instruction *instruction, const double *const *given,
                int count, double *tallies, double *out);

@@ -26,9 +26,11 @@ void write_reach(FILE *out, const Program *program, const Instruction *instructi
   } else {
     WRITE("table_at<(DType)%d, %d, %d, %d, %d>(", dtype, binding->rank, binding->taps,
           binding->stacked, binding->even);
-    WRITE("formula_lookup(tables + %d, a.words[%d].data, (DType)%d, %d, a.words[%d].value), %d, ",
-          binding->ordinal, name, signature->precision, binding->clamps, binding->extra,
-          instruction->part);
+    WRITE(
+        "formula_lookup((const Table *)tables + %d, a.words[%d].data, (DType)%d, %d, "
+        "a.words[%d].value), %d, ",
+        binding->ordinal, name, signature->precision, binding->clamps, binding->extra,
+        instruction->part);
     write_arguments(out, instruction);
   }
 }

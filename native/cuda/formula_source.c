@@ -178,11 +178,11 @@ static void write_class(FILE *out, const Program *program) {
   WRITE("struct F {\nusing Index = %s;\n", signature->wide ? "int64_t" : "uint32_t");
   WRITE("static constexpr int REDUCTIONS = %d, DEPTH = %d;\n", program->reductions,
         formula_depth(program));
-  WRITE("const FormulaArguments &a;\nconst Table *tables;\n");
+  WRITE("const FormulaArguments &a;\nconst void *tables;\n");
   write_phase(out, program, PHASE_UNIFORM);
   write_addition_members(out, program);
   WRITE(
-      "__forceinline__ F(const FormulaArguments &a, const Table *tables) : a(a), tables(tables) "
+      "__forceinline__ F(const FormulaArguments &a, const void *tables) : a(a), tables(tables) "
       "{}\n");
   WRITE(
       "__forceinline__ Index locate(Index visit) const { return %d ? visited_element(a.dims, %d, "
@@ -214,7 +214,10 @@ char *formula_source(const Program *program, Error *error) {
   FILE *out = writer.stream;
   int tables = program->signature.tables;
   WRITE("#define MAX_FORMULA_WORDS %d\n", program->signature.words);
-  WRITE("#define FORMULA_THREADS %d\n#include \"cuda/kernels/formula.cuh\"\n", FORMULA_THREADS);
+  bool reaches = false;
+  FOR_EACH_INSTRUCTION(at, program) reaches |= instruction_reaches(at);
+  WRITE("#define FORMULA_THREADS %d\n#include \"cuda/kernels/formula%s.cuh\"\n", FORMULA_THREADS,
+        reaches ? "_reach" : "");
   write_class(out, program);
   if (tables) WRITE("struct Tables { Table items[%d]; };\n", tables);
   for (int i = 0; i < 2; i++) {

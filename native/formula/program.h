@@ -91,6 +91,10 @@ static inline bool program_is_dense(const Program *program, const Instruction *l
   return !load->shifted && signature->bindings[load->number].axes == (1U << signature->rank) - 1;
 }
 
+static inline bool instruction_reaches(const Instruction *instruction) {
+  return instruction->op >= OP_PLACE && instruction->op <= OP_TABLE;
+}
+
 static inline bool instruction_writes(const Instruction *instruction) {
   return instruction->op == OP_STORE || instruction->op == OP_SCATTER;
 }

@@ -9,7 +9,7 @@
 //   reduction(r), finish(output, partials)
 #pragma once
 
-#include "cuda/kernels/formula_reach.cuh"
+#include "base/boundary.h"
 #include "formula/operations.h"
 
 #define AS_TEMPLATE(name, text, count, expression)       \
@@ -18,6 +18,10 @@
     return (T)(expression);                              \
   }
 FORMULA_OPERATIONS(AS_TEMPLATE)
+
+__device__ inline unsigned thread_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
 
 // Adds one axis to a flat offset, which stays negative once it has met a zero.
 template <Boundary BOUNDARY>
@@ -65,7 +69,7 @@ __device__ inline void combine_rows(Partial *partials) {
 
 // With reductions, a block's x, y and z run along inner, length and outer.
 template <typename F>
-__device__ inline void run_elements(const FormulaArguments &a, const Table *tables) {
+__device__ inline void run_elements(const FormulaArguments &a, const void *tables) {
   using Index = typename F::Index;
   F f(a, tables);
   f.start();
@@ -104,7 +108,7 @@ __device__ inline void run_elements(const FormulaArguments &a, const Table *tabl
 
 // A block's x runs along the outputs, and its y along the parts.
 template <typename F>
-__device__ inline void run_finish(const FormulaArguments &a, const Table *tables) {
+__device__ inline void run_finish(const FormulaArguments &a, const void *tables) {
   if constexpr (F::REDUCTIONS > 0) {
     const F f(a, tables);
     int64_t outputs = a.partials ? a.outer * a.inner : 0;

@@ -1,7 +1,9 @@
-// The part of a formula's kernels that reads and adds through `at`, and calls tables.
+// The part of a formula's kernels that reads and adds through `at`, and calls tables. Other
+// formulas compile sooner without it.
 #pragma once
 
 #include "command/formula_reach.h"
+#include "cuda/kernels/formula.cuh"
 
 // Without a branch, so that several loads can be in flight.
 template <typename Real, int PARTS>
@@ -19,10 +21,6 @@ __device__ __forceinline__ double table_at(Lookup lookup, int part, double a, do
   lookup.table.axes[RANK - 1].step = dtype_parts(TYPE);
   const double arguments[] = {a, b, c, d};
   return call_table(&lookup, dtype_real(TYPE), RANK, TAPS, STACKED, part, arguments);
-}
-
-__device__ inline unsigned thread_in_block() {
-  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
 // A large array, which takes each addition itself.
