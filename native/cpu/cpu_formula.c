@@ -162,8 +162,9 @@ static void run_stretch(const Evaluator *evaluator, int64_t visit, int64_t count
   for (int64_t end = visit + count, block; visit < end; visit += block) {
     block = min64(min64(BLOCK_ELEMENTS, end - visit),
                   unbroken ? unbroken - visit % unbroken : INT64_MAX);
-    int64_t first =
-        unbroken ? visited_element(dims, signature->rank, signature->parted_axes, visit) : visit;
+    int64_t first = unbroken ? visited_element(dims, signature->rank, signature->parted_axes,
+                                               signature->wide, visit)
+                             : visit;
     evaluator_run_block(evaluator, visit, first, (int)block);
   }
 }

@@ -159,6 +159,10 @@ static void write_phase(FILE *out, const Program *program, Phase phase) {
 
 static void write_dense_loads(FILE *out, const Program *program) {
   uint64_t names = dense_names(program);
+  // What is read once must not push the targets of additions out of the cache.
+  bool streams = false;
+  FOR_EACH_INSTRUCTION(at, program)
+  streams |= at->op == OP_SCATTER && !binding_of(program, at)->tallied;
   WRITE("struct Loaded {\n");
   for (int name = 0; name < MAX_FORMULA_NAMES; name++) {
     if ((names >> name) & 1)
@@ -167,8 +171,9 @@ static void write_dense_loads(FILE *out, const Program *program) {
   WRITE("};\n__forceinline__ Loaded load(Index i) const { return {\n");
   for (int16_t name = 0; name < MAX_FORMULA_NAMES; name++) {
     if (!((names >> name) & 1)) continue;
+    WRITE("%s(", streams ? "__ldcs" : "*");
     write_array(out, program, &(Instruction){.number = name});
-    WRITE("[i],\n");
+    WRITE(" + i),\n");
   }
   WRITE("}; }\n");
 }
@@ -186,8 +191,8 @@ static void write_class(FILE *out, const Program *program) {
       "{}\n");
   WRITE(
       "__forceinline__ Index locate(Index visit) const { return %d ? visited_element(a.dims, %d, "
-      "%d, visit) : visit; }\n",
-      signature->parted_axes, signature->rank, signature->parted_axes);
+      "%d, %d, visit) : visit; }\n",
+      signature->parted_axes, signature->rank, signature->parted_axes, signature->wide);
   WRITE("static constexpr Reduction reduction(int r) { return ");
   FOR_EACH_INSTRUCTION(at, program) {
     if (at->op == OP_REDUCE) WRITE("r == %d ? (Reduction)%d : ", at->number, at->part);

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
+#include "formula/bessel.h"
 #include "formula/extremes.h"
 #include "os/special.h"
 
@@ -60,8 +61,8 @@
   X(ERFC, "erfc", 1, erfc(a))                                                                   \
   X(GAMMA, "gamma", 1, tgamma(a))                                                               \
   X(LOG_GAMMA, "logGamma", 1, log_gamma(a))                                                     \
-  X(BESSEL_J0, "besselJ0", 1, bessel_j0(a))                                                     \
-  X(BESSEL_J1, "besselJ1", 1, bessel_j1(a))                                                     \
+  X(BESSEL_J0, "besselJ0", 1, bessel(0, a))                                                     \
+  X(BESSEL_J1, "besselJ1", 1, bessel(1, a))                                                     \
   X(FLOOR, "floor", 1, floor(a))                                                                \
   X(CEIL, "ceil", 1, ceil(a))                                                                   \
   X(RINT, "rint", 1, rint(a))                                                                   \
@@ -146,15 +147,21 @@ typedef struct {
 
 // Reduced axes that are not neighbours are visited as if they had been moved together, to the place
 // of the last. This gives the flat index of the element that such a visit meets.
-SHARED_HOT int64_t visited_element(const int64_t *dims, int rank, unsigned reduced, int64_t visit) {
+SHARED_HOT int64_t visited_element(const int64_t *dims, int rank, unsigned reduced, bool wide,
+                                   int64_t visit) {
   int64_t element = 0;
   int digits_left = rank;
   UNROLL for (int pass = 0; pass < 2; pass++) {
     int64_t step = 1;
     UNROLL for (int axis = rank - 1; axis >= 0; axis--) {
       bool goes_first = reduced >> axis > 0 && !((reduced >> axis) & 1);
-      if (goes_first == (pass == 1))
-        element += step * (--digits_left ? take_digit(&visit, dims[axis]) : visit);
+      if (goes_first == (pass == 1)) {
+        int64_t rest = --digits_left == 0 ? 0
+                       : wide             ? visit / dims[axis]
+                                          : (uint32_t)visit / (uint32_t)dims[axis];
+        element += step * (visit - rest * dims[axis]);
+        visit = rest;
+      }
       step *= dims[axis];
     }
   }

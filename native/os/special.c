@@ -7,10 +7,10 @@ double log_gamma(double x) {
   return lgamma_r(x, &sign);
 }
 
-double bessel_j0(double x) {
+double system_j0(double x) {
   return j0(x);
 }
 
-double bessel_j1(double x) {
+double system_j1(double x) {
   return j1(x);
 }

@@ -4,10 +4,10 @@
 
 #ifdef __CUDACC_RTC__
 #define log_gamma(x) lgamma((double)(x))
-#define bessel_j0(x) j0((double)(x))
-#define bessel_j1(x) j1((double)(x))
+#define system_j0(x) j0((double)(x))
+#define system_j1(x) j1((double)(x))
 #else
 double log_gamma(double x);
-double bessel_j0(double x);
-double bessel_j1(double x);
+double system_j0(double x);
+double system_j1(double x);
 #endif

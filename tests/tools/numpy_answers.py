@@ -48,6 +48,7 @@ def npy_lines() -> Iterator[str]:
 
 def special_lines() -> Iterator[str]:
     points = [0, 2**-20, 0.5, 1, 1.5, 2.5, 5, 7.75, 8.5, 20.25, 30, 100, 1000.5, -0.5, -2.5, -7.25, np.nan]
+    points += [8, 12, 16.5, -11.5, 24.875, 25, -25.25, 26, 170.5]
     yield "x " + words(points)
     for name, function in FUNCTIONS.items():
         yield f"{name} {words(function(np.array(points)))}"
