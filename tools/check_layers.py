@@ -17,7 +17,7 @@ MAY_INCLUDE = {
     "open": [*FOUNDATION, "cpu", "cuda", "runtime"],
     "jni": [*FOUNDATION, "cpu", "cuda", "runtime", "ops", "open"],
 }
-STANDARD_C = "ctype float inttypes limits math stdarg stdatomic stdbool stddef stdint stdio stdlib string tgmath"
+STANDARD_C = "float inttypes limits math stdarg stdatomic stdbool stddef stdint stdio stdlib string tgmath"
 SYSTEM_HEADERS = {*STANDARD_C.split(), "emmintrin", "immintrin"}
 OWN_SYSTEM_HEADERS = {"cuda": {"cuda", "cuda_runtime_api"}, "jni": {"jni"}}
 

@@ -77,8 +77,9 @@ SHARED void power_conclude(const PowerStep *step, PowerState *state, bool entrie
   int64_t patience = min64(step->product.rows, clamp64(step->max_iterations / 4, 2, 64));
   state->converged =
       power_residual_is_small(step, state) && (!entries_move || state->held_steps >= patience);
-  state->finished = state->converged || !(fabs(state->value) < INFINITY) ||
-                    state->iterations >= step->max_iterations;
+  bool finished = state->converged || !(fabs(state->value) < INFINITY) ||
+                  state->iterations >= step->max_iterations;
+  state->finished = finished ? 1.0F : 0.0F;
 }
 
 static inline void power_step_accesses(const PowerStep *step, Accesses *list) {

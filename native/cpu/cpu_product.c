@@ -75,7 +75,7 @@ void cpu_product(Workers *workers, const Product *product) {
 }
 
 void cpu_power_step(Workers *workers, const PowerStep *step) {
-  if (step->state->finished) return;
+  if (step->state->finished != 0) return;
   cpu_product(workers, &step->product);
   int64_t length = step->product.rows;
   double largest = 0;
@@ -97,6 +97,6 @@ void cpu_power_step(Workers *workers, const PowerStep *step) {
   }
   *step->state = power_measure(step, *step->state, scale, rayleigh, misses);
   power_conclude(step, step->state, entries_move);
-  for (int64_t i = 0; !step->state->finished && i < length; i++)
+  for (int64_t i = 0; step->state->finished == 0 && i < length; i++)
     power_advance(step, i, scale, sqrt(squares));
 }

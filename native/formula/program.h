@@ -99,9 +99,9 @@ static inline bool instruction_writes(const Instruction *instruction) {
   return instruction->op == OP_STORE || instruction->op == OP_SCATTER;
 }
 
-#define FOR_EACH_INSTRUCTION(at, program)               \
-  for (const Instruction *at = (program)->instructions; \
-       at < (program)->instructions + (program)->count; at++)
+#define FOR_EACH_INSTRUCTION(at, program)                 \
+  for (const Instruction *(at) = (program)->instructions; \
+       (at) < (program)->instructions + (program)->count; (at)++)
 
 // `places` gives each of the tree's bound names its index among the bindings. For free().
 Program *program_lower(const Tree *tree, const int *places, const Signature *signature,

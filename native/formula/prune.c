@@ -30,8 +30,7 @@ static void drop_unused(Program *program) {
 static bool reads_results(const Program *program) {
   uint64_t read = 0;
   uint64_t reduced_into = 0;
-  for (const Instruction *at = program->instructions; at < program->instructions + program->count;
-       at++) {
+  FOR_EACH_INSTRUCTION(at, program) {
     if (at->op == OP_LOAD && at->phase == PHASE_ELEMENT) read |= (uint64_t)1 << at->number;
     if (at->op == OP_STORE && at->phase == PHASE_FINAL) reduced_into |= (uint64_t)1 << at->number;
   }

@@ -58,7 +58,8 @@ static void *allocate(int64_t bytes, bool aligned, Error *error) {
   static _Atomic int64_t since_look;
   static Mutex lock = MUTEX_UNLOCKED;
   if (memory_size() == machine_bytes) return obtain(bytes, aligned, error);
-  if ((since_look += bytes) < LOOK_BYTES) return obtain_and_touch(bytes, aligned, error);
+  if (atomic_fetch_add(&since_look, bytes) + bytes < LOOK_BYTES)
+    return obtain_and_touch(bytes, aligned, error);
   mutex_lock(&lock);  // or two threads would count on the same room
   int64_t room = max64(container.limit - container_used_bytes(&container) - RESERVE_BYTES, 0);
   void *memory = NULL;

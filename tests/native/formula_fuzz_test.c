@@ -24,8 +24,8 @@ static const char *const SEEDS[] = {
     "f = clamp(round(f), min(a, s), fma(c, 1e-3, .5)); f -= isNaN(f) + atan2(f, PI) * pow(f, c)",
     "s = s + a",
     "r.at(x * 1e300 / a) += z.at(rand() * 9 - 4, 1 / x) == 0; f.at(index(0), a) -= erf(x) * 1_0f",
-    "z.at(x, 9 * randn()) += t(x, a) * I /* why */\n - u(index(1) - 1, x); r += mean(x, 0) * "
-    "re(t(s, c.at(1, 0)))",
+    "z.at(x, 9 * randn()) += t(x, a) * I /* why */\n - u(index(1) - 1, x)",
+    "r += mean(x, 0) * re(t(s, c.at(1, 0)))",
     "s = x.at(argmax(w, 0, 2, 1), 0) + Math.sin(u(0, mean(besselJ0(w), 2, 1, 0)))",
     "v += sum(gamma(w) * t(w, w), -1, 0)",
 };

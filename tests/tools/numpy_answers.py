@@ -36,7 +36,7 @@ def npy_lines() -> Iterator[str]:
     """Each has the type and form, the shape, the values in C order, and the file in hexadecimal."""
     shapes = itertools.cycle([(2, 3, 2), (), (5,), (3, 2), (1, 2, 1, 1, 1, 1, 1, 3)])
     versions = itertools.cycle([1, 2, 3])
-    for code, (order, layout) in itertools.product(TYPES, ["<C", ">F", "<F"]):
+    for code, (order, layout) in itertools.product(TYPES, [("<", "C"), (">", "F"), ("<", "F")]):
         array = np.array(sample(code, next(shapes)), order + code, order="C" if layout == "C" else "F")
         version = next(versions)
         file = io.BytesIO()

@@ -22,8 +22,9 @@ static bool copy_on_device(Call *call, const Operand *from, const Operand *to) {
 static bool copy_checked(Call *call, const Operand *from, const Operand *to) {
   Staging *staging = &call->queue->staging;
   if (from->array && to->array) return copy_on_device(call, from, to);
-  return to->array ? host_upload(staging, &from->host, to->array->data, from->bytes, call->error)
-                   : host_download(staging, from->array->data, &to->host, from->bytes, call->error);
+  if (from->array)
+    return host_download(staging, from->array->data, &to->host, from->bytes, call->error);
+  return to->array && host_upload(staging, &from->host, to->array->data, from->bytes, call->error);
 }
 
 bool copy_operand(Call *call, Operand *from, Operand *to) {

@@ -83,7 +83,8 @@ Formula *formula_parse(Device *device, Scope *scope, const char *text, Error *er
 }
 
 void formula_release(Formula *formula) {
-  for (int i = 0; i < formula->count; i++) array_release(formula->slots[i].own.array);
+  for (int i = 0; formula->slots && i < formula->count; i++)
+    array_release(formula->slots[i].own.array);
   scope_release(formula->scope);
   array_release(formula->random);
   footprint_remove(&object_footprint, formula->footprint);

@@ -11,7 +11,7 @@ void footprint_add(Footprint *footprint, int64_t bytes) {
 }
 
 void footprint_remove(Footprint *footprint, int64_t bytes) {
-  int64_t left = footprint->bytes -= bytes;
+  int64_t left = atomic_fetch_sub(&footprint->bytes, bytes) - bytes;
   if (left < footprint->least_bytes) footprint->least_bytes = left;
 }
 

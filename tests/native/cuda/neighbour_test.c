@@ -60,7 +60,7 @@ static void run_model(Device *device, int64_t side, const char *when) {
        recording_finish(step, &(int64_t){0}, &error) && recording_run(step, 3, true, &error) &&
        CALL(device, &error,
             copy_operand(&call, &z, memory_operand(&holder, FLOAT64, numbers, 2 * side * side)));
-  CHECK(ok && fabs(numbers[2] - 3) < 1e-10, "%s: %s", when, error.message);
+  CHECK(ok && numbers && fabs(numbers[2] - 3) < 1e-10, "%s: %s", when, error.message);
   if (step) recording_release(step);
   if (count) formula_release(count);
   array_release(z.array);
@@ -196,7 +196,7 @@ static Status status_of_transform(const Array *array, Error *error) {
 static void plan_on_a_full_card(Device *device) {
   enum { MOST = 20000 };
   static void *blocks[MOST];
-  const int64_t lengths[] = {1000003, 3 * 5 * 7 * 11 * 13, 1 << 21, 4099};
+  const int64_t lengths[] = {1000003, 3L * 5 * 7 * 11 * 13, 1 << 21, 4099};
   for (int i = 0; i < 4; i++) {
     Error error = {0};
     Array *z = zeros(device, i % 2 ? COMPLEX64 : COMPLEX128, &(Shape){1, {lengths[i]}}, &error);

@@ -6,10 +6,8 @@ import static io.github.cufft4j.Numbers.random;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.analysis.UnivariateFunction;
 import org.apache.commons.math3.analysis.interpolation.SplineInterpolator;
@@ -64,28 +62,6 @@ class LoopTest {
     step.run(2);
     assertEquals(1, step.runUntil(done, 1000));
     assertEquals(Math.pow(0.9, 69), table.at(new double[] {0})[0], 1e-15);
-  }
-
-  @OnEveryBackend
-  void canBeInterrupted(Device dev) {
-    DeviceArray x = dev.array(DType.FLOAT64);
-    Recording step = dev.record(dev.formula("x += 1").bind("x", x)::run);
-    Thread runner = Thread.currentThread();
-    CompletableFuture<Void> watcher =
-        CompletableFuture.runAsync(
-            () -> {
-              while (x.getDouble() < 1000) {
-                Thread.onSpinWait();
-              }
-              runner.interrupt();
-            });
-    RunInterruptedException stopped =
-        assertThrows(
-            RunInterruptedException.class,
-            () -> step.runUntil(dev.array(DType.FLOAT64), Long.MAX_VALUE));
-    assertTrue(Thread.interrupted());
-    watcher.join();
-    assertEquals((double) stopped.completed(), x.getDouble());
   }
 
   @OnEveryBackend

@@ -15,6 +15,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 class RecordingTest {
@@ -151,6 +152,11 @@ class RecordingTest {
 
   @OnEveryBackend
   void longRunCanBeInterrupted(Device dev) {
+    assertInterrupted(dev, step -> step.run(Long.MAX_VALUE));
+    assertInterrupted(dev, step -> step.runUntil(dev.array(DType.FLOAT64), Long.MAX_VALUE));
+  }
+
+  private static void assertInterrupted(Device dev, Consumer<Recording> endless) {
     DeviceArray x = dev.array(DType.FLOAT64);
     Recording step = dev.record(dev.formula("x += 1").bind("x", x)::run);
     Thread runner = Thread.currentThread();
@@ -163,7 +169,7 @@ class RecordingTest {
               runner.interrupt();
             });
     RunInterruptedException stopped =
-        assertThrows(RunInterruptedException.class, () -> step.run(Long.MAX_VALUE));
+        assertThrows(RunInterruptedException.class, () -> endless.accept(step));
     assertTrue(Thread.interrupted());
     watcher.join();
     assertArrayEquals(new double[] {(double) stopped.completed()}, x.toDoubleArray());

@@ -46,7 +46,8 @@ final class ModelWorkloads {
   /** Each overlaps the next by three quarters. */
   static Workload frames(Device dev, int length) {
     int count = COUNT / length;
-    Scope s = dev.scope().bind("hop", length / 4);
+    int hop = length / 4;
+    Scope s = dev.scope().bind("hop", hop);
     DeviceArray x = s.array("x", DType.FLOAT64, COUNT / 4 + length);
     DeviceArray window = s.array("window", DType.FLOAT64, length);
     DeviceArray frames = s.array("frames", DType.FLOAT64, count, length);
@@ -57,7 +58,7 @@ final class ModelWorkloads {
         () ->
             close(
                 frames.getDouble(count - 1, 7),
-                x.getDouble((count - 1L) * (length / 4) + 7) * window.getDouble(7)));
+                x.getDouble((count - 1L) * hop + 7) * window.getDouble(7)));
   }
 
   /** A small monotone table on uneven nodes, as a power curve is. It reproduces a line. */

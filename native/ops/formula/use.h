@@ -1,0 +1,14 @@
+// One of a formula's names, with what it stands for in this run.
+#pragma once
+
+#include "ops/formula/bound.h"
+
+typedef struct {
+  const Name *name;
+  const Bound *bound;
+  const Array *array;  // NULL unless it stands for an array
+} Use;
+
+static inline bool use_is_single(const Use *use) {
+  return !use->array || shape_size(&use->array->shape) == 1;
+}
