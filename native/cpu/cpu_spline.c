@@ -3,15 +3,8 @@
 // A range of slots stands for its share of the tasks, and needs only its first slot.
 static void solve_range(const void *context, int thread, int64_t begin, int64_t end) {
   const Solve solve = *(const Solve *)context;
-  Column slot = {
-      solve.method == METHOD_CUBIC ? solve.work + begin * 2 * solve_column_length(&solve) : NULL,
-      1};
   int64_t share = divide_up(solve_tasks(&solve), solve.slots);
-  int64_t stop = min64(end * share, solve_tasks(&solve));
-  for (int64_t task = begin * share; task < stop; task++) {
-    int32_t *spoiled = solve_task(&solve, task, slot);
-    if (spoiled) __atomic_store_n(spoiled, 1, __ATOMIC_RELAXED);
-  }
+  solve_in_turn(&solve, begin, begin * share, min64(end * share, solve_tasks(&solve)));
 }
 
 void cpu_solve(Workers *workers, const Solve *solve) {

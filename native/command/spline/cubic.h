@@ -13,7 +13,8 @@ SHARED double line_width(const Line *line, int64_t interval) {
 }
 
 SHARED double line_secant(const Line *line, int64_t interval) {
-  return (line_value(line, interval + 1) - line_value(line, interval)) / line_width(line, interval);
+  double rise = line_value(line, interval + 1) - line_value(line, interval);
+  return line->axis->uniform ? rise : rise / line_width(line, interval);
 }
 
 SHARED double line_bend(const Line *line, int64_t node) {
@@ -55,7 +56,10 @@ SHARED void not_a_knot_curvatures(const Line *line, Column curvatures, Column up
   // The end values are eliminated, which leaves a diagonally dominant tridiagonal system.
   double head = line_width(line, 0) / line_width(line, 1);
   double tail = line_width(line, n - 1) / line_width(line, n - 2);
-  ENTRY(upper, 0) = ENTRY(curvatures, 0) = 0;
+  // Each recurrence carries its last values along, which spares a GPU's thread a wait for memory.
+  double factor = 0;
+  double curvature = 0;
+  double secant = line_secant(line, 0);
   for (int64_t i = 1; i < n; i++) {
     double before = line_width(line, i - 1);
     double after = line_width(line, i);
@@ -64,12 +68,14 @@ SHARED void not_a_knot_curvatures(const Line *line, Column curvatures, Column up
     double above = i == n - 1 ? 0 : i == 1 ? after - before * head : after;
     if (i == 1) diagonal += before * (1 + head);
     if (i == n - 1) diagonal += after * (1 + tail);
-    double pivot = diagonal - below * ENTRY(upper, i - 1);
-    ENTRY(upper, i) = above / pivot;
-    ENTRY(curvatures, i) = (line_bend(line, i) - below * ENTRY(curvatures, i - 1)) / pivot;
+    double pivot = diagonal - below * factor;
+    double next_secant = line_secant(line, i);
+    ENTRY(upper, i) = factor = above / pivot;
+    ENTRY(curvatures, i) = curvature = (6 * (next_secant - secant) - below * curvature) / pivot;
+    secant = next_secant;
   }
   for (int64_t i = n - 2; i >= 1; i--)
-    ENTRY(curvatures, i) -= ENTRY(upper, i) * ENTRY(curvatures, i + 1);
+    ENTRY(curvatures, i) = curvature = ENTRY(curvatures, i) - ENTRY(upper, i) * curvature;
   ENTRY(curvatures, 0) = end_curvature(line, curvatures, 1, 1);
   ENTRY(curvatures, n) = end_curvature(line, curvatures, n - 1, -1);
 }

@@ -125,6 +125,17 @@ SHARED int32_t *solve_task(const Solve *solve, int64_t task, Column slot) {
   return 0;
 }
 
+// For one of the host's threads.
+static inline void solve_in_turn(const Solve *solve, int64_t slot, int64_t first_task,
+                                 int64_t end_task) {
+  Column room = {
+      solve->method == METHOD_CUBIC ? solve->work + slot * 2 * solve_column_length(solve) : 0, 1};
+  for (int64_t task = first_task; task < end_task; task++) {
+    int32_t *spoiled = solve_task(solve, task, room);
+    if (spoiled) __atomic_store_n(spoiled, 1, __ATOMIC_RELAXED);
+  }
+}
+
 // Stores coefficients in the table's precision, and in pairs if it has them so.
 typedef struct {
   Table table;

@@ -38,14 +38,17 @@ __device__ T across_lanes(T value, int lanes, Combine combine) {
   return value;
 }
 
-// Likewise for a block.
-template <typename Combine>
-__device__ double across_block(double value, Combine combine) {
-  __shared__ double of_warps[BLOCK_THREADS / WARP];
-  value = across_lanes(value, WARP, combine);
-  if (threadIdx.x % WARP == 0) of_warps[threadIdx.x / WARP] = value;
+// Likewise for a block, and in place for several values at once.
+template <typename Combine, typename... Values>
+__device__ void across_block(Combine combine, Values &...values) {
+  constexpr int WARPS = BLOCK_THREADS / WARP;
+  __shared__ double of_warps[sizeof...(values)][WARPS];
+  ((values = across_lanes(values, WARP, combine)), ...);
+  int stored = 0;
+  if (threadIdx.x % WARP == 0) ((of_warps[stored++][threadIdx.x / WARP] = values), ...);
   __syncthreads();
-  value = of_warps[threadIdx.x % (BLOCK_THREADS / WARP)];
+  int loaded = 0;
+  ((values = of_warps[loaded++][threadIdx.x % WARPS]), ...);
   __syncthreads();
-  return across_lanes(value, BLOCK_THREADS / WARP, combine);
+  ((values = across_lanes(values, WARPS, combine)), ...);
 }

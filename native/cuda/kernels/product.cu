@@ -113,7 +113,8 @@ __device__ void judge_and_advance(const PowerStep &step) {
   PowerState before = *step.state;
   double largest = 0;
   FOR_EACH_ENTRY(i, step) largest = fmax(largest, fabs(power_image(&step, i, 1)));
-  double scale = power_scale(across_block(largest, [](double a, double b) { return fmax(a, b); }));
+  across_block([](double a, double b) { return fmax(a, b); }, largest);
+  double scale = power_scale(largest);
   double rayleigh = 0;
   double squares = 0;
   FOR_EACH_ENTRY(i, step) {
@@ -121,14 +122,14 @@ __device__ void judge_and_advance(const PowerStep &step) {
     rayleigh += image * power_vector(&step, i);
     squares += image * image;
   }
-  rayleigh = across_block(rayleigh, Plus());
-  squares = across_block(squares, Plus());
+  across_block(Plus(), rayleigh, squares);
   double misses = 0;
   FOR_EACH_ENTRY(i, step) {
     double miss = power_miss(&step, i, scale, rayleigh);
     misses += miss * miss;
   }
-  PowerState state = power_measure(&step, before, scale, rayleigh, across_block(misses, Plus()));
+  across_block(Plus(), misses);
+  PowerState state = power_measure(&step, before, scale, rayleigh, misses);
   bool entries_move = false;
   if (power_residual_is_small(&step, &state)) {
     FOR_EACH_ENTRY(i, step) entries_move |= power_entry_moves(&step, i, scale, rayleigh);

@@ -1,4 +1,4 @@
-// Computes a table's coefficients from its values, on the device.
+// Computes a table's coefficients from its values.
 #pragma once
 
 #include "ops/interpolation/interpolator.h"

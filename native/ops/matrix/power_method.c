@@ -10,7 +10,8 @@
 #include "runtime/transfer/host_copy.h"
 
 // A step after the last does nothing, so several can share one test of the loop.
-#define STEPS_PER_REPLAY 16
+#define FIRST_STEPS 16
+#define STEPS_PER_REPLAY 32
 // After about this many multiply-adds the host looks whether the device has been closed.
 #define WORK_PER_LOOK (1024 * MIB)
 #define START_SEED 1
@@ -68,12 +69,14 @@ static bool iterate(Call *call, const PowerStep *step, PowerState *result) {
   Command steps[STEPS_PER_REPLAY];
   for (int i = 0; i < STEPS_PER_REPLAY; i++)
     steps[i] = (Command){COMMAND_POWER_STEP, .power_step = *step};
-  Sequence sequence = {.commands = steps, .count = min64(STEPS_PER_REPLAY, step->max_iterations)};
-  Loop loop = {.flag = &step->state->finished, .dtype = FLOAT32};
-  bool ok = submit_fill(call->backend, &(Fill){step->state, 0, sizeof *result}, call->error);
+  Sequence sequence = {.commands = steps, .count = min64(FIRST_STEPS, step->max_iterations)};
+  Loop loop = {.flag = &step->state->finished, .dtype = FLOAT32, .limit = 1};
+  bool ok = submit_fill(call->backend, &(Fill){step->state, 0, sizeof *result}, call->error) &&
+            repeat_until(call, &sequence, &loop);
+  sequence.count = STEPS_PER_REPLAY;
   while (ok && !loop.stopped) {
-    loop.limit += clamp64(
-        WORK_PER_LOOK / STEPS_PER_REPLAY / step->product.rows / step->product.rows, 16, 256);
+    loop.limit +=
+        clamp64(WORK_PER_LOOK / STEPS_PER_REPLAY / step->product.rows / step->product.rows, 8, 128);
     ok = repeat_until(call, &sequence, &loop) && device_check_open(call->device, call->error);
   }
   sequence_free_graphs(&sequence, call->backend);

@@ -62,6 +62,11 @@ bool host_fetch(Call *call, const void *from, void *to, int64_t bytes) {
   return host_download(&call->queue->staging, (void *)from, &memory, bytes, call->error);
 }
 
+bool host_send(Call *call, void *from, void *to, int64_t bytes) {
+  HostData memory = {FLOAT32, FORM_PLAIN, {&(HostPart){.address = from}}, 0};
+  return host_upload(&call->queue->staging, &memory, to, bytes, call->error);
+}
+
 bool host_fetch_number(Call *call, const void *from, DType precision, double *value) {
   if (precision == FLOAT64) return host_fetch(call, from, value, sizeof *value);
   float narrow = 0;
@@ -93,7 +98,5 @@ bool host_send_doubles(Call *call, double *values, int64_t count, DType precisio
     float narrow = (float)values[i];
     memcpy((char *)values + 4 * i, &narrow, sizeof narrow);
   }
-  HostData memory = {precision, FORM_PLAIN, {&(HostPart){.address = (char *)values}}, 0};
-  return host_upload(&call->queue->staging, &memory, to, count * dtype_bytes(precision),
-                     call->error);
+  return host_send(call, values, to, count * dtype_bytes(precision));
 }

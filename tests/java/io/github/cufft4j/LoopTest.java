@@ -125,7 +125,8 @@ class LoopTest {
   private static void assertFollows(
       Device dev, double[] values, Axis axis, UnivariateFunction curve, int from, int to) {
     double[] points = IntStream.rangeClosed(4 * from, 4 * to).mapToDouble(i -> i / 4.0).toArray();
-    try (Interpolator table = dev.interpolator(Interpolation.CUBIC, values, axis)) {
+    try (Interpolator table =
+        dev.interpolator(Interpolation.CUBIC, dev.arrayOf(HostData.of(values)), axis)) {
       assertArrayEquals(
           Arrays.stream(points).map(curve::value).toArray(),
           table.at(points),
