@@ -111,18 +111,27 @@ __device__ __forceinline__ void sum_columns(const Product &product, const Produc
 
 __device__ void judge_and_advance(const PowerStep &step) {
   PowerState before = *step.state;
-  double largest = 0;
-  FOR_EACH_ENTRY(i, step) largest = fmax(largest, fabs(power_image(&step, i, 1)));
-  across_block([](double a, double b) { return fmax(a, b); }, largest);
-  double scale = power_scale(largest);
-  double rayleigh = 0;
-  double squares = 0;
-  FOR_EACH_ENTRY(i, step) {
-    double image = power_image(&step, i, scale);
-    rayleigh += image * power_vector(&step, i);
-    squares += image * image;
+  double scale = 1;
+  double rayleigh;
+  double squares;
+  auto add_up = [&] {
+    rayleigh = squares = 0;
+    FOR_EACH_ENTRY(i, step) {
+      double image = power_image(&step, i, scale);
+      rayleigh += image * power_vector(&step, i);
+      squares += image * image;
+    }
+    across_block(Plus(), rayleigh, squares);
+  };
+  add_up();
+  // Scaling is exact, so it is skipped where nothing is near overflow or underflow.
+  if (!(squares > 1e-40 && squares < 1e40)) {
+    double largest = 0;
+    FOR_EACH_ENTRY(i, step) largest = fmax(largest, fabs(power_image(&step, i, 1)));
+    across_block([](double a, double b) { return fmax(a, b); }, largest);
+    scale = power_scale(largest);
+    add_up();
   }
-  across_block(Plus(), rayleigh, squares);
   double misses = 0;
   FOR_EACH_ENTRY(i, step) {
     double miss = power_miss(&step, i, scale, rayleigh);
