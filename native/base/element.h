@@ -55,3 +55,8 @@ SHARED Element element_times(Element a, Element b) {
   Element product = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
   return product;
 }
+
+SHARED Element element_conjugate(Element z) {
+  Element conjugate = {z.re, -z.im};
+  return conjugate;
+}

@@ -109,3 +109,13 @@ static inline bool submit_simplified_remap(Backend *backend, Remap *remap, Error
   remap_simplify(remap);
   return submit_remap(backend, remap, error);
 }
+
+// [outer][rows][columns] to [outer][columns][rows].
+static inline bool submit_transposition(Backend *backend, DType dtype, int64_t outer, int64_t rows,
+                                        int64_t columns, const void *from, void *to, Error *error) {
+  Remap remap = remap_make(dtype, from, dtype, to);
+  remap_add(&remap, outer, rows * columns, rows * columns);
+  remap_add(&remap, columns, 1, rows);
+  remap_add(&remap, rows, columns, 1);
+  return submit_simplified_remap(backend, &remap, error);
+}

@@ -10,10 +10,14 @@
 #include "command/product.h"
 #include "command/remap.h"
 #include "command/reseed.h"
+#include "command/sparse_product.h"
 #include "command/spectrum.h"
 #include "command/spline/solve.h"
 #include "command/stencil.h"
 #include "command/take.h"
+#include "command/trig/makhoul.h"
+#include "command/trig/mirror.h"
+#include "command/trig/turns.h"
 
 // X(KIND, its struct, name). Each needs name_accesses, cpu_name and gpu_name, and gets submit_name.
 // clang-format off
@@ -25,6 +29,10 @@
   X(FFT, FftRun, fft)                     \
   X(SCALE, Scale, scale)                  \
   X(HERMITIAN, Hermitian, hermitian)      \
+  X(TURNS, Turns, turns)                  \
+  X(SHUFFLE, Shuffle, shuffle)            \
+  X(ORBIT, Orbit, orbit)                  \
+  X(MIRROR, Mirror, mirror)               \
   X(STENCIL, Stencil, stencil)            \
   X(FOLD, Fold, fold)                     \
   X(LOOKUP, Lookup, lookup)               \
@@ -32,6 +40,8 @@
   X(SOLVE, Solve, solve)                  \
   X(PACK, Pack, pack)                     \
   X(PRODUCT, Product, product)            \
+  X(SPARSE, SparseProduct, sparse)        \
+  X(JUDGE, PowerJudge, judge)             \
   X(POWER_STEP, PowerStep, power_step)    \
   X(FORMULA, FormulaRun, formula)         \
   X(RESEED, Reseed, reseed)

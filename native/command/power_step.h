@@ -26,6 +26,20 @@ typedef struct {
   double tolerance;
 } PowerStep;
 
+// The sums of each block of a GPU, and the state as it was before the step.
+#define MAX_JUDGE_BLOCKS 256
+typedef struct {
+  PowerState before;
+  double largest[MAX_JUDGE_BLOCKS], rayleigh[MAX_JUDGE_BLOCKS], squares[MAX_JUDGE_BLOCKS];
+  double misses[MAX_JUDGE_BLOCKS], moving[MAX_JUDGE_BLOCKS];
+} JudgeSums;
+
+// A step whose product an earlier command has made.
+typedef struct {
+  PowerStep step;
+  JudgeSums *sums;
+} PowerJudge;
+
 SHARED double power_vector(const PowerStep *step, int64_t i) {
   return element_load(step->product.x, dtype_real(step->product.dtype), i).re;
 }
@@ -90,4 +104,13 @@ static inline void power_step_accesses(const PowerStep *step, Accesses *list) {
   add_update(list, step->state, sizeof *step->state);
   add_access(list, ACCESS_SCRATCH, product->y, product->rows * size);
   add_access(list, ACCESS_SCRATCH, product->partial_sums, product_partial_count(product) * size);
+}
+
+static inline void judge_accesses(const PowerJudge *judge, Accesses *list) {
+  const Product *product = &judge->step.product;
+  int64_t bytes = product->rows * dtype_bytes(product->dtype);
+  add_access(list, ACCESS_READ, product->y, bytes);
+  add_update(list, product->x, bytes);
+  add_update(list, judge->step.state, sizeof(PowerState));
+  add_access(list, ACCESS_SCRATCH, judge->sums, sizeof(JudgeSums));
 }

@@ -4,13 +4,14 @@
 #include "base/element.h"
 #include "command/access.h"
 
-// y = alpha A x + beta y, or the same with A transposed. With beta = 0, y is not read.
+// y = alpha A x + beta y, or the same with A transposed or conjugated. With beta = 0, y is not
+// read.
 typedef struct {
   const void *matrix, *x;
   void *y;
   void *partial_sums;  // product_partial_count of them
   DType dtype;
-  bool transposed;
+  bool transposed, conjugated;
   int64_t rows, columns;
   double alpha, beta;
 } Product;
@@ -32,18 +33,27 @@ SHARED int64_t product_partial_count(const Product *product) {
   return product_max_parts(product) * product_outputs(product);
 }
 
-SHARED void product_store(const Product *product, DType real, int64_t index, double sum) {
-  Element value = {product->alpha * sum, 0};
-  if (product->beta != 0) value.re += product->beta * element_load(product->y, real, index).re;
-  element_store(product->y, real, index, value);
+SHARED_HOT void product_store(const Product *product, DType dtype, int64_t index, Element sum) {
+  Element value = {product->alpha * sum.re, product->alpha * sum.im};
+  if (product->beta != 0) {
+    Element old = element_load(product->y, dtype, index);
+    value.re += product->beta * old.re;
+    value.im += product->beta * old.im;
+  }
+  element_store(product->y, dtype, index, value);
+}
+
+static inline void product_vector_accesses(const Product *product, Accesses *list) {
+  int64_t size = dtype_bytes(product->dtype);
+  add_access(list, ACCESS_READ, product->x, product_inputs(product) * size);
+  if (product->beta != 0)
+    add_access(list, ACCESS_READ, product->y, product_outputs(product) * size);
+  add_access(list, ACCESS_WRITE, product->y, product_outputs(product) * size);
 }
 
 static inline void product_accesses(const Product *product, Accesses *list) {
   int64_t size = dtype_bytes(product->dtype);
   add_access(list, ACCESS_READ, product->matrix, product->rows * product->columns * size);
-  add_access(list, ACCESS_READ, product->x, product_inputs(product) * size);
-  if (product->beta != 0)
-    add_access(list, ACCESS_READ, product->y, product_outputs(product) * size);
-  add_access(list, ACCESS_WRITE, product->y, product_outputs(product) * size);
+  product_vector_accesses(product, list);
   add_access(list, ACCESS_SCRATCH, product->partial_sums, product_partial_count(product) * size);
 }

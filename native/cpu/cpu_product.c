@@ -13,6 +13,15 @@ typedef struct {
   int64_t parts, part_length, size;
 } ProductJob;
 
+SHARED_HOT Element complex_dot(DType dtype, const void *a, const void *b, int64_t count) {
+  Element sum = {0, 0};
+  for (int64_t i = 0; i < count; i++) {
+    Element term = element_times(element_load(a, dtype, i), element_load(b, dtype, i));
+    sum = (Element){sum.re + term.re, sum.im + term.im};
+  }
+  return sum;
+}
+
 static void sum_rows(const void *context, int thread, int64_t begin, int64_t end) {
   const ProductJob *job = context;
   const Product *product = job->product;
@@ -20,11 +29,14 @@ static void sum_rows(const void *context, int thread, int64_t begin, int64_t end
     int64_t row = task;
     int64_t part = take_digit(&row, job->parts);
     int64_t first = part * job->part_length;
-    Element sum = {job->kernels->dot(
-                       (const char *)product->matrix + (row * product->columns + first) * job->size,
-                       (const char *)product->x + first * job->size,
-                       min64(job->part_length, product->columns - first)),
-                   0};
+    const char *entries =
+        (const char *)product->matrix + (row * product->columns + first) * job->size;
+    const char *x = (const char *)product->x + first * job->size;
+    int64_t count = min64(job->part_length, product->columns - first);
+    Element sum = product->dtype == COMPLEX128 ? complex_dot(COMPLEX128, entries, x, count)
+                  : product->dtype == COMPLEX64
+                      ? complex_dot(COMPLEX64, entries, x, count)
+                      : (Element){job->kernels->dot(entries, x, count), 0};
     element_store(product->partial_sums, product->dtype, part * product->rows + row, sum);
   }
 }
@@ -40,9 +52,14 @@ static void sum_columns(const void *context, int thread, int64_t begin, int64_t 
     memset(sums, 0, (size_t)(count * job->size));
     for (int64_t row = part * job->part_length;
          row < min64((part + 1) * job->part_length, product->rows); row++) {
+      // conj(A) x is conj(A conj(x)).
+      Element factor = element_load(product->x, product->dtype, row);
+      _Alignas(Element) char tap[sizeof(Element)];
+      element_store(tap, product->dtype, 0,
+                    product->conjugated ? element_conjugate(factor) : factor);
       job->kernels->add_taps(
-          sums, (const char *)product->matrix + (row * product->columns + first) * job->size,
-          (const char *)product->x + row * job->size, 1, count, false);
+          sums, (const char *)product->matrix + (row * product->columns + first) * job->size, tap,
+          1, count, dtype_is_complex(product->dtype));
     }
   }
 }
@@ -51,13 +68,13 @@ static void add_parts(const void *context, int thread, int64_t begin, int64_t en
   const ProductJob *job = context;
   const Product *product = job->product;
   for (int64_t i = begin; i < end; i++) {
-    double sum = 0;
+    Element sum = {0, 0};
     for (int64_t part = 0; part < job->parts; part++) {
-      sum +=
-          element_load(product->partial_sums, product->dtype, part * product_outputs(product) + i)
-              .re;
+      Element term =
+          element_load(product->partial_sums, product->dtype, part * product_outputs(product) + i);
+      sum = (Element){sum.re + term.re, sum.im + term.im};
     }
-    product_store(product, product->dtype, i, sum);
+    product_store(product, product->dtype, i, product->conjugated ? element_conjugate(sum) : sum);
   }
 }
 
@@ -65,38 +82,11 @@ void cpu_product(Workers *workers, const Product *product) {
   int64_t inputs = product_inputs(product);
   int64_t wanted = divide_up(inputs, product->transposed ? 256 : GRAIN);
   int64_t part_length = divide_up(inputs, min64(wanted, product_max_parts(product)));
-  ProductJob job = {product, cpu_kernels(product->dtype), divide_up(inputs, part_length),
-                    part_length, dtype_bytes(product->dtype)};
+  ProductJob job = {product, cpu_kernels(dtype_real(product->dtype)),
+                    divide_up(inputs, part_length), part_length, dtype_bytes(product->dtype)};
   int64_t tasks =
       job.parts * (product->transposed ? divide_up(product->columns, COLUMN_BLOCK) : product->rows);
   int64_t grain = divide_up(4 * (int64_t)GRAIN, divide_up(product->rows * product->columns, tasks));
   workers_for(workers, tasks, grain, product->transposed ? sum_columns : sum_rows, &job);
   workers_for(workers, product_outputs(product), divide_up(GRAIN, job.parts), add_parts, &job);
-}
-
-void cpu_power_step(Workers *workers, const PowerStep *step) {
-  if (step->state->finished != 0) return;
-  cpu_product(workers, &step->product);
-  int64_t length = step->product.rows;
-  double largest = 0;
-  for (int64_t i = 0; i < length; i++) largest = fmax(largest, fabs(power_image(step, i, 1)));
-  double scale = power_scale(largest);
-  double rayleigh = 0;
-  double squares = 0;
-  for (int64_t i = 0; i < length; i++) {
-    double image = power_image(step, i, scale);
-    rayleigh += image * power_vector(step, i);
-    squares += image * image;
-  }
-  double misses = 0;
-  bool entries_move = false;
-  for (int64_t i = 0; i < length; i++) {
-    double miss = power_miss(step, i, scale, rayleigh);
-    misses += miss * miss;
-    entries_move |= power_entry_moves(step, i, scale, rayleigh);
-  }
-  *step->state = power_measure(step, *step->state, scale, rayleigh, misses);
-  power_conclude(step, step->state, entries_move);
-  for (int64_t i = 0; step->state->finished == 0 && i < length; i++)
-    power_advance(step, i, scale, sqrt(squares));
 }

@@ -5,6 +5,7 @@
 #include "ops/fft/fft.h"
 #include "ops/fft/filter.h"
 #include "ops/fft/resample.h"
+#include "ops/trig/trig.h"
 
 static FftSpec read_spec(JNIEnv *env, jbyteArray bytes) {
   FftSpec spec;
@@ -57,6 +58,17 @@ void native_filterRun(JNIEnv *env, jclass type, jobject device, jbyteArray bytes
   java_pair_open(env, in, out, &pair);
   RUN_CALL(env, shim_handle(env, device), RECORDED,
            filter_run(&call, &spec, shim_handle(env, multiplier), pair.in, pair.out));
+  java_pair_close(env, &pair);
+}
+
+void native_trigRun(JNIEnv *env, jclass type, jobject device, jbyteArray bytes, jint trig_type,
+                    jboolean sine, jboolean inverse, jobject multiplier, jobject in, jobject out) {
+  TrigSpec spec = {read_spec(env, bytes), trig_type, sine};
+  JavaPair pair;
+  java_pair_open(env, in, out, &pair);
+  RUN_CALL(env, shim_handle(env, device), RECORDED,
+           multiplier ? trig_filter(&call, &spec, shim_handle(env, multiplier), pair.in, pair.out)
+                      : trig_run(&call, &spec, inverse, pair.in, pair.out));
   java_pair_close(env, &pair);
 }
 

@@ -137,7 +137,7 @@ static bool iterate(Call *call, Operand *entries, Operand *vector) {
   if (!matrix) return false;
   PowerState state;
   bool ok = matrix_dominant_eigenpair(call, matrix, NULL, 0, 20, vector, &state);
-  array_release(&matrix->entries);
+  array_release(&matrix->memory);
   return ok;
 }
 

@@ -7,10 +7,10 @@
 
 #include "harness.h"
 #include "ops/formula/formula.h"
+#include "ops/interpolation/table.h"
 #ifdef HAVE_CUDA
 #include "cuda/formula_source.h"
 #include "cuda/loader/nvrtc.h"
-#include "ops/interpolation/table.h"
 #endif
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))

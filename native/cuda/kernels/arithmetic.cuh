@@ -22,6 +22,32 @@
 DEFINE_ARITHMETIC(float, float2)
 DEFINE_ARITHMETIC(double, double2)
 
+// With these, one template serves real and complex sums.
+#define DEFINE_OPERATORS(Real, Complex)                                  \
+  __device__ inline Complex operator+(Complex a, Complex b) {            \
+    return plus(a, b);                                                   \
+  }                                                                      \
+  __device__ inline Complex operator*(Complex a, Complex b) {            \
+    return times(a, b);                                                  \
+  }                                                                      \
+  __device__ inline void operator+=(Complex &a, Complex b) {             \
+    a = a + b;                                                           \
+  }                                                                      \
+  __device__ inline Real conjugate(Real a) {                             \
+    return a;                                                            \
+  }                                                                      \
+  __device__ inline Complex conjugate(Complex a) {                       \
+    return {a.x, -a.y};                                                  \
+  }                                                                      \
+  __device__ inline Real of_other_lane(Real a, int distance) {           \
+    return __shfl_xor_sync(~0U, a, distance);                            \
+  }                                                                      \
+  __device__ inline Complex of_other_lane(Complex a, int distance) {     \
+    return {of_other_lane(a.x, distance), of_other_lane(a.y, distance)}; \
+  }
+DEFINE_OPERATORS(float, float2)
+DEFINE_OPERATORS(double, double2)
+
 struct Plus {
   template <typename T>
   __device__ T operator()(T a, T b) const {
@@ -33,7 +59,7 @@ struct Plus {
 template <typename T, typename Combine>
 __device__ T across_lanes(T value, int lanes, Combine combine) {
   for (int distance = lanes / 2; distance > 0; distance /= 2) {
-    value = combine(value, __shfl_xor_sync(~0U, value, distance));
+    value = combine(value, of_other_lane(value, distance));
   }
   return value;
 }

@@ -23,6 +23,8 @@ SHARED int64_t split_threads(const RowSplit *split) {
 
 // Elements of a remap that a thread loads at once.
 enum { REMAP_DEPTH = 4 };
+// Likewise in the passes of a cosine or sine transform.
+enum { TRIG_DEPTH = 4 };
 
 enum {
   STENCIL_RUN = 7,   // neighbouring outputs of one thread; an odd number keeps banks apart
@@ -34,6 +36,8 @@ enum {
   ROW_DEPTH = 8,     // loads in flight along each
   COLUMN_DEPTH = 8,  // loads that a thread keeps in flight down a column
 };
+
+enum { JUDGE_STAGES = 4 };
 
 typedef struct {
   int lanes;  // threads across a row; a power of two

@@ -174,16 +174,6 @@ static bool run_pass(Backend *backend, const FftStep *step, FftRun run, Error *e
   return run_pieces(backend, step, pass.outer, run, error) && submit_scale(backend, &scale, error);
 }
 
-// [outer][rows][columns] to [outer][columns][rows].
-static bool transpose(Backend *backend, DType dtype, int64_t outer, int64_t rows, int64_t columns,
-                      const void *from, void *to, Error *error) {
-  Remap remap = remap_make(dtype, from, dtype, to);
-  remap_add(&remap, outer, rows * columns, rows * columns);
-  remap_add(&remap, columns, 1, rows);
-  remap_add(&remap, rows, columns, 1);
-  return submit_simplified_remap(backend, &remap, error);
-}
-
 static bool run_transposed(const FftSchedule *schedule, const FftStep *step, FftRun run,
                            Error *error) {
   Backend *backend = schedule->backend;
@@ -195,11 +185,11 @@ static bool run_transposed(const FftSchedule *schedule, const FftStep *step, Fft
       dtype_is_complex(from) ? schedule->transposed_complex : schedule->transposed_real;
   transposed.in = transposed.input_scratch;
   transposed.out = dtype_is_complex(to) ? schedule->transposed_complex : schedule->transposed_real;
-  return transpose(backend, from, pass->outer, pass_side_points(pass, from), pass->inner, run.in,
-                   transposed.input_scratch, error) &&
+  return submit_transposition(backend, from, pass->outer, pass_side_points(pass, from), pass->inner,
+                              run.in, transposed.input_scratch, error) &&
          run_pass(backend, step, transposed, error) &&
-         transpose(backend, to, pass->outer, pass->inner, pass_side_points(pass, to),
-                   transposed.out, run.out, error);
+         submit_transposition(backend, to, pass->outer, pass->inner, pass_side_points(pass, to),
+                              transposed.out, run.out, error);
 }
 
 static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun run, Error *error) {

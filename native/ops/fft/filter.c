@@ -2,19 +2,22 @@
 
 #include "runtime/transfer/route.h"
 
+Remap filter_product(const Multiplier *multiplier, DType dtype, const Shape *bins, double scale) {
+  int64_t steps[MAX_RANK];
+  shape_broadcast_steps(&multiplier->shape, bins, steps);
+  Remap product = remap_make(multiplier->dtype, multiplier->data, dtype, NULL);
+  product.effect = REMAP_MULTIPLY;
+  product.scale = scale;
+  for (int axis = 0; axis < bins->rank; axis++)
+    remap_add(&product, bins->dims[axis], steps[axis], shape_span(bins, axis + 1, bins->rank));
+  return product;
+}
+
 bool filter_prepare(Call *call, const FftSpec *spec, const Multiplier *multiplier, double scale,
                     bool real_is_aligned, Filter *filter) {
   DType complex = dtype_complex(multiplier->dtype);
   Shape bins = fft_spectrum_shape(spec);
-  int64_t steps[MAX_RANK];
-  shape_broadcast_steps(&multiplier->shape, &bins, steps);
-  filter->product = remap_make(multiplier->dtype, multiplier->data, complex, NULL);
-  filter->product.effect = REMAP_MULTIPLY;
-  filter->product.scale = scale;
-  for (int axis = 0; axis < bins.rank; axis++) {
-    remap_add(&filter->product, bins.dims[axis], steps[axis],
-              shape_span(&bins, axis + 1, bins.rank));
-  }
+  filter->product = filter_product(multiplier, complex, &bins, scale);
   filter->spectrum =
       fft_spec_is_real(spec) ? call_scratch(call, shape_size(&bins) * dtype_bytes(complex)) : NULL;
   FftOptions forward = {
@@ -54,7 +57,7 @@ static bool execute(const void *state, void *in, void *out, Error *error) {
   return filter_execute(state, in, out, error);
 }
 
-static bool check_multiplier(const Call *call, const Array *multiplier, const Shape *bins,
+bool filter_check_multiplier(const Call *call, const Array *multiplier, const Shape *bins,
                              const Operand *in, const Operand *out) {
   DType precision = operand_precision(in);
   if (!array_check_usable(call, multiplier, "multiplier")) return false;
@@ -74,8 +77,7 @@ static bool check_multiplier(const Call *call, const Array *multiplier, const Sh
                 out->name);
 }
 
-// Items can be filtered apart only if they share their multiplier.
-static int64_t separable_items(const FftSpec *spec, const Shape *multiplier) {
+int64_t filter_separable_items(const FftSpec *spec, const Shape *multiplier) {
   int leading = __builtin_ctz(spec->axes) - (spec->shape.rank - multiplier->rank);
   return shape_span(multiplier, 0, leading) == 1 ? fft_leading_items(spec) : 1;
 }
@@ -88,11 +90,11 @@ bool filter_run(Call *call, const FftSpec *spec, const Array *multiplier, Operan
   if (!operand_check(call, in, dtype, &spec->shape) ||
       !operand_check(call, out, dtype, &spec->shape) ||
       !operand_check_overlap(in, out, true, call->error) ||
-      !check_multiplier(call, multiplier, &bins, in, out))
+      !filter_check_multiplier(call, multiplier, &bins, in, out))
     return false;
   Request request = {spec,
                      {multiplier->data, multiplier->dtype, multiplier->shape},
-                     separable_items(spec, &multiplier->shape),
+                     filter_separable_items(spec, &multiplier->shape),
                      operand_is_aligned(in) && operand_is_aligned(out)};
   Filter prepared[2];
   Operation operation = {.items = request.items,

@@ -16,6 +16,13 @@ typedef struct {
   Shape shape;  // broadcasts to the spectrum's
 } Multiplier;
 
+bool filter_check_multiplier(const Call *call, const Array *multiplier, const Shape *bins,
+                             const Operand *in, const Operand *out);
+// Items can be filtered apart only if they share their multiplier.
+int64_t filter_separable_items(const FftSpec *spec, const Shape *multiplier);
+// Multiplies a spectrum of this type in place. It still lacks its `to`.
+Remap filter_product(const Multiplier *multiplier, DType dtype, const Shape *bins, double scale);
+
 // The transforms are unscaled, and the product is scaled by `scale`.
 bool filter_prepare(Call *call, const FftSpec *spec, const Multiplier *multiplier, double scale,
                     bool real_is_aligned, Filter *filter);

@@ -9,7 +9,7 @@
 #include "runtime/recording/repeat.h"
 #include "runtime/transfer/host_copy.h"
 
-// A step after the last does nothing, so several can share one test of the loop.
+// A step after the last changes nothing, so several can share one test of the loop.
 #define FIRST_STEPS 16
 #define STEPS_PER_REPLAY 32
 // After about this many multiply-adds the host looks whether the device has been closed.
@@ -19,11 +19,12 @@
 // no ratio of entries that symmetry or whole numbers would produce, so rounding cannot tip it.
 #define LEADING_SHARE 0.78539816339744831
 
-static bool check_problem(const Array *matrix, double tolerance, int64_t max_iterations,
+static bool check_problem(const Matrix *matrix, double tolerance, int64_t max_iterations,
                           Error *error) {
-  if (matrix->shape.dims[0] != matrix->shape.dims[1]) {
-    return REFUSE(error, "an eigenpair needs a square matrix, given %s",
-                  shape_text(&matrix->shape).text);
+  if (matrix->rows != matrix->columns || dtype_is_complex(matrix->dtype)) {
+    return REFUSE(error, "an eigenpair needs a real, square matrix, given %s %s",
+                  dtype_name(matrix->dtype),
+                  shape_text(&(Shape){2, {matrix->rows, matrix->columns}}).text);
   }
   if (!(tolerance >= 0))
     return REFUSE(error, "tolerance: needed at least 0, given %s",
@@ -65,21 +66,33 @@ static bool send_start(Call *call, Operand *start, const Product *product) {
   return ok;
 }
 
-static bool iterate(Call *call, const PowerStep *step, PowerState *result) {
-  Command steps[STEPS_PER_REPLAY];
-  for (int i = 0; i < STEPS_PER_REPLAY; i++)
-    steps[i] = (Command){COMMAND_POWER_STEP, .power_step = *step};
-  Sequence sequence = {.commands = steps, .count = min64(FIRST_STEPS, step->max_iterations)};
+// A dense matrix's step is one command. A sparse one's is its product, and then the judgement.
+static bool iterate(Call *call, const Command *product, const PowerStep *step, PowerState *result) {
+  bool sparse = product->kind == COMMAND_SPARSE;
+  int per_step = sparse ? 2 : 1;
+  Command last = {COMMAND_POWER_STEP, .power_step = *step};
+  if (sparse)
+    last = (Command){COMMAND_JUDGE, .judge = {*step, call_scratch(call, sizeof(JudgeSums))}};
+  Command *commands =
+      allocate_zeroed((size_t)per_step * STEPS_PER_REPLAY * sizeof *commands, call->error);
+  for (int i = 0; commands && i < per_step * STEPS_PER_REPLAY; i++)
+    commands[i] = (i + 1) % per_step ? *product : last;
+  int64_t work = step->product.rows * (sparse ? 1 : step->product.rows) +
+                 (sparse ? product->sparse.pattern.entries : 0);
+
+  Sequence sequence = {.commands = commands,
+                       .count = per_step * min64(FIRST_STEPS, step->max_iterations)};
   Loop loop = {.flag = &step->state->finished, .dtype = FLOAT32, .limit = 1};
-  bool ok = submit_fill(call->backend, &(Fill){step->state, 0, sizeof *result}, call->error) &&
+  bool ok = call->error->status == STATUS_OK &&
+            submit_fill(call->backend, &(Fill){step->state, 0, sizeof *result}, call->error) &&
             repeat_until(call, &sequence, &loop);
-  sequence.count = STEPS_PER_REPLAY;
+  sequence.count = (int64_t)per_step * STEPS_PER_REPLAY;
   while (ok && !loop.stopped) {
-    loop.limit +=
-        clamp64(WORK_PER_LOOK / STEPS_PER_REPLAY / step->product.rows / step->product.rows, 8, 128);
+    loop.limit += clamp64(WORK_PER_LOOK / STEPS_PER_REPLAY / work, 8, 128);
     ok = repeat_until(call, &sequence, &loop) && device_check_open(call->device, call->error);
   }
   sequence_free_graphs(&sequence, call->backend);
+  free(commands);
   return ok && host_fetch(call, step->state, result, sizeof *result);
 }
 
@@ -99,17 +112,17 @@ static bool store_vector(Call *call, const Array *unit, const Operand *out) {
 
 bool matrix_dominant_eigenpair(Call *call, const Matrix *matrix, Operand *start, double tolerance,
                                int64_t max_iterations, Operand *vector, PowerState *result) {
-  const Shape shape = {1, {matrix->entries.shape.dims[0]}};
-  PowerStep step = {.max_iterations = max_iterations, .tolerance = tolerance};
-  Array unit;
-  if (!check_problem(&matrix->entries, tolerance, max_iterations, call->error) ||
-      !operand_check(call, vector, FLOAT64, &shape) ||
-      !matrix_product(call, matrix, false, &step.product) ||
-      !array_of_scratch(call, step.product.dtype, &shape, &unit))
+  const Shape shape = {1, {matrix->rows}};
+  if (!check_problem(matrix, tolerance, max_iterations, call->error) ||
+      !operand_check(call, vector, FLOAT64, &shape))
     return false;
-  step.product.x = unit.data;
-  step.product.y = call_scratch(call, array_bytes(&unit));
-  step.state = call_scratch(call, sizeof *result);
-  return call->error->status == STATUS_OK && send_start(call, start, &step.product) &&
-         iterate(call, &step, result) && store_vector(call, &unit, vector);
+  Command command;
+  Product *product = matrix_product(call, matrix, MATRIX_PLAIN, &command);
+  Array unit;
+  if (!product || !array_of_scratch(call, product->dtype, &shape, &unit)) return false;
+  product->x = unit.data;
+  product->y = call_scratch(call, array_bytes(&unit));
+  PowerStep step = {*product, call_scratch(call, sizeof *result), max_iterations, tolerance};
+  return call->error->status == STATUS_OK && send_start(call, start, product) &&
+         iterate(call, &command, &step, result) && store_vector(call, &unit, vector);
 }

@@ -81,7 +81,7 @@ static void iterate(Device *device, const char *when) {
                  matrix_dominant_eigenpair(&call, matrix, NULL, 1e-6, 5000,
                                            memory_operand(&holder, FLOAT64, numbers, 2), &state));
   CHECK(ok && state.converged && fabs(state.value - 1) < 1e-6, "%s: %s", when, error.message);
-  if (matrix) array_release(&matrix->entries);
+  if (matrix) array_release(&matrix->memory);
 }
 
 static void keep_the_threads_context(bool has_one) {

@@ -160,7 +160,10 @@ class MatrixTest {
   void badInput(Device dev) {
     assertRefused(() -> dev.matrix(new double[][] {{1, 2}, {3}}), "rows[1]", "ragged");
     assertRefused(() -> dev.matrix(new double[0][]), "rows is empty");
-    assertRefused(() -> dev.matrix(dev.array(DType.COMPLEX64, 2, 2)), "real", "COMPLEX64");
+    assertRefused(
+        () -> dev.matrix(dev.array(DType.COMPLEX64, 2, 2)).dominantEigenpair(0, 1),
+        "real",
+        "COMPLEX64");
     Matrix wide = dev.matrix(new double[2][3]);
     assertRefused(() -> wide.multiply(new double[2]), "x", "needed 3", "given 2");
     assertRefused(() -> wide.multiply(new float[3]), "x", "doubles");

@@ -61,6 +61,7 @@ class NullsTest {
             dev.formula("x = 1"),
             dev.indices(0),
             dev.scope(),
+            dev.dct(2, 2),
             new RandomPosition(1, 2),
             Path.of("no", "such", "folder.npy"),
             "x",
@@ -68,7 +69,7 @@ class NullsTest {
             FloatBuffer.allocate(4),
             (Runnable) () -> {});
     int calls = 0;
-    for (Object target : targets.subList(0, 13)) {
+    for (Object target : targets.subList(0, 14)) {
       for (Method method : target.getClass().getMethods()) {
         if (method.getDeclaringClass() == Object.class || method.getParameterCount() == 0) {
           continue;

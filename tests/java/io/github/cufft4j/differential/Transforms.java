@@ -26,20 +26,25 @@ final class Transforms {
     int rank = trial.rank();
     int budget = trial.budget();
     axes = trial.someAxes(rank);
+    shape = shapeFor(trial, rank, axes, budget);
+    norm = trial.option(Norm.class);
+    doubles = trial.oneIn(2);
+    complex = Tensor.type(doubles, true);
+    points = Tensor.size(Arrays.stream(axes).mapToLong(axis -> shape[axis]).toArray());
+  }
+
+  static long[] shapeFor(Trial trial, int rank, int[] axes, int budget) {
     // The sums take time in proportion to the transformed lengths.
     long[] lengths = trial.shape(axes.length, 8_000_000 / budget, budget);
     long[] batch = trial.shape(rank - axes.length, budget, budget / Tensor.size(lengths));
-    shape = new long[rank];
+    long[] shape = new long[rank];
     for (int i = 0; i < axes.length; i++) {
       shape[axes[i]] = lengths[i];
     }
     for (int axis = 0, next = 0; axis < rank; axis++) {
       shape[axis] = shape[axis] > 0 ? shape[axis] : batch[next++];
     }
-    norm = trial.option(Norm.class);
-    doubles = trial.oneIn(2);
-    complex = Tensor.type(doubles, true);
-    points = Tensor.size(lengths);
+    return shape;
   }
 
   private double factor(boolean inverse) {

@@ -154,6 +154,18 @@ public final class Device extends NativeObject implements AutoCloseable {
     return new RealFft(this, requireNonNull(shape, "shape").clone(), null, Norm.BACKWARD);
   }
 
+  /** Describes a cosine transform of type 2 over every axis of real data of this shape. */
+  public TrigTransform dct(long... shape) {
+    return new TrigTransform(
+        this, requireNonNull(shape, "shape").clone(), null, Norm.BACKWARD, false, 2);
+  }
+
+  /** Describes a sine transform of type 2 over every axis of real data of this shape. */
+  public TrigTransform dst(long... shape) {
+    return new TrigTransform(
+        this, requireNonNull(shape, "shape").clone(), null, Norm.BACKWARD, true, 2);
+  }
+
   /**
    * Describes the Fourier resampling of periodic fields from one shape to another with as many
    * axes.
@@ -251,9 +263,9 @@ public final class Device extends NativeObject implements AutoCloseable {
     return interpolator(method, HostData.any("values", values), axes);
   }
 
-  /** Returns a matrix with a copy of real data that has two axes. */
+  /** Returns a matrix with a copy of real or complex data that has two axes. */
   public Matrix matrix(Data rows) {
-    return new Matrix(this, "rows", rows, requireNonNull(rows, "rows").ownShape());
+    return Matrix.dense(this, "rows", rows, requireNonNull(rows, "rows").ownShape());
   }
 
   /** Returns a matrix with a copy of these rows. */
@@ -268,14 +280,39 @@ public final class Device extends NativeObject implements AutoCloseable {
 
   /** Returns a matrix with a copy of these entries, which lie row after row. */
   public Matrix matrix(double[] entries, long rows, long columns) {
-    return new Matrix(
+    return Matrix.dense(
         this, "entries", HostData.flat("entries", entries), new long[] {rows, columns});
   }
 
   /** Returns a matrix with a copy of these entries, which lie row after row. */
   public Matrix matrix(float[] entries, long rows, long columns) {
-    return new Matrix(
+    return Matrix.dense(
         this, "entries", HostData.flat("entries", entries), new long[] {rows, columns});
+  }
+
+  /**
+   * Returns a sparse matrix with a copy of these compressed rows. Row {@code i} has the entries
+   * from {@code rowStarts[i]} up to {@code rowStarts[i + 1]}, in any order; repeated ones add up.
+   */
+  public Matrix sparseMatrix(int[] rowStarts, int[] columnIndices, double[] values, long columns) {
+    return Matrix.compressed(this, rowStarts, columnIndices, values, columns);
+  }
+
+  /** As {@link #sparseMatrix(int[], int[], double[], long)}, in float. */
+  public Matrix sparseMatrix(int[] rowStarts, int[] columnIndices, float[] values, long columns) {
+    return Matrix.compressed(this, rowStarts, columnIndices, values, columns);
+  }
+
+  /** Returns a sparse matrix with a copy of these triplets, in any order; repeated ones add up. */
+  public Matrix sparseMatrix(
+      int[] rowIndices, int[] columnIndices, double[] values, long rows, long columns) {
+    return Matrix.ofTriplets(this, rowIndices, columnIndices, values, rows, columns);
+  }
+
+  /** As {@link #sparseMatrix(int[], int[], double[], long, long)}, in float. */
+  public Matrix sparseMatrix(
+      int[] rowIndices, int[] columnIndices, float[] values, long rows, long columns) {
+    return Matrix.ofTriplets(this, rowIndices, columnIndices, values, rows, columns);
   }
 
   /**

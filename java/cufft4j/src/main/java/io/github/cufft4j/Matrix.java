@@ -1,27 +1,98 @@
 package io.github.cufft4j;
 
+import static java.util.Objects.requireNonNull;
+
 /**
- * A dense real matrix A on a device, from {@link Device#matrix}. Vectors have one axis and the
- * matrix's precision, and x and y must not overlap.
+ * A matrix A on a device: dense, from {@link Device#matrix}, or sparse, from {@link
+ * Device#sparseMatrix}. Vectors have one axis and the matrix's type, and x and y must not overlap.
+ * In Java arrays, complex vectors are interleaved.
  */
 public final class Matrix implements AutoCloseable {
-  private final DeviceArray entries;
+  @SharedWithC(type = "MatrixForm", prefix = "MATRIX_")
+  private enum Form {
+    PLAIN,
+    TRANSPOSED,
+    CONJUGATE_TRANSPOSED
+  }
 
-  Matrix(Device device, String name, Data data, long[] shape) {
+  private final DeviceArray memory;
+  private final String kind;
+  private final DType dtype;
+  private final long rows;
+  private final long columns;
+
+  private Matrix(DeviceArray memory, String kind, DType dtype, long rows, long columns) {
+    this.memory = memory;
+    this.kind = kind;
+    this.dtype = dtype;
+    this.rows = rows;
+    this.columns = columns;
+  }
+
+  static Matrix dense(Device device, String name, Data data, long[] shape) {
     DType dtype = HostChecks.checkAlive(name, data).typeGiven(false);
     long handle =
         Native.matrixMake(device, Native.code(dtype), Shapes.notEmpty(name, shape), name, data);
-    entries = new DeviceArray(device, dtype, handle);
+    return new Matrix(DeviceArray.opaque(device, handle), "Matrix", dtype, shape[0], shape[1]);
+  }
+
+  static Matrix compressed(
+      Device device, int[] rowStarts, int[] columnIndices, Object values, long columns) {
+    long rows = requireNonNull(rowStarts, "rowStarts").length - 1L;
+    return sparse(device, rows, columns, true, rowStarts, columnIndices, values);
+  }
+
+  static Matrix ofTriplets(
+      Device device,
+      int[] rowIndices,
+      int[] columnIndices,
+      Object values,
+      long rows,
+      long columns) {
+    return sparse(
+        device,
+        rows,
+        columns,
+        false,
+        requireNonNull(rowIndices, "rowIndices"),
+        columnIndices,
+        values);
+  }
+
+  private static Matrix sparse(
+      Device device,
+      long rows,
+      long columns,
+      boolean compressed,
+      int[] rowOf,
+      int[] columnOf,
+      Object values) {
+    HostData numbers = HostData.flat("values", values);
+    long handle =
+        Native.sparseMake(
+            device,
+            rows,
+            columns,
+            compressed,
+            rowOf,
+            requireNonNull(columnOf, "columnIndices"),
+            numbers);
+    return new Matrix(
+        DeviceArray.opaque(device, handle),
+        "Sparse Matrix",
+        numbers.typeGiven(false),
+        rows,
+        columns);
   }
 
   /** Returns the number of rows. */
   public long rows() {
-    return entries.shape()[0];
+    return rows;
   }
 
   /** Returns the number of columns. */
   public long columns() {
-    return entries.shape()[1];
+    return columns;
   }
 
   /** Returns A x in a new array. */
@@ -45,8 +116,7 @@ public final class Matrix implements AutoCloseable {
 
   /** Sets y = alpha A x + beta y. With beta = 0 the old y is not read. */
   public void multiply(double alpha, Data x, double beta, Data y) {
-    HostChecks.check("x", x, "y", y);
-    Native.matrixMultiply(entries, false, alpha, x, beta, y);
+    run(Form.PLAIN, alpha, x, beta, y);
   }
 
   /** Returns A<sup>T</sup> x in a new array. */
@@ -70,12 +140,35 @@ public final class Matrix implements AutoCloseable {
 
   /** Sets y = alpha A<sup>T</sup> x + beta y. With beta = 0 the old y is not read. */
   public void multiplyTransposed(double alpha, Data x, double beta, Data y) {
-    HostChecks.check("x", x, "y", y);
-    Native.matrixMultiply(entries, true, alpha, x, beta, y);
+    run(Form.TRANSPOSED, alpha, x, beta, y);
+  }
+
+  /** Returns A<sup>H</sup> x, the product with the conjugate transpose, in a new array. */
+  public double[] multiplyConjugateTransposed(double[] x) {
+    double[] y = new double[outputLength(x, rows(), columns())];
+    multiplyConjugateTransposed(HostData.flat("x", x), HostData.of(y));
+    return y;
+  }
+
+  /** Returns A<sup>H</sup> x in a new array. */
+  public float[] multiplyConjugateTransposed(float[] x) {
+    float[] y = new float[outputLength(x, rows(), columns())];
+    multiplyConjugateTransposed(HostData.flat("x", x), HostData.of(y));
+    return y;
+  }
+
+  /** Sets y = A<sup>H</sup> x. */
+  public void multiplyConjugateTransposed(Data x, Data y) {
+    multiplyConjugateTransposed(1, x, 0, y);
+  }
+
+  /** Sets y = alpha A<sup>H</sup> x + beta y. With beta = 0 the old y is not read. */
+  public void multiplyConjugateTransposed(double alpha, Data x, double beta, Data y) {
+    run(Form.CONJUGATE_TRANSPOSED, alpha, x, beta, y);
   }
 
   /**
-   * Finds the eigenvalue of largest magnitude of a square matrix, and its vector, by power
+   * Finds the eigenvalue of largest magnitude of a real, square matrix, and its vector, by power
    * iteration from a fixed pseudo-random start. It stops when the relative residual is at most
    * {@code tolerance} and the value has settled, or after {@code maxIterations} products: check
    * {@link Eigenpair#converged}.
@@ -97,23 +190,28 @@ public final class Matrix implements AutoCloseable {
   /** Frees the matrix. */
   @Override
   public void close() {
-    entries.close();
+    memory.close();
+  }
+
+  private void run(Form form, double alpha, Data x, double beta, Data y) {
+    HostChecks.check("x", x, "y", y);
+    Native.matrixMultiply(memory, Native.code(form), alpha, x, beta, y);
   }
 
   private int outputLength(Object x, long inputs, long outputs) {
     HostData given = HostData.flat("x", x);
-    return given.doubles == entries.dtype().isDouble()
-        ? Shapes.outputLength(given.extent0, inputs, outputs)
+    return given.doubles == dtype.isDouble()
+        ? Shapes.outputLength(given.extent0, inputs * dtype.parts(), outputs * dtype.parts())
         : 0;
   }
 
   private Eigenpair iterate(Data start, double tolerance, int maxIterations) {
     double[] vector = new double[Shapes.javaLength(Math.min(rows(), columns()))];
-    return Native.matrixEigenpair(entries, start, tolerance, maxIterations, HostData.of(vector));
+    return Native.matrixEigenpair(memory, start, tolerance, maxIterations, HostData.of(vector));
   }
 
   @Override
   public String toString() {
-    return "Matrix " + entries;
+    return "%s %s [%s, %s] on %s".formatted(kind, dtype, rows, columns, memory.device());
   }
 }

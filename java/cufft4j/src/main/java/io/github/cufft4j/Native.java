@@ -161,6 +161,17 @@ final class Native {
   static native void filterRun(
       NativeObject device, byte[] spec, NativeObject multiplier, NativeObject in, NativeObject out);
 
+  /** With a {@code multiplier} it filters. Null {@code out} means in place. */
+  static native void trigRun(
+      NativeObject device,
+      byte[] spec,
+      int type,
+      boolean sine,
+      boolean inverse,
+      NativeObject multiplier,
+      NativeObject in,
+      NativeObject out);
+
   static native void resampleCheck(NativeObject device, long[] from, long[] to);
 
   static native void resampleRun(
@@ -205,13 +216,18 @@ final class Native {
   static native long matrixMake(
       NativeObject device, int dtype, long[] shape, String name, NativeObject entries);
 
+  /** {@code rowOf} has each entry's row, or if {@code compressed} each row's start. */
+  static native long sparseMake(
+      NativeObject device,
+      long rows,
+      long columns,
+      boolean compressed,
+      int[] rowOf,
+      int[] columnOf,
+      NativeObject values);
+
   static native void matrixMultiply(
-      NativeObject matrix,
-      boolean transposed,
-      double alpha,
-      NativeObject x,
-      double beta,
-      NativeObject y);
+      NativeObject matrix, int form, double alpha, NativeObject x, double beta, NativeObject y);
 
   /** Null {@code start} means the default. */
   static native Eigenpair matrixEigenpair(

@@ -6,7 +6,7 @@ import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
 
-/** What {@link Fft} and {@link RealFft} share: the description, and the calls with two operands. */
+/** What all transforms share: the description, and the calls with two operands. */
 @SharedWithC(type = "FftFlags", prefix = "FFT_")
 abstract class Transform {
   static final int FORWARD = 0;
@@ -164,19 +164,19 @@ abstract class Transform {
 
   /**
    * Transforms, multiplies by {@code multiplier}, and transforms back, in one trip over the bus.
-   * The multiplier is real or complex, broadcasts to the spectrum's shape as in NumPy, and is read
-   * at each call. The two transforms are scaled as they would be alone. {@code in} may be {@code
-   * out}.
+   * The multiplier is real, or for a Fourier transform complex too. It broadcasts to the spectrum's
+   * shape as in NumPy, and is read at each call. The two transforms are scaled as they would be
+   * alone. {@code in} may be {@code out}.
    */
   public void filter(Data in, DeviceArray multiplier, Data out) {
     HostChecks.check("in", in, "out", out);
-    Native.filterRun(device, spec, requireNonNull(multiplier, "multiplier"), in, out);
+    runFilter(requireNonNull(multiplier, "multiplier"), in, out);
   }
 
   /** As {@link #filter(Data, DeviceArray, Data)}, in place. */
   public void filter(Data data, DeviceArray multiplier) {
     HostChecks.checkOutput("data", data);
-    Native.filterRun(device, spec, requireNonNull(multiplier, "multiplier"), data, null);
+    runFilter(requireNonNull(multiplier, "multiplier"), data, null);
   }
 
   /** As {@link #filter(Data, DeviceArray)}, on a flat array. */
@@ -232,26 +232,33 @@ abstract class Transform {
   @Override
   public String toString() {
     String along = axes == null ? "" : " along " + Arrays.toString(axes);
-    return getClass().getSimpleName()
-        + Arrays.toString(shape)
-        + along
-        + ", "
-        + norm
-        + ", on "
-        + device;
+    return name() + Arrays.toString(shape) + along + ", " + norm + ", on " + device;
   }
 
   void run(int flags, Data in, Data out) {
     HostChecks.check("in", in, "out", out);
-    Native.fftRun(device, spec, flags, in, out);
+    runChecked(flags, in, out);
   }
 
   void runInPlace(int flags, Data data) {
     HostChecks.checkOutput("data", data);
-    Native.fftRun(device, spec, flags, data, null);
+    runChecked(flags, data, null);
   }
 
-  private int outputLength(int flags, int inputLength) {
+  /** Here and below, null {@code out} means in place. */
+  void runChecked(int flags, Data in, Data out) {
+    Native.fftRun(device, spec, flags, in, out);
+  }
+
+  void runFilter(DeviceArray multiplier, Data in, Data out) {
+    Native.filterRun(device, spec, multiplier, in, out);
+  }
+
+  String name() {
+    return getClass().getSimpleName();
+  }
+
+  int outputLength(int flags, int inputLength) {
     long signal = Shapes.size(shape) * (real ? 1 : 2);
     long spectrum = real ? 2 * Shapes.size(Native.fftSpectrumShape(spec)) : signal;
     return flags == INVERSE

@@ -1,0 +1,251 @@
+// The passes around the one FFT that gives a cosine or sine transform of type 2, 3 or 4 along up to
+// three axes, after Makhoul. Both back ends compile this header.
+//
+// Type 2 is a Shuffle, which puts the even samples before the odd ones in reverse; a real FFT; and
+// an Orbit, which mixes bin k with bin -k on each axis. Type 3 is the same backwards. Type 4 shifts
+// the shuffled samples by half a bin, so its FFT is complex. A sine transform is the cosine
+// transform of samples with alternating signs, in reverse order.
+#pragma once
+
+#include "base/element.h"
+#include "command/access.h"
+
+#define MAX_TRIG_AXES 3
+#define LAST_TRIG_AXIS (MAX_TRIG_AXES - 1)
+
+typedef struct {
+  int64_t batch;  // of the axes between the transformed one before and this
+  int64_t length, bins;
+  const void *turns, *shifts;  // COMPLEX128, for each orbit and, in type 4, for each sample
+} TrigAxis;
+
+// The data is [batch][length][batch][length][batch][length][inner]. Only the last `rank` of the
+// axes are transformed, and the others have length 1.
+typedef struct {
+  const void *from;
+  void *to;
+  DType precision;
+  int type, rank;
+  bool sine;
+  TrigAxis axes[MAX_TRIG_AXES];
+  int64_t inner;
+  double scale;
+  double first_weight;  // of the constant term, on each axis
+} Makhoul;
+
+typedef Makhoul Shuffle;
+typedef Makhoul Orbit;
+
+SHARED int64_t orbit_count(int type, int64_t length) {
+  return type == 4 ? (length + 1) / 2 : length / 2 + 1;
+}
+
+// What a pass walks along an axis: samples, or orbits.
+SHARED int64_t makhoul_extent(const Makhoul *job, bool orbits, int axis) {
+  return orbits ? orbit_count(job->type, job->axes[axis].length) : job->axes[axis].length;
+}
+
+// A row runs along `inner`, or if that is 1, along the last axis.
+SHARED int64_t makhoul_columns(const Makhoul *job, bool orbits) {
+  return job->inner > 1 ? job->inner : makhoul_extent(job, orbits, LAST_TRIG_AXIS);
+}
+
+SHARED int64_t makhoul_rows(const Makhoul *job, bool orbits) {
+  int64_t rows = 1;
+  for (int a = 0; a < MAX_TRIG_AXES; a++)
+    rows *= job->axes[a].batch *
+            (a < LAST_TRIG_AXIS || job->inner > 1 ? makhoul_extent(job, orbits, a) : 1);
+  return rows;
+}
+
+// Offsets and steps are given for the real data and for its half spectrum.
+typedef struct {
+  int64_t real, spectrum;  // of the batch
+  int64_t index[MAX_TRIG_AXES], real_step[MAX_TRIG_AXES], spectrum_step[MAX_TRIG_AXES];
+} MakhoulRow;
+
+// Here and below, callers pass the precision and rank as constants.
+SHARED_HOT MakhoulRow makhoul_row(const Makhoul *job, int rank, bool orbits, int64_t number) {
+  MakhoulRow row = {0, 0, {0}, {0}, {0}};
+  int64_t real_step = job->inner;
+  int64_t spectrum_step = job->inner;
+  UNROLL for (int a = LAST_TRIG_AXIS; a >= MAX_TRIG_AXES - rank; a--) {
+    const TrigAxis *axis = &job->axes[a];
+    if (a < LAST_TRIG_AXIS || job->inner > 1)
+      row.index[a] = take_digit(&number, makhoul_extent(job, orbits, a));
+    int64_t member = a == MAX_TRIG_AXES - rank ? number
+                     : axis->batch > 1         ? take_digit(&number, axis->batch)
+                                               : 0;
+    row.real_step[a] = real_step;
+    row.spectrum_step[a] = spectrum_step;
+    row.real += member * real_step * axis->length;
+    row.spectrum += member * spectrum_step * axis->bins;
+    real_step *= axis->length * axis->batch;
+    spectrum_step *= axis->bins * axis->batch;
+  }
+  return row;
+}
+
+SHARED_HOT MakhoulRow makhoul_at(const Makhoul *job, MakhoulRow row, int64_t column) {
+  int64_t across = job->inner > 1 ? column : 0;
+  row.index[LAST_TRIG_AXIS] += column - across;
+  row.real += across;
+  row.spectrum += across;
+  return row;
+}
+
+typedef struct {
+  int64_t to;
+  Element value;
+} Shuffled;
+
+SHARED_HOT Shuffled shuffle_load(const Shuffle *job, DType real, int rank, MakhoulRow at) {
+  int64_t sample = at.real;
+  int64_t shuffled = at.real;
+  bool negates = false;
+  Element shift = {1, 0};
+  UNROLL for (int a = MAX_TRIG_AXES - rank; a < MAX_TRIG_AXES; a++) {
+    bool odd = at.index[a] & 1;
+    int64_t place = odd ? job->axes[a].length - 1 - (at.index[a] >> 1) : at.index[a] >> 1;
+    sample += at.index[a] * at.real_step[a];
+    shuffled += place * at.real_step[a];
+    negates ^= odd && job->sine != (job->type == 4);
+    if (job->type == 4)
+      shift = element_times(shift, element_load(job->axes[a].shifts, COMPLEX128, place));
+  }
+  double value = element_load(job->from, real, job->type == 3 ? shuffled : sample).re;
+  Shuffled result = {job->type == 3 ? sample : shuffled, {negates ? -value : value, 0}};
+  if (job->type == 4) {
+    result.value.im = result.value.re * shift.im;
+    result.value.re *= shift.re;
+  }
+  return result;
+}
+
+SHARED_HOT void shuffle_store(const Shuffle *job, DType real, Shuffled shuffled) {
+  if (job->type == 4) {
+    element_store(job->to, dtype_complex(real), shuffled.to, shuffled.value);
+  } else {
+    element_store(job->to, real, shuffled.to, shuffled.value);
+  }
+}
+
+// An orbit's members are numbered by a bit for each axis, which says bin k or its partner. The last
+// axis has the lowest bit, and there the spectrum needs only bin k.
+typedef struct {
+  int64_t real, spectrum;
+  double weight;  // 0 for the partner of the constant term, which does not exist
+  bool repeats;   // is another member as well
+} OrbitMember;
+
+SHARED_HOT OrbitMember orbit_member(const Orbit *job, int rank, const MakhoulRow *at, int number) {
+  OrbitMember member = {at->real, at->spectrum, job->scale, false};
+  UNROLL for (int a = MAX_TRIG_AXES - rank; a < MAX_TRIG_AXES; a++) {
+    int64_t length = job->axes[a].length;
+    int64_t k = at->index[a];
+    bool is_partner = (number >> (LAST_TRIG_AXIS - a)) & 1;
+    bool is_constant = k == 0 && job->type != 4;
+    int64_t bin = !is_partner || is_constant ? k : length - k - (job->type == 4);
+    member.real += (job->sine ? length - 1 - bin : bin) * at->real_step[a];
+    member.spectrum += bin * at->spectrum_step[a];
+    member.repeats |= is_partner && bin == k;
+    if (is_constant) member.weight *= is_partner ? 0 : job->first_weight;
+  }
+  return member;
+}
+
+// From the spectrum to a transform of type 2 or 4.
+SHARED_HOT void orbit_forward(const Orbit *job, DType real, int rank, MakhoulRow at) {
+  const int count = 1 << (rank - 1);
+  Element z[1 << LAST_TRIG_AXIS];
+  UNROLL for (int i = 0; i < count; i++) z[i] =
+      element_load(job->from, dtype_complex(real), orbit_member(job, rank, &at, 2 * i).spectrum);
+  UNROLL for (int bit = 1, a = LAST_TRIG_AXIS - 1; bit < count; bit *= 2, a--) {
+    Element turn = element_load(job->axes[a].turns, COMPLEX128, at.index[a]);
+    UNROLL for (int i = 0; i < count; i++) {
+      if (i & bit) continue;
+      Element p = element_times(turn, z[i]);
+      Element q = element_times(element_conjugate(turn), z[i + bit]);
+      Element sum = {p.re + q.re, p.im + q.im};
+      Element turned_difference = {q.im - p.im, p.re - q.re};
+      z[i] = sum;
+      z[i + bit] = turned_difference;
+    }
+  }
+  Element turn =
+      element_load(job->axes[LAST_TRIG_AXIS].turns, COMPLEX128, at.index[LAST_TRIG_AXIS]);
+  UNROLL for (int i = 0; i < 2 * count; i++) {
+    OrbitMember member = orbit_member(job, rank, &at, i);
+    Element turned = element_times(turn, z[i / 2]);
+    Element value = {2 * member.weight * (i % 2 ? -turned.im : turned.re), 0};
+    if (!member.repeats) element_store(job->to, real, member.real, value);
+  }
+}
+
+SHARED_HOT double orbit_read(const Orbit *job, DType real, OrbitMember member) {
+  double value = element_load(job->from, real, member.real).re;
+  return member.weight == 0 ? 0 : member.weight * value;
+}
+
+// From the input of a transform of type 3 to the spectrum.
+SHARED_HOT void orbit_backward(const Orbit *job, DType real, int rank, MakhoulRow at) {
+  const int count = 1 << (rank - 1);
+  Element z[1 << LAST_TRIG_AXIS];
+  Element turn =
+      element_load(job->axes[LAST_TRIG_AXIS].turns, COMPLEX128, at.index[LAST_TRIG_AXIS]);
+  UNROLL for (int i = 0; i < count; i++) {
+    Element pair = {orbit_read(job, real, orbit_member(job, rank, &at, 2 * i)),
+                    -orbit_read(job, real, orbit_member(job, rank, &at, 2 * i + 1))};
+    z[i] = element_times(element_conjugate(turn), pair);
+  }
+  UNROLL for (int bit = 1, a = LAST_TRIG_AXIS - 1; bit < count; bit *= 2, a--) {
+    turn = element_load(job->axes[a].turns, COMPLEX128, at.index[a]);
+    UNROLL for (int i = 0; i < count; i++) {
+      if (i & bit) continue;
+      Element minus = {z[i].re + z[i + bit].im, z[i].im - z[i + bit].re};
+      Element plus = {z[i].re - z[i + bit].im, z[i].im + z[i + bit].re};
+      z[i] = element_times(element_conjugate(turn), minus);
+      z[i + bit] = element_times(turn, plus);
+    }
+  }
+  UNROLL for (int i = 0; i < count; i++) {
+    OrbitMember member = orbit_member(job, rank, &at, 2 * i);
+    if (!member.repeats) element_store(job->to, dtype_complex(real), member.spectrum, z[i]);
+  }
+}
+
+SHARED_HOT void orbit_element(const Orbit *job, DType real, int rank, MakhoulRow at) {
+  if (job->type == 3) {
+    orbit_backward(job, real, rank, at);
+  } else {
+    orbit_forward(job, real, rank, at);
+  }
+}
+
+static inline int64_t makhoul_samples(const Makhoul *job) {
+  return makhoul_rows(job, false) * makhoul_columns(job, false);
+}
+
+static inline int64_t makhoul_spectrum_bytes(const Makhoul *job) {
+  const TrigAxis *last = &job->axes[LAST_TRIG_AXIS];
+  return makhoul_samples(job) / last->length * last->bins *
+         dtype_bytes(dtype_complex(job->precision));
+}
+
+static inline void shuffle_accesses(const Shuffle *job, Accesses *list) {
+  int64_t bytes = makhoul_samples(job) * dtype_bytes(job->precision);
+  for (int a = 0; a < MAX_TRIG_AXES; a++)
+    add_access(list, ACCESS_READ, job->axes[a].shifts,
+               job->axes[a].length * dtype_bytes(COMPLEX128));
+  add_access(list, ACCESS_READ, job->from, bytes);
+  add_access(list, ACCESS_WRITE, job->to, job->type == 4 ? 2 * bytes : bytes);
+}
+
+static inline void orbit_accesses(const Orbit *job, Accesses *list) {
+  int64_t bytes = makhoul_samples(job) * dtype_bytes(job->precision);
+  for (int a = 0; a < MAX_TRIG_AXES; a++)
+    add_access(list, ACCESS_READ, job->axes[a].turns,
+               makhoul_extent(job, true, a) * dtype_bytes(COMPLEX128));
+  add_access(list, ACCESS_READ, job->from, job->type == 3 ? bytes : makhoul_spectrum_bytes(job));
+  add_access(list, ACCESS_WRITE, job->to, job->type == 3 ? makhoul_spectrum_bytes(job) : bytes);
+}

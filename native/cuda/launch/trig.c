@@ -1,0 +1,45 @@
+#include "cuda/launch/launch.h"
+
+// By precision, rank and type.
+typedef Kernel MakhoulKernels[2][MAX_TRIG_AXES][3];
+
+static CUfunction find_for(MakhoulKernels kernels, const char *name, const Makhoul *job,
+                           Error *error) {
+  return find_kernel(&kernels[job->precision][job->rank - 1][job->type - 2], error, "%s_%s_%d_%d",
+                     name, dtype_name(job->precision), job->rank, job->type);
+}
+
+static bool launch_rows(Backend *backend, CUfunction kernel, const void *job, int64_t rows,
+                        int64_t columns, Error *error) {
+  RowSplit split = split_rows(rows, columns,
+                              power_of_two_from(divide_up(columns, TRIG_DEPTH), WARP), TRIG_DEPTH);
+  return launch_threads(backend, kernel, split_threads(&split), ARGUMENTS(job, &split), error);
+}
+
+bool gpu_shuffle(Backend *backend, const Shuffle *job, Error *error) {
+  static MakhoulKernels kernels;
+  return launch_rows(backend, find_for(kernels, "shuffle", job, error), job,
+                     makhoul_rows(job, false), makhoul_columns(job, false), error);
+}
+
+bool gpu_orbit(Backend *backend, const Orbit *job, Error *error) {
+  static MakhoulKernels kernels;
+  int64_t columns = makhoul_columns(job, true);
+  int64_t count = makhoul_rows(job, true) * columns;
+  return launch_threads(backend, find_for(kernels, "orbit", job, error), count,
+                        ARGUMENTS(job, &columns, &count), error);
+}
+
+bool gpu_mirror(Backend *backend, const Mirror *job, Error *error) {
+  static Kernel kernels[2];
+  return launch_rows(
+      backend,
+      find_kernel(&kernels[job->precision], error, "mirror_%s", dtype_name(job->precision)), job,
+      job->lines, mirror_width(job), error);
+}
+
+bool gpu_turns(Backend *backend, const Turns *turns, Error *error) {
+  static Kernel kernel;
+  return launch_threads(backend, find_kernel(&kernel, error, "fill_turns"), turns->count,
+                        ARGUMENTS(turns), error);
+}

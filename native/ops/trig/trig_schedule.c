@@ -1,0 +1,167 @@
+#include "ops/trig/trig_schedule.h"
+
+// That of the real FFT which would give the same numbers along one axis.
+static int64_t period_of(const TrigSpec *spec, int64_t length) {
+  return 2 * (spec->type > 1 ? length : length + (spec->sine ? 1 : -1));
+}
+
+// Takes the last axes out of `axes`, and gives them.
+static unsigned take_step(const TrigSpec *spec, unsigned *axes, Makhoul *passes) {
+  const Shape *shape = &spec->along.shape;
+  *passes = (Makhoul){.type = spec->type, .sine = spec->sine, .inner = 1};
+  for (int a = 0; a < MAX_TRIG_AXES; a++)
+    passes->axes[a] = (TrigAxis){.batch = 1, .length = 1, .bins = 1};
+  unsigned taken = 0;
+  int64_t *batch = &passes->inner;
+  for (int axis = shape->rank - 1; axis >= 0; axis--) {
+    int64_t length = shape->dims[axis];
+    if (!((*axes >> axis) & 1) || passes->rank == (spec->type == 1 ? 1 : MAX_TRIG_AXES)) {
+      *batch *= length;
+      continue;
+    }
+    TrigAxis *along = &passes->axes[LAST_TRIG_AXIS - passes->rank];
+    along->length = length;
+    along->bins = passes->rank++ == 0 && spec->type != 4
+                      ? period_of(spec, length) / (spec->type == 1 ? 2 : 4) + 1
+                      : length;
+    batch = &along->batch;
+    taken |= 1U << axis;
+  }
+  *axes &= ~taken;
+  return taken;
+}
+
+bool trig_take_room(Call *call, const TrigSpec *spec, DType precision, TrigRoom *room) {
+  int64_t bytes = 0;
+  for (unsigned axes = spec->along.axes; axes;) {
+    Makhoul passes;
+    take_step(spec, &axes, &passes);
+    passes.precision = precision;
+    bytes = max64(bytes, makhoul_spectrum_bytes(&passes));
+  }
+  // A half spectrum is at least as large as its samples. Type 4 transforms them where they lie.
+  room->spectrum = call_scratch(call, bytes);
+  room->samples = spec->type == 4 ? room->spectrum : call_scratch(call, bytes);
+  return call->error->status == STATUS_OK;
+}
+
+static const void *add_turns(Turns *turns, TurnRun run) {
+  turns->runs[turns->run_count++] = run;
+  turns->count += run.count;
+  return (const Element *)turns->out + turns->count - run.count;
+}
+
+static bool prepare_turns(Call *call, TrigStep *step) {
+  Makhoul *passes = &step->passes;
+  bool shifts = passes->type == 4;
+  int64_t count = 0;
+  TrigAxis *first = passes->axes + MAX_TRIG_AXES - passes->rank;
+  for (const TrigAxis *axis = first; axis < passes->axes + MAX_TRIG_AXES; axis++)
+    count += orbit_count(passes->type, axis->length) + (shifts ? axis->length : 0);
+  step->turns = (Turns){.out = call_scratch(call, count * dtype_bytes(COMPLEX128))};
+  for (TrigAxis *axis = first; step->turns.out && axis < passes->axes + MAX_TRIG_AXES; axis++) {
+    double length = (double)axis->length;
+    axis->turns = add_turns(&step->turns, (TurnRun){orbit_count(passes->type, axis->length),
+                                                    shifts ? 0.5 : 0, 2 * length});
+    if (shifts) axis->shifts = add_turns(&step->turns, (TurnRun){axis->length, 0, length});
+  }
+  return step->turns.out;
+}
+
+static bool prepare_fft(Call *call, const TrigSpec *spec, unsigned axes, TrigStep *step) {
+  const Makhoul *passes = &step->passes;
+  FftSpec fft = {spec->along.shape, axes, passes->type == 4 ? NOT_HALVED : 31 - __builtin_clz(axes),
+                 NORM_NONE};
+  if (passes->type == 1) {
+    const TrigAxis *axis = &passes->axes[LAST_TRIG_AXIS];
+    fft = (FftSpec){
+        {2, {axis->batch * passes->inner, period_of(spec, axis->length)}}, 2, 1, NORM_NONE};
+  }
+  FftOptions options = {passes->precision, passes->type == 3, 1, .may_destroy_input = true,
+                        .real_is_aligned = true};
+  return fft_schedule(call, &fft, options, &step->fft);
+}
+
+bool trig_schedule(Call *call, const TrigSpec *spec, DType precision, bool inverse, TrigRoom room,
+                   TrigSchedule *schedule) {
+  schedule->room = room;
+  schedule->step_count = 0;
+  for (unsigned axes = spec->along.axes; axes;) {
+    TrigStep *step = &schedule->steps[schedule->step_count++];
+    Makhoul *passes = &step->passes;
+    FftSpec periods = spec->along;
+    periods.axes = take_step(spec, &axes, passes);
+    for (int a = 0; a < periods.shape.rank; a++)
+      periods.shape.dims[a] = period_of(spec, periods.shape.dims[a]);
+    if (inverse && (spec->type == 2 || spec->type == 3)) passes->type = 5 - spec->type;
+    passes->precision = precision;
+    passes->scale = fft_scale(&periods, inverse);
+    passes->first_weight = spec->along.norm != NORM_ORTHO ? 1 : sqrt(passes->type == 2 ? 0.5 : 2);
+    if (!prepare_fft(call, spec, periods.axes, step) ||
+        (spec->type > 1 && !prepare_turns(call, step)))
+      return false;
+  }
+  return true;
+}
+
+static bool run_makhoul(const TrigStep *step, TrigRoom room, const void *in, void *out,
+                        Error *error) {
+  Backend *backend = step->fft.backend;
+  bool backwards = step->passes.type == 3;
+  void *before_fft = backwards ? room.spectrum : room.samples;
+  void *after_fft = backwards ? room.samples : room.spectrum;
+  Makhoul first = step->passes;
+  Makhoul last = step->passes;
+  first.from = in;
+  first.to = before_fft;
+  last.from = after_fft;
+  last.to = out;
+  return submit_turns(backend, &step->turns, error) &&
+         (backwards ? submit_orbit : submit_shuffle)(backend, &first, error) &&
+         fft_execute(&step->fft, before_fft, after_fft, error) &&
+         (backwards ? submit_shuffle : submit_orbit)(backend, &last, error);
+}
+
+// Columns are first made rows, in whichever half of the room is free.
+static bool run_mirrored(const TrigStep *step, TrigRoom room, const void *in, void *out,
+                         Error *error) {
+  Backend *backend = step->fft.backend;
+  const Makhoul *passes = &step->passes;
+  const TrigAxis *axis = &passes->axes[LAST_TRIG_AXIS];
+  bool columns = passes->inner > 1;
+  Mirror extend = {columns ? room.spectrum : in,
+                   room.samples,
+                   passes->precision,
+                   passes->sine,
+                   false,
+                   axis->batch * passes->inner,
+                   axis->length,
+                   1,
+                   passes->first_weight};
+  Mirror extract = {room.spectrum,
+                    columns ? room.samples : out,
+                    passes->precision,
+                    passes->sine,
+                    true,
+                    extend.lines,
+                    axis->length,
+                    passes->scale,
+                    1 / passes->first_weight};
+  return (!columns || submit_transposition(backend, passes->precision, axis->batch, axis->length,
+                                           passes->inner, in, room.spectrum, error)) &&
+         submit_mirror(backend, &extend, error) &&
+         fft_execute(&step->fft, room.samples, room.spectrum, error) &&
+         submit_mirror(backend, &extract, error) &&
+         (!columns || submit_transposition(backend, passes->precision, axis->batch, passes->inner,
+                                           axis->length, room.samples, out, error));
+}
+
+bool trig_execute(const TrigSchedule *schedule, const void *in, void *out, Error *error) {
+  for (int i = 0; i < schedule->step_count; i++) {
+    const TrigStep *step = &schedule->steps[i];
+    if (!(step->passes.type == 1 ? run_mirrored : run_makhoul)(step, schedule->room, i ? out : in,
+                                                               out, error))
+      return false;
+  }
+  return true;
+}
