@@ -6,6 +6,9 @@
 #include "command/fft_pass.h"
 #include "command/formula_run.h"
 #include "command/lookup.h"
+#include "command/points/exchange.h"
+#include "command/points/modes.h"
+#include "command/points/sort.h"
 #include "command/power_step.h"
 #include "command/product.h"
 #include "command/remap.h"
@@ -39,6 +42,9 @@
   X(RANGE_CHECK, RangeCheck, range_check) \
   X(SOLVE, Solve, solve)                  \
   X(PACK, Pack, pack)                     \
+  X(SORT, Sort, sort)                     \
+  X(EXCHANGE, Exchange, exchange)         \
+  X(MODES, Modes, modes)                  \
   X(PRODUCT, Product, product)            \
   X(SPARSE, SparseProduct, sparse)        \
   X(JUDGE, PowerJudge, judge)             \

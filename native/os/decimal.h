@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 
 typedef struct {
-  char text[32];
+  char text[40];
 } DecimalText;
 
 double decimal_value(const char *text);

@@ -5,7 +5,8 @@
 // plain algorithm serves every length and width.
 #pragma once
 
-#include "base/numbers.h"
+#include "command/points/exchange.h"
+#include "cpu/points/grid_locks.h"
 
 // Lengths with a larger prime factor go through Bluestein's algorithm.
 #define MAX_RADIX 61
@@ -65,6 +66,9 @@ typedef struct {
   double (*dot)(const void *a, const void *b, int64_t count);
   // One of a formula's operations, elementwise. `out` overlaps no argument.
   void (*operate)(int op, void *out, const void *const arguments[3], int count);
+  // For the sorted points begin..end-1, and one member of the stack.
+  void (*exchange)(const Exchange *job, int64_t member, int64_t begin, int64_t end,
+                   GridLocks *locks);
 } Kernels;
 
 const Kernels *cpu_kernels(DType precision);

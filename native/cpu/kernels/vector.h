@@ -123,3 +123,5 @@ double VARIANT(dot)(const void *a, const void *b, int64_t count);
 void VARIANT(transform_points)(const Radices *radices, Point *points);
 void VARIANT(sweep)(const Sweep *sweep, const void *from, void *to, int64_t first, int64_t end,
                     void *scratch);
+void VARIANT(exchange)(const Exchange *job, int64_t member, int64_t begin, int64_t end,
+                       GridLocks *locks);

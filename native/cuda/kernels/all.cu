@@ -1,5 +1,10 @@
 // One module, so that all kernels load when a device opens, and none during a capture.
 #include "cuda/kernels/lookup.cu"
+#include "cuda/kernels/points/direct.cu"
+#include "cuda/kernels/points/gather.cu"
+#include "cuda/kernels/points/modes.cu"
+#include "cuda/kernels/points/sort.cu"
+#include "cuda/kernels/points/spread.cu"
 #include "cuda/kernels/power.cu"
 #include "cuda/kernels/product.cu"
 #include "cuda/kernels/remap.cu"

@@ -25,6 +25,8 @@ SHARED int64_t split_threads(const RowSplit *split) {
 enum { REMAP_DEPTH = 4 };
 // Likewise in the passes of a cosine or sine transform.
 enum { TRIG_DEPTH = 4 };
+// Likewise for the modes of a non-uniform FFT.
+enum { MODES_DEPTH = 8 };
 
 enum {
   STENCIL_RUN = 7,   // neighbouring outputs of one thread; an odd number keeps banks apart
@@ -36,6 +38,10 @@ enum {
   ROW_DEPTH = 8,     // loads in flight along each
   COLUMN_DEPTH = 8,  // loads that a thread keeps in flight down a column
 };
+
+// Kernels that take points through a tile are made for windows up to these two widths.
+enum { NARROW_SPAN = 8, WIDE_SPAN = 16 };
+#define TILE_THREADS(rank, span) ((rank) > 1 && (span) == WIDE_SPAN ? 256 : 128)
 
 enum { JUDGE_STAGES = 4 };
 

@@ -71,3 +71,10 @@ bool launch_threads(Backend *backend, CUfunction kernel, int64_t threads, const 
   return launch_blocks(backend, kernel, divide_up(threads, BLOCK_THREADS), FULL_BLOCK, arguments,
                        error);
 }
+
+bool launch_rows(Backend *backend, CUfunction kernel, const void *job, int64_t rows,
+                 int64_t columns, int per_thread, Error *error) {
+  RowSplit split = split_rows(rows, columns,
+                              power_of_two_from(divide_up(columns, per_thread), WARP), per_thread);
+  return launch_threads(backend, kernel, split_threads(&split), ARGUMENTS(job, &split), error);
+}

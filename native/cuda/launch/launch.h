@@ -25,11 +25,15 @@ CUresult load_kernels(void);
 CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// Both fail for a NULL kernel. Kernels loop, so they may get fewer blocks than they ask for.
+// All fail for a NULL kernel. Kernels loop, so they may get fewer blocks than they ask for.
 bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
                    const void **arguments, Error *error);
 bool launch_threads(Backend *backend, CUfunction kernel, int64_t threads, const void **arguments,
                     Error *error);
+
+// For a kernel that takes a job and a RowSplit.
+bool launch_rows(Backend *backend, CUfunction kernel, const void *job, int64_t rows,
+                 int64_t columns, int per_thread, Error *error);
 
 // The least power of two from `value` on, but at most `limit`.
 static inline int power_of_two_from(int64_t value, int limit) {

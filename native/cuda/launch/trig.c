@@ -9,17 +9,10 @@ static CUfunction find_for(MakhoulKernels kernels, const char *name, const Makho
                      name, dtype_name(job->precision), job->rank, job->type);
 }
 
-static bool launch_rows(Backend *backend, CUfunction kernel, const void *job, int64_t rows,
-                        int64_t columns, Error *error) {
-  RowSplit split = split_rows(rows, columns,
-                              power_of_two_from(divide_up(columns, TRIG_DEPTH), WARP), TRIG_DEPTH);
-  return launch_threads(backend, kernel, split_threads(&split), ARGUMENTS(job, &split), error);
-}
-
 bool gpu_shuffle(Backend *backend, const Shuffle *job, Error *error) {
   static MakhoulKernels kernels;
   return launch_rows(backend, find_for(kernels, "shuffle", job, error), job,
-                     makhoul_rows(job, false), makhoul_columns(job, false), error);
+                     makhoul_rows(job, false), makhoul_columns(job, false), TRIG_DEPTH, error);
 }
 
 bool gpu_orbit(Backend *backend, const Orbit *job, Error *error) {
@@ -35,7 +28,7 @@ bool gpu_mirror(Backend *backend, const Mirror *job, Error *error) {
   return launch_rows(
       backend,
       find_kernel(&kernels[job->precision], error, "mirror_%s", dtype_name(job->precision)), job,
-      job->lines, mirror_width(job), error);
+      job->lines, mirror_width(job), TRIG_DEPTH, error);
 }
 
 bool gpu_turns(Backend *backend, const Turns *turns, Error *error) {

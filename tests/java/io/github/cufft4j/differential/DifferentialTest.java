@@ -19,7 +19,8 @@ import java.util.function.Consumer;
  * Random operations with random options, against plain Java. Each seed is one call.
  *
  * <p>{@code -Ddifferential.seed=N} replays one. {@code -Ddifferential.seconds=S} goes on to further
- * seeds for that long, on the GPU if there is one.
+ * seeds for that long, on the GPU if there is one. {@code -Ddifferential.only=REGEX} keeps to the
+ * operations whose names match.
  */
 class DifferentialTest {
   private static final List<Map.Entry<String, Consumer<Trial>>> OPERATIONS =
@@ -31,6 +32,10 @@ class DifferentialTest {
           entry("cosine or sine", trial -> new Trigs(trial).run()),
           entry("cosine or sine", trial -> new Trigs(trial).run()),
           entry("sparse product", Matrices::sparseProduct),
+          entry("particle mesh", trial -> new Particles(trial).run()),
+          entry("particle mesh", trial -> new Particles(trial).run()),
+          entry("non-uniform FFT", ScatteredSums::run),
+          entry("non-uniform FFT", ScatteredSums::run),
           entry("resample", Transforms::resample),
           entry("convolution", Convolutions::run),
           entry("interpolation", Interpolations::run),
@@ -56,10 +61,15 @@ class DifferentialTest {
   private static final int MOST_FAILURES = 10;
 
   private final Queue<String> failures = new ConcurrentLinkedQueue<>();
+  private final LongAdder calls = new LongAdder();
 
   private void attempt(Device dev, long seed) {
     Trial trial = new Trial(dev, seed);
     Map.Entry<String, Consumer<Trial>> operation = trial.pick(OPERATIONS);
+    if (!operation.getKey().matches(System.getProperty("differential.only", ".*"))) {
+      return;
+    }
+    calls.increment();
     try {
       try {
         operation.getValue().accept(trial);
@@ -81,7 +91,7 @@ class DifferentialTest {
     boolean goesOn = only == null && (model.isGpu() || !Backends.hasGpu());
     long seconds = goesOn ? Long.getLong("differential.seconds", 0) : 0;
     long start = System.nanoTime();
-    LongAdder calls = new LongAdder();
+
     Threads.run(
         Runtime.getRuntime().availableProcessors(),
         thread -> {
@@ -91,7 +101,6 @@ class DifferentialTest {
                     && failures.size() < MOST_FAILURES;
                 seed = next.getAndIncrement()) {
               attempt(dev, seed);
-              calls.increment();
             }
           }
         });

@@ -18,6 +18,7 @@ final class Operand {
   private final Supplier<double[]> contents;
   private double[] expected;
   private double tolerance;
+  private double normTolerance = Double.POSITIVE_INFINITY;
 
   /** {@code contents} also fails if the memory around the data has changed. */
   Operand(String name, Tensor initial, Data data, Supplier<double[]> contents) {
@@ -47,6 +48,13 @@ final class Operand {
     tolerance = scale * (doubles ? 0x1p-47 : 0x1p-18);
   }
 
+  /** {@code distance} bounds the L2 norm of the errors. */
+  void expectInNorm(double[] values, double distance) {
+    expect(values, 0);
+    tolerance = distance;
+    normTolerance = distance;
+  }
+
   void expectAnything() {
     expected = new double[0];
   }
@@ -61,12 +69,19 @@ final class Operand {
 
   private void compare(double[] wanted, double limit) {
     double[] given = contents.get();
+    double squares = 0;
     for (int i = 0; i < wanted.length; i++) {
       boolean same = Double.compare(wanted[i], given[i]) == 0;
       if (!same && wanted[i] != UNDEFINED && !(Math.abs(wanted[i] - given[i]) <= limit)) {
         long[] place = Tensor.place(initial.shape(), i / initial.parts());
         fail("%s%s is %s, not %s".formatted(name, Arrays.toString(place), given[i], wanted[i]));
       }
+      squares += same ? 0 : Math.pow(wanted[i] - given[i], 2);
+    }
+    if (Math.sqrt(squares) > normTolerance) {
+      fail(
+          "%s is off by %s in norm, and not within %s"
+              .formatted(name, Math.sqrt(squares), normTolerance));
     }
   }
 }

@@ -111,6 +111,11 @@ record Tensor(DType dtype, long[] shape, double[] values) {
     return result;
   }
 
+  /** The L2 norm of all but NaNs. */
+  double norm() {
+    return Math.sqrt(Arrays.stream(values).filter(x -> !Double.isNaN(x)).map(x -> x * x).sum());
+  }
+
   Tensor copy() {
     return new Tensor(dtype, shape, values.clone());
   }

@@ -2,7 +2,9 @@ package io.github.cufft4j;
 
 import static java.util.Objects.requireNonNull;
 
-/** The coordinates at which one axis of a table is sampled. */
+import java.util.Arrays;
+
+/** The coordinates at which one axis of a table or a mesh is sampled. */
 public final class Axis {
   @SharedWithC(type = "AxisKind", prefix = "AXIS_")
   private enum Kind {
@@ -39,6 +41,12 @@ public final class Axis {
   /** Samples at these nodes, which rise or fall strictly. */
   public static Axis of(double... nodes) {
     return new Axis(Kind.NODES, requireNonNull(nodes, "nodes").length, nodes.clone());
+  }
+
+  static Axis[] copyOf(Axis[] axes) {
+    Axis[] copy = requireNonNull(axes, "axes").clone();
+    Arrays.stream(copy).forEach(axis -> requireNonNull(axis, "axes"));
+    return copy;
   }
 
   /** Returns the number of samples. */

@@ -263,6 +263,22 @@ public final class Device extends NativeObject implements AutoCloseable {
     return interpolator(method, HostData.any("values", values), axes);
   }
 
+  /**
+   * Returns a mesh over 1 to 3 periodic or uniform axes. {@code order} is that of its centred
+   * B-spline, from 1 to 8: 1 takes the nearest cell, and 2 is linear.
+   */
+  public ParticleMesh particleMesh(int order, Axis... axes) {
+    return ParticleMesh.of(this, order, axes);
+  }
+
+  /**
+   * Returns a non-uniform FFT with this many modes on each of 1 to 3 axes. {@code tolerance}, from
+   * 1e-12 to 0.1, is the relative error to aim for; floats reach 1e-4.
+   */
+  public Nufft nufft(double tolerance, long... modes) {
+    return new Nufft(this, tolerance, requireNonNull(modes, "modes").clone());
+  }
+
   /** Returns a matrix with a copy of real or complex data that has two axes. */
   public Matrix matrix(Data rows) {
     return Matrix.dense(this, "rows", rows, requireNonNull(rows, "rows").ownShape());

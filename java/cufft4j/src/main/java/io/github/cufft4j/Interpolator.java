@@ -39,8 +39,7 @@ public final class Interpolator implements AutoCloseable {
 
   static Interpolator of(Device device, Interpolation method, Data values, Axis[] given) {
     int code = Native.code(requireNonNull(method, "method"));
-    Axis[] axes = requireNonNull(given, "axes").clone();
-    Arrays.stream(axes).forEach(axis -> requireNonNull(axis, "axes"));
+    Axis[] axes = Axis.copyOf(given);
     DType dtype = HostChecks.checkAlive("values", values).typeGiven(false);
     boolean flat = values instanceof HostData host && host.depth == 1;
     long[] shape =
@@ -77,7 +76,7 @@ public final class Interpolator implements AutoCloseable {
 
   /** Returns the values at scattered points, given one array of coordinates for each axis. */
   public double[] at(double[]... coordinates) {
-    HostData[] points = flat(coordinates);
+    HostData[] points = Coordinates.flat(coordinates);
     double[] out = new double[outputLength(points, false)];
     runUnlessEmpty(false, HostData.of(out), points);
     return out;
@@ -85,7 +84,7 @@ public final class Interpolator implements AutoCloseable {
 
   /** Returns the values at scattered points, given one array of coordinates for each axis. */
   public float[] at(float[]... coordinates) {
-    HostData[] points = flat(coordinates);
+    HostData[] points = Coordinates.flat(coordinates);
     float[] out = new float[outputLength(points, false)];
     runUnlessEmpty(false, HostData.of(out), points);
     return out;
@@ -93,7 +92,7 @@ public final class Interpolator implements AutoCloseable {
 
   /** Returns the values on the grid that these coordinates span, with the last axis fastest. */
   public double[] onGrid(double[]... coordinates) {
-    HostData[] points = flat(coordinates);
+    HostData[] points = Coordinates.flat(coordinates);
     double[] out = new double[outputLength(points, true)];
     runUnlessEmpty(true, HostData.of(out), points);
     return out;
@@ -101,7 +100,7 @@ public final class Interpolator implements AutoCloseable {
 
   /** Returns the values on the grid that these coordinates span, with the last axis fastest. */
   public float[] onGrid(float[]... coordinates) {
-    HostData[] points = flat(coordinates);
+    HostData[] points = Coordinates.flat(coordinates);
     float[] out = new float[outputLength(points, true)];
     runUnlessEmpty(true, HostData.of(out), points);
     return out;
@@ -167,12 +166,6 @@ public final class Interpolator implements AutoCloseable {
     table.memory.close();
   }
 
-  private HostData[] flat(Object[] coordinates) {
-    HostData[] points = new HostData[requireNonNull(coordinates, "coordinates").length];
-    Arrays.setAll(points, axis -> HostData.flat(name(axis), coordinates[axis]));
-    return points;
-  }
-
   private int outputLength(HostData[] points, boolean onGrid) {
     if (points.length != table.rank
         || (!onGrid && Arrays.stream(points).anyMatch(axis -> axis.extent0 != points[0].extent0))) {
@@ -196,13 +189,9 @@ public final class Interpolator implements AutoCloseable {
   private void run(boolean onGrid, Data out, Data[] coordinates) {
     Data[] points = requireNonNull(coordinates, "coordinates").clone();
     for (int axis = 0; axis < points.length; axis++) {
-      HostChecks.check(name(axis), points[axis], "out", out);
+      HostChecks.check(Coordinates.name(axis), points[axis], "out", out);
     }
     Native.interpolate(table.memory, Native.code(outside), fill, onGrid, points, out);
-  }
-
-  private static String name(int axis) {
-    return "coordinates[" + axis + "]";
   }
 
   @Override

@@ -213,6 +213,19 @@ final class Native {
       NativeObject[] coordinates,
       NativeObject out);
 
+  static native long particleMeshMake(NativeObject device, int order, Axis[] axes);
+
+  static native long nufftMake(NativeObject device, double tolerance, long[] modes);
+
+  static native void meshClose(NativeObject mesh);
+
+  static native void meshRelease(long handle);
+
+  static native void meshSetPoints(NativeObject mesh, NativeObject[] coordinates);
+
+  static native void meshRun(
+      NativeObject mesh, int action, int dtype, NativeObject in, NativeObject out);
+
   static native long matrixMake(
       NativeObject device, int dtype, long[] shape, String name, NativeObject entries);
 

@@ -1,0 +1,58 @@
+#include "cuda/launch/launch.h"
+
+// The sorted points that a block takes at once. Each further share loads or adds one more tile.
+#define LEAST_SHARE 128
+#define GREATEST_SHARE 2048
+
+bool gpu_sort(Backend *backend, const Sort *sort, Error *error) {
+  static Kernel counts[MAX_GRID_RANK], places[MAX_GRID_RANK], bins;
+  int rank = sort->grid.rank;
+  const void **arguments = ARGUMENTS(sort);
+  return gpu_fill(backend, &(Fill){sort->points.bins, 0, bin_bytes(&sort->grid)}, error) &&
+         launch_threads(backend, find_kernel(&counts[rank - 1], error, "count_points_%d", rank),
+                        sort->points.count, arguments, error) &&
+         launch_threads(backend, find_kernel(&bins, error, "place_bins"), sort->grid.bin_count + 1,
+                        arguments, error) &&
+         launch_threads(backend, find_kernel(&places[rank - 1], error, "place_points_%d", rank),
+                        sort->points.count, arguments, error);
+}
+
+// Whether the points touch each cell of a tile often enough, on average.
+static bool repays_tiles(const Exchange *job) {
+  const PointGrid *grid = &job->grid;
+  double touches =
+      (double)job->points.count * pow((double)grid->width / TILE_SIDE(grid->rank), grid->rank);
+  return touches >= (grid->width > 2 ? 2 : 32) * (double)grid->bin_count;
+}
+
+static bool exchange_through_tiles(Backend *backend, const Exchange *job, Error *error) {
+  static Kernel kernels[2][COMPLEX128 + 1][MAX_GRID_RANK][2];
+  int rank = job->grid.rank;
+  bool wide = job->grid.width > NARROW_SPAN;
+  int span = wide ? WIDE_SPAN : NARROW_SPAN;
+  CUfunction kernel =
+      find_kernel(&kernels[job->gathers][job->dtype][rank - 1][wide], error, "%s_%s_%d_%d",
+                  job->gathers ? "gather" : "spread", dtype_name(job->dtype), rank, span);
+  int64_t blocks_wanted = 16 * (int64_t)((Gpu *)backend)->multiprocessors;
+  int64_t share =
+      max64(LEAST_SHARE,
+            power_of_two_from(job->members * job->points.count / blocks_wanted, GREATEST_SHARE));
+  return launch_blocks(backend, kernel, job->members * divide_up(job->points.count, share),
+                       (BlockShape){TILE_THREADS(rank, span), 1, 1}, ARGUMENTS(job, &share), error);
+}
+
+bool gpu_exchange(Backend *backend, const Exchange *job, Error *error) {
+  if (repays_tiles(job)) return exchange_through_tiles(backend, job, error);
+  static Kernel kernels[COMPLEX128 + 1];
+  int lanes = power_of_two_from(job->grid.width, WARP);
+  return launch_threads(
+      backend,
+      find_kernel(&kernels[job->dtype], error, "exchange_directly_%s", dtype_name(job->dtype)),
+      job->members * job->points.count * lanes, ARGUMENTS(job, &lanes), error);
+}
+
+bool gpu_modes(Backend *backend, const Modes *job, Error *error) {
+  static Kernel kernel;
+  return launch_rows(backend, find_kernel(&kernel, error, "move_modes"), job, modes_rows(job),
+                     modes_written(job, 2), MODES_DEPTH, error);
+}
