@@ -1,4 +1,4 @@
-"""CuPy's times for the workloads named on the command line, in float64 on device arrays.
+"""CuPy's times for the workloads named on the command line, on device arrays.
 
 Prints one line for each: the name, the median microseconds per call, and the fastest method.
 """
@@ -7,12 +7,13 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import cupy as cp
 import cupy.cublas
 import numpy as np
-from cupyx.scipy import ndimage, signal
+from cupyx.scipy import fft, ndimage, signal, sparse
 from scipy import ndimage as host_ndimage
 
 Array = Any
@@ -149,6 +150,44 @@ def total(*axes: int) -> Workload:
     return Workload({"sum": lambda: x.sum(axes)}, lambda out: close(out, x.get().sum(axes)))
 
 
+def trig(name: str, kind: int, bits: int, *lengths: int) -> Workload:
+    """A length with a minus sign is that of a batch. CuPy has only types 2 and 3."""
+    x = random(*map(abs, lengths)).astype(f"float{bits}")
+    axes = [axis for axis, length in enumerate(lengths) if length > 0]
+    forward, inverse = getattr(fft, f"{name}n"), getattr(fft, f"i{name}n")
+    return Workload(
+        {f"{name}n": lambda: forward(x, kind, axes=axes)} if kind in (2, 3) else {},
+        lambda out: float(abs(inverse(out, kind, axes=axes) - x).max()) < (1e-4 if bits == 32 else 1e-12),
+    )
+
+
+def sparse_product(kind: int, rows: int, bits: int) -> Workload:
+    """The patterns are those of SolverWorkloads.java."""
+    lengths = 1 + rows // cp.arange(1, rows + 1) if kind == 2 else cp.full(rows, (5, 180)[kind])
+    starts = cp.concatenate([cp.zeros(1, "int64"), lengths.cumsum()])
+    entry = cp.arange(int(starts[-1]))
+    row = cp.searchsorted(starts, entry, "right") - 1
+    k, side = entry - starts[row], int(rows**0.5)
+    if kind == 0:
+        columns = (row + cp.array([-side, -1, 0, 1, side])[k]) % rows
+    else:
+        columns = (k + random(entry.size)) / lengths[row] * rows
+    x = random(rows).astype(f"float{bits}")
+    columns, values = columns.astype("int32"), cp.full(entry.size, 0.5, x.dtype)
+    matrix = sparse.csr_matrix((values, columns, starts.astype("int32")), (rows, rows))
+    last = float(x[columns[int(starts[-2]):]].sum()) / 2
+    return Workload({"cuSPARSE": lambda: matrix @ x}, lambda out: abs(float(out[-1]) / last - 1) < 1e-5)
+
+
+def complex_product(size: int, adjoint: int) -> Workload:
+    matrix, x = random(size, size) * (1 + 2j), random(size) * (2 - 1j)
+    y, last = cp.empty_like(x), ((matrix[:, -1].conj() if adjoint else matrix[-1]) * x).sum()
+    methods = {"cublas.gemv": lambda: cp.cublas.gemv("H" if adjoint else "N", 1.0, matrix, x, 0.0, y) or y}
+    if adjoint:
+        methods["dot"] = lambda: (x.conj() @ matrix).conj()
+    return Workload(methods, lambda out: close(out[-1], last))
+
+
 WORKLOADS: dict[str, Callable[..., Workload]] = {
     "convolution": convolution,
     "lookup": lookup,
@@ -158,6 +197,10 @@ WORKLOADS: dict[str, Callable[..., Workload]] = {
     "bins": bins,
     "transpose": transpose,
     "sum": total,
+    "dct": partial(trig, "dct"),
+    "dst": partial(trig, "dst"),
+    "sparse": sparse_product,
+    "complex": complex_product,
 }
 
 
@@ -185,8 +228,9 @@ def main() -> None:
             if not workload.is_right(call()):
                 raise SystemExit(f"{name}: {method} gave a wrong result")
             times[method] = microseconds(call) / workload.steps_per_call
-        best = min(times, key=times.__getitem__)
-        print(name, times[best], best, flush=True)
+        if times:
+            best = min(times, key=times.__getitem__)
+            print(name, times[best], best, flush=True)
 
 
 if __name__ == "__main__":

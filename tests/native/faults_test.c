@@ -14,6 +14,9 @@
 #include "ops/formula/formula.h"
 #include "ops/interpolation/interpolate.h"
 #include "ops/matrix/power_method.h"
+#include "ops/matrix/sparse.h"
+#include "ops/points/nufft.h"
+#include "ops/trig/trig.h"
 #include "runtime/memory/pinned.h"
 #include "runtime/recording/recording.h"
 
@@ -141,6 +144,36 @@ static bool iterate(Call *call, Operand *entries, Operand *vector) {
   return ok;
 }
 
+// The points are far apart, so that the sums have one order.
+static bool scatter(Call *call, Operand *modes) {
+  MemoryOperand holders[2];
+  Operand *x = memory_operand(&holders[0], FLOAT64, (double[]){1, 4}, 2);
+  Operand *values = memory_operand(&holders[1], FLOAT64, (double[4]){0}, 4);
+  Mesh *mesh = nufft_make(call, 1e-6, &(Shape){1, {POINTS / 2}});
+  bool ok = mesh && mesh_set_points(call, mesh, 1, &x) &&
+            nufft_run(call, mesh, MESH_GATHER, COMPLEX128, modes, values) &&
+            nufft_run(call, mesh, MESH_SPREAD, COMPLEX128, values, modes);
+  if (mesh) mesh_release(mesh);
+  return ok;
+}
+
+static bool multiply_sparse(Call *call, Operand *vector) {
+  MemoryOperand holders[2];
+  const int32_t places[] = {3, 0, 3};
+  Entries entries = {.rows = SIDE,
+                     .columns = SIDE,
+                     .row_of = places,
+                     .column_of = places,
+                     .row_of_count = 3,
+                     .column_of_count = 3};
+  Matrix *matrix = sparse_make(call, entries, memory_operand(&holders[0], FLOAT64, input, 3));
+  if (!matrix) return false;
+  bool ok = matrix_multiply(call, matrix, MATRIX_TRANSPOSED, 1,
+                            memory_operand(&holders[1], FLOAT64, input, SIDE), 1, vector);
+  array_release(&matrix->memory);
+  return ok;
+}
+
 static bool record_and_replay(Device *device, Operand *u, Operand *v, Error *error) {
   FftSpec spec = {u->array->shape, 1, 0, NORM_BACKWARD};
   Formula *formula =
@@ -165,6 +198,7 @@ static bool record_and_replay(Device *device, Operand *u, Operand *v, Error *err
 static bool scenario(Device *device, double *numbers, Error *error) {
   memcpy(numbers, input, sizeof input);
   const Shape shape = {2, {SIDE, SIDE}};
+  const TrigSpec sines = {.along = {shape, 3, NOT_HALVED, NORM_ORTHO}, .type = 2, .sine = true};
   MemoryOperand holders[2];
   Operand *host = memory_operand(&holders[0], FLOAT64, numbers, POINTS);
   Operand *vector = memory_operand(&holders[1], FLOAT64, numbers + POINTS, SIDE);
@@ -177,7 +211,9 @@ static bool scenario(Device *device, double *numbers, Error *error) {
             CALL(device, error, convolve_and_look_up(&call, &u, &v)) &&
             record_and_replay(device, &u, &v, error) &&
             CALL(device, error, iterate(&call, &u, vector)) &&
-            CALL(device, error, copy_operand(&call, &u, host));
+            CALL(device, error, multiply_sparse(&call, vector)) &&
+            CALL(device, error, trig_run(&call, &sines, false, &u, host)) &&
+            CALL(device, error, scatter(&call, host));
   array_release(u.array);
   array_release(v.array);
   return ok;

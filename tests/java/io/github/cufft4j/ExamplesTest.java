@@ -9,7 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.github.cufft4j.examples.Deconvolution;
 import io.github.cufft4j.examples.Demo;
 import io.github.cufft4j.examples.DominantEigenvalue;
+import io.github.cufft4j.examples.Ewald;
 import io.github.cufft4j.examples.NasFt;
+import io.github.cufft4j.examples.Poisson;
 import io.github.cufft4j.examples.SimpleConvolution;
 import io.github.cufft4j.examples.TaylorGreen;
 import io.github.cufft4j.examples.Turbulence;
@@ -67,6 +69,18 @@ class ExamplesTest {
         "After 10 steps: energy 0.124953117");
     int[] pixels = ImageIO.read(png.toFile()).getRGB(0, 0, 640, 480, null, 0, 640);
     assertTrue(Arrays.stream(pixels).filter(rgb -> rgb == 0xFF102A6E).count() > 200);
+  }
+
+  @Test
+  void ewald() throws Throwable {
+    assertPrints(() -> Ewald.main(new String[0]), "Madelung constant: 1.7476");
+  }
+
+  /** The middle of the continuous problem is at 0.07367135. */
+  @Test
+  void poisson() throws Throwable {
+    assertPrints(
+        () -> Poisson.main(new String[] {"127"}), "middle is at 0.07366", "it is at 0.07366");
   }
 
   @Test

@@ -46,6 +46,7 @@ class NullsTest {
   void everyMethodRefusesCleanly(Device dev) throws Exception {
     DeviceArray array = dev.array(DType.FLOAT64, 2, 2);
     Axis axis = Axis.of(0, 1);
+    Axis ring = Axis.periodic(0, 1, 2);
     List<Object> targets =
         List.of(
             dev,
@@ -62,6 +63,8 @@ class NullsTest {
             dev.indices(0),
             dev.scope(),
             dev.dct(2, 2),
+            dev.particleMesh(2, ring, ring).setPoints(array, array),
+            dev.nufft(0.1, 2, 2).setPoints(array, array),
             new RandomPosition(1, 2),
             Path.of("no", "such", "folder.npy"),
             "x",
@@ -69,7 +72,7 @@ class NullsTest {
             FloatBuffer.allocate(4),
             (Runnable) () -> {});
     int calls = 0;
-    for (Object target : targets.subList(0, 14)) {
+    for (Object target : targets.subList(0, 16)) {
       for (Method method : target.getClass().getMethods()) {
         if (method.getDeclaringClass() == Object.class || method.getParameterCount() == 0) {
           continue;

@@ -20,6 +20,7 @@ final class Operations {
           Operations::convolve,
           Operations::lookUp,
           Operations::multiply,
+          Operations::scatter,
           Operations::record,
           Operations::pinned);
 
@@ -67,6 +68,16 @@ final class Operations {
     try (Matrix ones = dev.matrix(filled(n * n, 1), n, n)) {
       assertArrayEquals(filled(n, n * (n + 1) / 2.0), ones.multiplyTransposed(oneTo(n)));
       assertEquals(n, ones.dominantEigenpair(1e-12, 10).value(), 1e-10);
+    }
+  }
+
+  private static void scatter(Device dev, Random random) {
+    int count = 1 + random.nextInt(300);
+    double[] x = random(count, random.nextInt());
+    try (Nufft nufft = dev.nufft(1e-5, 2, 2, 2).setPoints(x, x, x)) {
+      double[] modes = new double[16];
+      nufft.toModes(filled(2 * count, 1), modes);
+      assertEquals(count, modes[0], 3e-5 * count);
     }
   }
 

@@ -49,6 +49,36 @@ final class CuPyTables {
             new Row("256^3 summed over axes 0, 2", "sum:0:2")));
   }
 
+  static void walls() {
+    print(
+        "Cosine and sine transforms",
+        List.of(
+            new Row("DCT-II, 4096^2", "dct:2:64:4096:4096"),
+            new Row("DCT-II, 256^3", "dct:2:64:256:256:256"),
+            new Row("DCT-II, 4096^2, float", "dct:2:32:4096:4096"),
+            new Row("DCT-II, 2^24", "dct:2:64:16777216"),
+            new Row("DCT-II, 243^3", "dct:2:64:243:243:243"),
+            new Row("DCT-II, first axis of 4096^2", "dct:2:64:4096:-4096"),
+            new Row("DCT-II, 64^2", "dct:2:64:64:64"),
+            new Row("DCT-III, 4096^2", "dct:3:64:4096:4096"),
+            new Row("DST-II, 4096^2", "dst:2:64:4096:4096"),
+            new Row("DST-III, 256^3", "dst:3:64:256:256:256"),
+            new Row("DCT-IV, 4096^2", "dct:4:64:4096:4096"),
+            new Row("DST-I, 4095^2", "dst:1:64:4095:4095")));
+  }
+
+  static void sparse() {
+    print(
+        "Sparse and complex matrices",
+        List.of(
+            new Row("Five points on 2048^2", "sparse:0:4194304:64"),
+            new Row("The same in float", "sparse:0:4194304:32"),
+            new Row("75,000 rows of 180", "sparse:1:75000:64"),
+            new Row("2^20 rows of 2 to 2^20", "sparse:2:1048576:64"),
+            new Row("Complex A x, 4096^2", "complex:4096:0"),
+            new Row("Complex A^H x, 4096^2", "complex:4096:1")));
+  }
+
   static void turbulence() {
     print(
         "One RK4 step of the turbulence example",
@@ -59,12 +89,12 @@ final class CuPyTables {
   }
 
   private static void print(String title, List<Row> rows) {
-    CuPy cupy = new CuPy(rows.stream().map(Row::name).toList());
+    PythonPeer cupy = new PythonPeer("cupy_baselines.py", rows.stream().map(Row::name).toList());
     Table.start(title, List.of("Work", "CuPy's method", "cufft4j", "CuPy", "CuPy / cufft4j"));
     for (Row row : rows) {
       double ours =
           WorkloadBenchmark.microsecondsPerCall(row.name, row.calls, true) / row.stepsPerCall;
-      CuPy.Timing theirs = cupy.of(row.name);
+      PythonPeer.Timing theirs = cupy.of(row.name);
       Table.row(
           row.label + " | " + theirs.method(),
           new double[] {ours, theirs.microseconds()},

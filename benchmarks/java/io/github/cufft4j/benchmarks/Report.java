@@ -22,6 +22,10 @@ public final class Report {
     tables.put("bandwidth", FormulaTables::bandwidth);
     tables.put("bins", CuPyTables::binning);
     tables.put("reach", FormulaTables::reach);
+    tables.put("walls", CuPyTables::walls);
+    tables.put("sparse", CuPyTables::sparse);
+    tables.put("points", ScatterTables::onGpu);
+    tables.put("finufft", ScatterTables::onCpu);
     tables.put("growth", GrowthTable::print);
     List<String> wanted = args.length == 0 ? List.copyOf(tables.keySet()) : List.of(args);
     if (!tables.keySet().containsAll(wanted)) {

@@ -17,7 +17,7 @@ import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
-/** Work on float64 device arrays, named as in benchmarks/cupy_baselines.py. */
+/** Work on device arrays, named as in benchmarks/cupy_baselines.py. */
 record Workload(Runnable call, BooleanSupplier isRight) {
   static final int POWER_ITERATIONS = 1000;
 
@@ -36,6 +36,15 @@ record Workload(Runnable call, BooleanSupplier isRight) {
       case "transpose" -> ModelWorkloads.transpose(dev, n);
       case "sum" -> ModelWorkloads.sum(dev, n[0], n[1]);
       case "product" -> product(dev, n[0], n[1], n[2] == 1);
+      case "dct", "dst" ->
+          SolverWorkloads.trig(
+              dev, words.get(0).equals("dst"), n[0], n[1], Arrays.copyOfRange(n, 2, n.length));
+      case "sparse" -> SolverWorkloads.sparse(dev, n[0], n[1], n[2]);
+      case "complex" -> SolverWorkloads.complexProduct(dev, n[0], n[1] == 1);
+      case "toModes", "toPoints" ->
+          ScatterWorkloads.nufft(
+              dev, words.get(0).equals("toModes"), n[0], n[1], n[2], 1 << n[3], n[4]);
+      case "ewald" -> ScatterWorkloads.ewald(dev, n[0]);
       case "power" -> power(dev, n[0]);
       case "turbulence" -> turbulence(dev, n[0]);
       case "copy", "axpy", "squares" -> streaming(dev, words.get(0), n[0]);

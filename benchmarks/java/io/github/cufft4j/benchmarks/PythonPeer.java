@@ -3,27 +3,26 @@ package io.github.cufft4j.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Runs benchmarks/cupy_baselines.py, or the file that the property cupy.script names. */
-final class CuPy {
+/** Runs a script in benchmarks/, or beside the file that the property cupy.script names. */
+final class PythonPeer {
   record Timing(double microseconds, String method) {}
 
   private static final Timing MISSING = new Timing(Double.NaN, "-");
 
   private final Map<String, Timing> timings = new HashMap<>();
 
-  CuPy(Collection<String> names) {
+  PythonPeer(String script, Collection<String> names) {
+    Path cupy = Path.of(System.getProperty("cupy.script", "benchmarks/cupy_baselines.py"));
     List<String> command =
         new ArrayList<>(
-            List.of(
-                "python3",
-                "-Wignore::FutureWarning",
-                System.getProperty("cupy.script", "benchmarks/cupy_baselines.py")));
+            List.of("python3", "-Wignore::FutureWarning", cupy.resolveSibling(script).toString()));
     command.addAll(names);
     try {
       Process python =
@@ -34,7 +33,7 @@ final class CuPy {
         timings.put(words.get(0), new Timing(Double.parseDouble(words.get(1)), words.get(2)));
       }
     } catch (IOException failure) {
-      System.err.println("CuPy did not run: " + failure);
+      System.err.println(script + " did not run: " + failure);
     }
   }
 

@@ -1,0 +1,143 @@
+package io.github.cufft4j.examples;
+
+import io.github.cufft4j.Axis;
+import io.github.cufft4j.DType;
+import io.github.cufft4j.Device;
+import io.github.cufft4j.DeviceArray;
+import io.github.cufft4j.Formula;
+import io.github.cufft4j.ParticleMesh;
+import io.github.cufft4j.RealFft;
+import io.github.cufft4j.Recording;
+import io.github.cufft4j.Scope;
+import java.util.Locale;
+
+/**
+ * The energy and forces of charges in a neutral periodic cube, by smooth particle-mesh Ewald
+ * (Essmann and others, 1995). It finds the Madelung constant of rock salt. Argument: the ions along
+ * a side, an even number from 8 on.
+ */
+public final class Ewald {
+  // Gaussian clouds of this inverse width part the long range from the short.
+  private static final double ALPHA = 1.1;
+  private static final int CELLS_PER_UNIT = 5;
+
+  // The potential of the clouds, less the blur of two splines of order 5.
+  private static final String INFLUENCE =
+      """
+      let i = 2 * PI * mode(0) / cells; let j = 2 * PI * mode(1) / cells; let k = 2 * PI * index(2) / cells
+      let blur = (115 + 76 * cos(i) + cos(2 * i)) / 192
+          * (115 + 76 * cos(j) + cos(2 * j)) / 192
+          * (115 + 76 * cos(k) + cos(2 * k)) / 192
+      let k2 = (i * i + j * j + k * k) / (h * h)
+      influence = k2 == 0 ? 0 : 4 * PI / k2 * exp(-k2 / (4 * alpha * alpha)) / (blur * blur * h * h * h)
+      """;
+
+  // The axes are a charge and its partner's nearest image.
+  private static final String PAIRS =
+      """
+      let dx = IEEEremainder(xi - x, box); let dy = IEEEremainder(yi - y, box); let dz = IEEEremainder(zi - z, box)
+      let r = sqrt(dx * dx + dy * dy + dz * dz)
+      let screened = r == 0 ? -2 * alpha / sqrt(PI) : erfc(alpha * r) / r
+      let push = r == 0 ? 0 : (screened + 2 * alpha / sqrt(PI) * exp(-alpha * alpha * r * r)) / (r * r)
+      potential += sum(q * screened, 1)
+      fx += q * sum(q * push * dx, 1); fy += q * sum(q * push * dy, 1); fz += q * sum(q * push * dz, 1)
+      """;
+
+  /** [3][charges], read at each step. */
+  public final DeviceArray positions;
+
+  /** [3][charges]. */
+  public final DeviceArray forces;
+
+  public final DeviceArray energy;
+
+  private final Scope s;
+  private final DeviceArray charges;
+  private final DeviceArray grid;
+  private final DeviceArray influence;
+  private final DeviceArray potential;
+  private final ParticleMesh mesh;
+
+  public Ewald(int box, DeviceArray positions, DeviceArray charges) {
+    Device dev = charges.device();
+    long cells = (long) box * CELLS_PER_UNIT;
+    this.positions = positions;
+    this.charges = charges;
+    s =
+        dev.scope()
+            .bind("box", box)
+            .bind("alpha", ALPHA)
+            .bind("cells", cells)
+            .bind("h", 1.0 / CELLS_PER_UNIT)
+            .bind("q", charges);
+    forces = s.array("forces", DType.FLOAT64, 3, charges.size());
+    energy = s.array("energy", DType.FLOAT64);
+    potential = s.array("potential", DType.FLOAT64, charges.size());
+    for (int axis = 0; axis < 3; axis++) {
+      String name = "xyz".substring(axis, axis + 1);
+      s.bind(name, positions.slice(axis))
+          .bind(name + "i", positions.slice(axis).reshape(-1, 1))
+          .bind("f" + name, forces.slice(axis));
+    }
+    grid = dev.array(DType.FLOAT64, cells, cells, cells);
+    influence = s.array("influence", DType.FLOAT64, cells, cells, cells / 2 + 1);
+    s.formula(INFLUENCE).run();
+    Axis side = Axis.periodic(0, box, cells);
+    mesh = dev.particleMesh(5, side, side, side);
+  }
+
+  /** Rock salt with unit spacing. */
+  public static Ewald rockSalt(Device dev, int side) {
+    Scope s = dev.scope();
+    DeviceArray positions = s.array("x", DType.FLOAT64, 3, side, side, side);
+    DeviceArray charges = s.array("q", DType.FLOAT64, side, side, side);
+    s.formula("x = index(0) == 0 ? index(1) : index(0) == 1 ? index(2) : index(3)").run();
+    s.formula("q = 1 - 2 * ((index(0) + index(1) + index(2)) % 2)").run();
+    return new Ewald(side, positions.reshape(3, -1), charges.reshape(-1));
+  }
+
+  /** Records the long-range forces alone. A large system gets the rest from a neighbour list. */
+  public Recording recordLongRange() {
+    return charges.device().record(longRange());
+  }
+
+  /** Records the whole energy and forces, with all pairs for the short range. */
+  public Recording recordAll() {
+    Runnable longRange = longRange();
+    Formula pairs = s.formula(PAIRS);
+    Formula total = s.formula("energy = sum(q * potential) / 2");
+    return charges
+        .device()
+        .record(
+            () -> {
+              longRange.run();
+              mesh.gather(grid, potential);
+              pairs.run();
+              total.run();
+            });
+  }
+
+  private Runnable longRange() {
+    RealFft fft = charges.device().realFft(grid.shape());
+    Formula toForces = s.formula("forces *= -q");
+    return () -> {
+      mesh.setPoints(positions.slice(0), positions.slice(1), positions.slice(2));
+      mesh.spread(charges, grid);
+      fft.filter(grid, influence);
+      mesh.gradient(grid, forces);
+      toForces.run();
+    };
+  }
+
+  public static void main(String[] args) {
+    int side = args.length > 0 ? Integer.parseInt(args[0]) : 8;
+    try (Device dev = Device.open()) {
+      Ewald salt = rockSalt(dev, side);
+      salt.recordAll().run();
+      System.out.printf(
+          Locale.ROOT,
+          "Madelung constant: %.4f%n",
+          -2 * salt.energy.getDouble() / salt.charges.size());
+    }
+  }
+}
