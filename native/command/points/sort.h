@@ -18,10 +18,11 @@ static inline int64_t sort_work_bytes(const Sort *sort) {
 
 SHARED_HOT void make_record(const Sort *sort, int rank, int64_t point, double *record) {
   bool finite = true;
+  UNROLL for (int a = 0; a < rank; a++) record[a] =
+      element_load(sort->coordinates[a], dtype_real(sort->precision), point).re;
   UNROLL for (int a = 0; a < rank; a++) {
-    double x = element_load(sort->coordinates[a], dtype_real(sort->precision), point).re;
-    finite &= fabs(x) < INFINITY;
-    record[a] = position_of(&sort->grid, &sort->grid.axes[a], finite ? x : 0);
+    finite &= fabs(record[a]) < INFINITY;
+    record[a] = position_of(&sort->grid, &sort->grid.axes[a], finite ? record[a] : 0);
   }
   if (!finite) record[0] = NAN;
   record[rank] = (double)point;

@@ -3,7 +3,8 @@
 
 template <typename Real, typename Value>
 __device__ __forceinline__ void add_atomically(Value *to, Value value) {
-  UNROLL for (int part = 0; part < sizeof(Value) / sizeof(Real); part++) atomicAdd((Real *)to + part, ((Real *)&value)[part]);
+  UNROLL for (int part = 0; part < sizeof(Value) / sizeof(Real); part++)
+      atomicAdd((Real *)to + part, ((Real *)&value)[part]);
 }
 
 // A point has `lanes` threads, side by side along the last axis. The k-th knows its k-th cell and
@@ -50,8 +51,8 @@ __device__ __forceinline__ void exchange_directly(const Exchange &job, int lanes
   }
 }
 
-#define DIRECT(DTYPE, Real, Value)                                                    \
-  KERNEL exchange_directly_##DTYPE(const __grid_constant__ Exchange job, int lanes) { \
-    exchange_directly<Real, Value>(job, lanes);                                       \
+#define DIRECT(name, DTYPE, Real, Value)                                   \
+  KERNEL name##_##DTYPE(const __grid_constant__ Exchange job, int lanes) { \
+    name<Real, Value>(job, lanes);                                         \
   }
-FOR_EACH_DTYPE(DIRECT)
+FOR_EACH_DTYPE(DIRECT, exchange_directly)

@@ -4,11 +4,12 @@
 #include "command/points/exchange.h"
 #include "cuda/kernels/walk.cuh"
 
-// DEFINE(its DType, the type of a weight, the type of a value)
-#define FOR_EACH_DTYPE(DEFINE)                                     \
-  DEFINE(FLOAT32, float, float)                                    \
-  DEFINE(FLOAT64, double, double) DEFINE(COMPLEX64, float, float2) \
-      DEFINE(COMPLEX128, double, double2)
+// DEFINE(..., its DType, the type of a weight, the type of a value)
+#define FOR_EACH_COMPLEX(DEFINE, ...) \
+  DEFINE(__VA_ARGS__, COMPLEX64, float, float2) DEFINE(__VA_ARGS__, COMPLEX128, double, double2)
+#define FOR_EACH_DTYPE(DEFINE, ...)          \
+  DEFINE(__VA_ARGS__, FLOAT32, float, float) \
+  DEFINE(__VA_ARGS__, FLOAT64, double, double) FOR_EACH_COMPLEX(DEFINE, __VA_ARGS__)
 
 #define TILE_KERNEL(name, DTYPE, Real, Value, RANK, SPAN)                                     \
   KERNEL __launch_bounds__(TILE_THREADS(RANK, SPAN))                                          \
@@ -18,7 +19,9 @@
 #define TILE_KERNELS_OF_SPAN(SPAN, ...) \
   TILE_KERNEL(__VA_ARGS__, 1, SPAN)     \
   TILE_KERNEL(__VA_ARGS__, 2, SPAN) TILE_KERNEL(__VA_ARGS__, 3, SPAN)
-#define TILE_KERNELS(...) TILE_KERNELS_OF_SPAN(8, __VA_ARGS__) TILE_KERNELS_OF_SPAN(16, __VA_ARGS__)
+// Only non-uniform FFTs have wide windows, and their data is complex.
+#define TILE_KERNELS(name) \
+  FOR_EACH_DTYPE(TILE_KERNELS_OF_SPAN, 8, name) FOR_EACH_COMPLEX(TILE_KERNELS_OF_SPAN, 16, name)
 
 // The argument of a window's polynomials.
 template <typename Real>
@@ -75,24 +78,37 @@ struct Run {
   int64_t end;
   int corner[RANK];
   bool finite;
+  int64_t first_cell;  // of the grid, or -1 if the tile passes one of its ends
 
   __device__ __forceinline__ void start(const Exchange &job, int64_t first, int64_t limit) {
     const double *record = job.points.records + first * (RANK + 1);
     finite = record[0] == record[0];
-    UNROLL for (int a = 0; a < RANK; a++) corner[a] = finite ? bin_corner(&job.grid, record[a]) : 0;
+    first_cell = 0;
+    UNROLL for (int a = 0; a < RANK; a++) {
+      const GridAxis &axis = job.grid.axes[a];
+      corner[a] = finite ? bin_corner(&job.grid, record[a]) : 0;
+      int cell = corner[a] - (axis.periodic ? 0 : job.grid.width);
+      bool whole = first_cell >= 0 && cell >= 0 && cell + TILE_SIDE(RANK) <= axis.length;
+      first_cell = whole ? first_cell * axis.length + cell : -1;
+    }
     end = run_end(&job, RANK, first, limit);
   }
 
   // Where a cell of the tile lies in the grid, or -1.
-  __device__ __forceinline__ int64_t in_grid(const Exchange &job, int cell) const {
+  __device__ __forceinline__ int64_t in_grid(const Exchange &job, unsigned cell) const {
+    unsigned within[RANK];
+    UNROLL for (int a = RANK - 1; a >= 0; a--, cell /= TILE_SIDE(RANK)) within[a] =
+        a > 0 ? cell % TILE_SIDE(RANK) : cell;
     int64_t offset = 0;
-    bool inside = true;
-    UNROLL for (int a = 0, step = TILE_CELLS(RANK); a < RANK; a++) {
-      step /= TILE_SIDE(RANK);
-      int index = cell_at(&job.grid, a, corner[a] + (unsigned)cell / step % TILE_SIDE(RANK));
-      inside &= index >= 0;
-      offset = offset * job.grid.axes[a].length + index;
+    if (first_cell >= 0) {
+      UNROLL for (int a = 0; a < RANK; a++) offset =
+          offset * (unsigned)job.grid.axes[a].length + within[a];
+      return first_cell + offset;
     }
-    return inside ? offset : -1;
+    UNROLL for (int a = 0; a < RANK; a++) {
+      int index = cell_at(&job.grid, a, corner[a] + within[a]);
+      offset = offset >= 0 && index >= 0 ? offset * job.grid.axes[a].length + index : -1;
+    }
+    return offset;
   }
 };

@@ -1,4 +1,6 @@
 // Gathers from a tile in shared memory, with one thread for each point.
+#include <cuda_pipeline_primitives.h>
+
 #include "cuda/kernels/points/exchange.cuh"
 
 template <typename Real, typename Value, int RANK, int SPAN>
@@ -40,15 +42,28 @@ __device__ __forceinline__ void gather(const Exchange &job, int64_t share) {
     const Value *cells = (const Value *)job.cells + member * grid_cells(&job.grid);
     for (Run<RANK> run; first < end; first = run.end) {
       run.start(job, first, end);
-      _Pragma("unroll 6") for (int cell = threadIdx.x; cell < TILE_CELLS(RANK); cell += THREADS) {
+      for (int cell = threadIdx.x; cell < TILE_CELLS(RANK); cell += THREADS) {
         int64_t offset = run.in_grid(job, cell);
-        tile[cell] = offset >= 0 ? __ldg(cells + offset) : Value{};
+        if (offset >= 0) {
+          __pipeline_memcpy_async(&tile[cell], cells + offset, sizeof(Value));
+        } else {
+          tile[cell] = Value{};
+        }
       }
+      __pipeline_commit();
+      // Each record is asked for a turn ahead, the first while the tile is on its way.
+      double next[RANK + 1];
+      auto fetch = [&](int64_t point) {
+        UNROLL for (int i = 0; i <= RANK; i++) next[i] =
+            job.points.records[min64(point, end - 1) * (RANK + 1) + i];
+      };
+      fetch(first + threadIdx.x);
+      __pipeline_wait_prior(0);
       __syncthreads();
       for (int64_t point = first + threadIdx.x; point < run.end; point += THREADS) {
         double record[RANK + 1];
-        UNROLL for (int i = 0; i <= RANK; i++) record[i] =
-            job.points.records[point * (RANK + 1) + i];
+        UNROLL for (int i = 0; i <= RANK; i++) record[i] = next[i];
+        if (point + THREADS < run.end) fetch(point + THREADS);
         *value_of<Value>(job, member, record[RANK]) =
             run.finite ? gather_point<Real, Value, RANK, SPAN>(job, run, tile, record)
                        : all_nan<Real, Value>();
@@ -58,5 +73,4 @@ __device__ __forceinline__ void gather(const Exchange &job, int64_t share) {
   });
 }
 
-#define GATHER(DTYPE, Real, Value) TILE_KERNELS(gather, DTYPE, Real, Value)
-FOR_EACH_DTYPE(GATHER)
+TILE_KERNELS(gather)

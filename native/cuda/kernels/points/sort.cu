@@ -37,21 +37,26 @@ KERNEL place_bins(const __grid_constant__ Sort sort) {
   }
 }
 
+// A warp turns its records round, so that neighbouring lanes write the parts of one.
 template <int RANK>
 __device__ __forceinline__ void place_points(const Sort &sort) {
-  FOR_EACH_ELEMENT(point, sort.points.count) {
-    double record[RANK + 1];
-    int within = sort.work[point];
+  constexpr int PARTS = RANK + 1;
+  __shared__ double of_warps[BLOCK_THREADS / WARP][WARP * PARTS];
+  double *records = of_warps[threadIdx.x / WARP];
+  int lane = threadIdx.x % WARP;
+  FOR_EACH_ELEMENT(thread, round_up(sort.points.count, WARP)) {
+    int64_t point = min64(thread, sort.points.count - 1);
+    double record[PARTS];
+    int place = sort.work[point];
     make_record(&sort, RANK, point, record);
-    int64_t place = sort.points.bins[bin_of(&sort.grid, RANK, record)].start + within;
-    double *to = sort.points.records + place * (RANK + 1);
-    UNROLL for (int i = 0; i <= RANK; i += 1 + RANK % 2) {
-      if constexpr (RANK % 2) {
-        *(double2 *)(to + i) = {record[i], record[i + 1]};
-      } else {
-        to[i] = record[i];
-      }
+    place = thread == point ? place + sort.points.bins[bin_of(&sort.grid, RANK, record)].start : -1;
+    UNROLL for (int i = 0; i < PARTS; i++) records[lane * PARTS + i] = record[i];
+    __syncwarp();
+    UNROLL for (int k = 0, i = lane; k < PARTS; k++, i += WARP) {
+      int64_t to = __shfl_sync(~0U, place, i / PARTS);
+      if (to >= 0) sort.points.records[to * PARTS + i % PARTS] = records[i];
     }
+    __syncwarp();
   }
 }
 

@@ -133,5 +133,4 @@ __device__ __forceinline__ void spread(const Exchange &job, int64_t share) {
   });
 }
 
-#define SPREAD(DTYPE, Real, Value) TILE_KERNELS(spread, DTYPE, Real, Value)
-FOR_EACH_DTYPE(SPREAD)
+TILE_KERNELS(spread)

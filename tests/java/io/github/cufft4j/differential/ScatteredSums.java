@@ -66,7 +66,7 @@ final class ScatteredSums {
 
   static void run(Trial trial) {
     DType dtype = Tensor.type(trial.oneIn(2), true);
-    int digits = 2 + trial.below(Tensor.isDouble(dtype) ? 11 : 3);
+    int digits = 2 + trial.below(Tensor.isDouble(dtype) || trial.oneIn(3) ? 11 : 3);
     double tolerance =
         trial.note(
             "tolerance",
@@ -97,7 +97,8 @@ final class ScatteredSums {
     double termsNorm =
         in.initial.norm() * Math.sqrt((double) out.initial.size() / Tensor.size(stack));
     Tensor sums = sums(coordinates, modes, toModes, in.initial, out.initial);
-    out.expectInNorm(sums.values(), 3 * tolerance * Math.max(sums.norm(), termsNorm));
+    double reached = Tensor.isDouble(dtype) ? tolerance : Math.max(tolerance, 1e-4);
+    out.expectInNorm(sums.values(), 3 * reached * Math.max(sums.norm(), termsNorm));
     Nufft nufft = trial.own(trial.dev.nufft(tolerance, modes));
     Points.run(
         trial,

@@ -4,6 +4,7 @@ import io.github.cufft4j.Boundary;
 import io.github.cufft4j.Norm;
 import io.github.cufft4j.TrigTransform;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 
 /** Cosine and sine transforms against the sums in SciPy's manual. */
 final class Trigs {
@@ -37,7 +38,7 @@ final class Trigs {
         norm == Norm.ORTHO
             ? 1 / Math.sqrt(period(n))
             : norm == (inverse ? Norm.BACKWARD : Norm.FORWARD) ? 1.0 / period(n) : 1;
-    gain *= scale * Math.sqrt(period(n));
+
     double[] wave = new double[4 * period(n)];
     Arrays.setAll(
         wave,
@@ -52,17 +53,19 @@ final class Trigs {
       int k = i / inner % n;
       // Frequencies and places are doubled, since some lie halfway.
       long frequency = 2L * k + (kind >= 3 ? 1 : whole);
-      double sum = 0;
+      DoubleSummaryStatistics sum =
+          new DoubleSummaryStatistics(); // a plain sum errs more than an FFT
       for (int j = 0; j < n; j++) {
         long place = 2L * j + (kind % 2 == 0 ? 1 : whole);
         double weight = kind % 2 == 1 && isUnpaired(j, n) ? ortho : 2;
-        sum +=
+        sum.accept(
             weight
                 * x.values()[i + (j - k) * inner]
-                * wave[(int) (frequency * place % wave.length)];
+                * wave[(int) (frequency * place % wave.length)]);
       }
-      y.values()[i] = sum * scale / (kind <= 2 && isUnpaired(k, n) ? ortho : 1);
+      y.values()[i] = sum.getSum() * scale / (kind <= 2 && isUnpaired(k, n) ? ortho : 1);
     }
+    gain *= x.norm() > 0 ? y.norm() / x.norm() : 1;
     return y;
   }
 
