@@ -3,6 +3,7 @@
 #include "cuda/kernels/product.cuh"
 
 constexpr int SMALL_ROWS = 1024;
+constexpr int JUDGE_DEPTH = 4;
 
 struct Larger {
   __device__ double operator()(double a, double b) const {
@@ -13,17 +14,30 @@ struct Larger {
 #define FOR_EACH_ENTRY(i, step) \
   for (int64_t i = threadIdx.x; i < (step).product.rows; i += BLOCK_THREADS)
 
-__device__ void judge_and_advance(const PowerStep &step) {
+template <typename Real>
+__device__ __forceinline__ void judge_and_advance(PowerStep step) {
+  step.product.dtype = TYPE_OF<Real>;  // a constant spares each load a branch
   PowerState before = *step.state;
   double scale = 1;
   double rayleigh;
   double squares;
   auto add_up = [&] {
     rayleigh = squares = 0;
-    FOR_EACH_ENTRY(i, step) {
-      double image = power_image(&step, i, scale);
-      rayleigh += image * power_vector(&step, i);
-      squares += image * image;
+    // This is the first touch of both vectors, so its loads are kept in flight together.
+    for (int64_t first = threadIdx.x; first < step.product.rows;
+         first += JUDGE_DEPTH * BLOCK_THREADS) {
+      double images[JUDGE_DEPTH];
+      double entries[JUDGE_DEPTH];
+      UNROLL for (int k = 0; k < JUDGE_DEPTH; k++) {
+        int64_t i = min64(first + k * BLOCK_THREADS, step.product.rows - 1);
+        images[k] = power_image(&step, i, scale);
+        entries[k] = power_vector(&step, i);
+      }
+      UNROLL for (int k = 0; k < JUDGE_DEPTH; k++) {
+        bool exists = first + k * BLOCK_THREADS < step.product.rows;
+        rayleigh += exists ? images[k] * entries[k] : 0;
+        squares += exists ? images[k] * images[k] : 0;
+      }
     }
     across_block(Plus(), rayleigh, squares);
   };
@@ -73,7 +87,7 @@ __device__ __forceinline__ void iterate(const PowerStep &step, const ProductSpli
     __threadfence();
   }
   __syncthreads();
-  if (is_last) judge_and_advance(step);
+  if (is_last) judge_and_advance<Real>(step);
 }
 
 #define ITERATE(REAL, Real, Complex)                                               \
