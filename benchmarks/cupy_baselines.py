@@ -152,7 +152,7 @@ def total(*axes: int) -> Workload:
 
 def trig(name: str, kind: int, bits: int, *lengths: int) -> Workload:
     """A length with a minus sign is that of a batch. CuPy has only types 2 and 3."""
-    x = random(*map(abs, lengths)).astype(f"float{bits}")
+    x = random(*(abs(length) for length in lengths)).astype(f"float{bits}")
     axes = [axis for axis, length in enumerate(lengths) if length > 0]
     forward, inverse = getattr(fft, f"{name}n"), getattr(fft, f"i{name}n")
     return Workload(

@@ -107,7 +107,7 @@ class NufftTest {
   void aLargeBatchGivesWhatItsMembersGiveAlone(Device dev) {
     int members = 5;
     Nufft nufft = dev.nufft(1e-3, 512, 512).setPoints(random(50, 1), random(50, 2));
-    DeviceArray values = upload(dev, DType.COMPLEX128, random(100 * members, 3), members, 50);
+    DeviceArray values = upload(dev, DType.COMPLEX128, random(100L * members, 3), members, 50);
     DeviceArray modes = dev.array(DType.COMPLEX128, members, 512, 512);
     DeviceArray back = dev.array(DType.COMPLEX128, members, 50);
     nufft.toModes(values, modes);

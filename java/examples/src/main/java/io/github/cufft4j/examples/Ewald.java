@@ -60,7 +60,7 @@ public final class Ewald {
 
   public Ewald(int box, DeviceArray positions, DeviceArray charges) {
     Device dev = charges.device();
-    long cells = (long) box * CELLS_PER_UNIT;
+    int cells = box * CELLS_PER_UNIT;
     this.positions = positions;
     this.charges = charges;
     s =
@@ -80,7 +80,7 @@ public final class Ewald {
           .bind("f" + name, forces.slice(axis));
     }
     grid = dev.array(DType.FLOAT64, cells, cells, cells);
-    influence = s.array("influence", DType.FLOAT64, cells, cells, cells / 2 + 1);
+    influence = s.array("influence", DType.FLOAT64, cells, cells, cells / 2 + 1L);
     s.formula(INFLUENCE).run();
     Axis side = Axis.periodic(0, box, cells);
     mesh = dev.particleMesh(5, side, side, side);
