@@ -67,7 +67,7 @@ class TrigTransformTest {
   @OnEveryBackend
   void bothPoissonSolversUndoTheDifferences(Device dev) {
     int n = 47;
-    double[] exact = random(n * n, 1);
+    double[] exact = random((long) n * n, 1);
     double[] sources = new double[n * n];
     Arrays.setAll(
         sources,
@@ -85,7 +85,7 @@ class TrigTransformTest {
     assertClose(exact, download(u), 1e-13, "sines");
     long steps = Poisson.byGradients(f, u);
     assertClose(exact, download(u), 1e-10, "gradients");
-    assertTrue(steps > n && steps < 6 * n, steps + " steps");
+    assertTrue(steps > n && steps < 6L * n, steps + " steps");
   }
 
   @OnEveryBackend

@@ -47,7 +47,7 @@ final class ScatterWorkloads {
               IntStream.range(0, rank)
                   .mapToObj(a -> toModes ? "-x" + a : "+x%s.at(0) * mode(%s)".formatted(a, a))
                   .collect(Collectors.joining());
-          DeviceArray direct = s.array("direct", DType.COMPLEX128);
+          s.array("direct", DType.COMPLEX128);
           s.formula("direct = sum(z * exp(I * (0%s)))".formatted(phase)).bind("z", in).run();
           DeviceArray miss = s.array("miss", DType.FLOAT64);
           s.formula(
