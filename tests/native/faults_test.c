@@ -199,9 +199,10 @@ static bool scenario(Device *device, double *numbers, Error *error) {
   memcpy(numbers, input, sizeof input);
   const Shape shape = {2, {SIDE, SIDE}};
   const TrigSpec sines = {.along = {shape, 3, NOT_HALVED, NORM_ORTHO}, .type = 2, .sine = true};
-  MemoryOperand holders[2];
+  MemoryOperand holders[3];
   Operand *host = memory_operand(&holders[0], FLOAT64, numbers, POINTS);
   Operand *vector = memory_operand(&holders[1], FLOAT64, numbers + POINTS, SIDE);
+  Operand *waves = memory_operand(&holders[2], FLOAT64, numbers + POINTS + SIDE, POINTS);
   Operand u = {.name = "u",
                .array = transform_batch(device, numbers, error)
                             ? zeros(device, FLOAT64, &shape, error)
@@ -211,9 +212,10 @@ static bool scenario(Device *device, double *numbers, Error *error) {
             CALL(device, error, convolve_and_look_up(&call, &u, &v)) &&
             record_and_replay(device, &u, &v, error) &&
             CALL(device, error, iterate(&call, &u, vector)) &&
+            CALL(device, error, copy_operand(&call, &u, host)) &&
             CALL(device, error, multiply_sparse(&call, vector)) &&
-            CALL(device, error, trig_run(&call, &sines, false, &u, host)) &&
-            CALL(device, error, scatter(&call, host));
+            CALL(device, error, trig_run(&call, &sines, false, &u, waves)) &&
+            CALL(device, error, scatter(&call, waves));
   array_release(u.array);
   array_release(v.array);
   return ok;

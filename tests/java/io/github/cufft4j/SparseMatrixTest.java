@@ -4,7 +4,6 @@ import static io.github.cufft4j.Numbers.assertClose;
 import static io.github.cufft4j.Numbers.assertRefused;
 import static io.github.cufft4j.Numbers.filled;
 import static io.github.cufft4j.Numbers.oneTo;
-import static io.github.cufft4j.Numbers.rows;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

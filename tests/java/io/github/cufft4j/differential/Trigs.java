@@ -38,7 +38,7 @@ final class Trigs {
         norm == Norm.ORTHO
             ? 1 / Math.sqrt(period(n))
             : norm == (inverse ? Norm.BACKWARD : Norm.FORWARD) ? 1.0 / period(n) : 1;
-
+    gain *= scale * Math.sqrt(period(n));
     double[] wave = new double[4 * period(n)];
     Arrays.setAll(
         wave,
@@ -65,7 +65,6 @@ final class Trigs {
       }
       y.values()[i] = sum.getSum() * scale / (kind <= 2 && isUnpaired(k, n) ? ortho : 1);
     }
-    gain *= x.norm() > 0 ? y.norm() / x.norm() : 1;
     return y;
   }
 
