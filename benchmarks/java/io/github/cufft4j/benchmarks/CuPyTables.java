@@ -89,7 +89,7 @@ final class CuPyTables {
   }
 
   private static void print(String title, List<Row> rows) {
-    PythonPeer cupy = new PythonPeer("cupy_baselines.py", rows.stream().map(Row::name).toList());
+    PythonPeer cupy = PythonPeer.cupy(rows.stream().map(Row::name).toList());
     Table.start(title, List.of("Work", "CuPy's method", "cufft4j", "CuPy", "CuPy / cufft4j"));
     for (Row row : rows) {
       double ours =

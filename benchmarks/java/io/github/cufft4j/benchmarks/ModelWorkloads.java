@@ -118,14 +118,8 @@ final class ModelWorkloads {
         () -> table.update(values), () -> close(table.at(point)[0], values.getDouble(shape)));
   }
 
-  private static DeviceArray randomCube(Device dev) {
-    DeviceArray cube = dev.array(DType.FLOAT64, 256, 256, 256);
-    dev.formula("x = rand()").bind("x", cube).run();
-    return cube;
-  }
-
   static Workload transpose(Device dev, int[] axes) {
-    DeviceArray x = randomCube(dev);
+    DeviceArray x = Workload.randomArray(dev, DType.FLOAT64, 256, 256, 256);
     DeviceArray y = dev.array(DType.FLOAT64, x.shape());
     long[] place = {3, 100, 255};
     return new Workload(
@@ -136,7 +130,7 @@ final class ModelWorkloads {
   }
 
   static Workload sum(Device dev, int first, int second) {
-    DeviceArray x = randomCube(dev);
+    DeviceArray x = Workload.randomArray(dev, DType.FLOAT64, 256, 256, 256);
     DeviceArray y = dev.array(DType.FLOAT64, 256);
     Formula sum =
         dev.formula("y = sum(x, %s, %s)".formatted(first, second)).bind("x", x).bind("y", y);

@@ -10,19 +10,27 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Runs a script in benchmarks/, or beside the file that the property cupy.script names. */
+/** Runs a peer's script. The property cupy.script names CuPy's, and FINUFFT's lies beside it. */
 final class PythonPeer {
   record Timing(double microseconds, String method) {}
 
+  private static final Path CUPY_SCRIPT =
+      Path.of(System.getProperty("cupy.script", "benchmarks/cupy_baselines.py"));
   private static final Timing MISSING = new Timing(Double.NaN, "-");
 
   private final Map<String, Timing> timings = new HashMap<>();
 
-  PythonPeer(String script, Collection<String> names) {
-    Path cupy = Path.of(System.getProperty("cupy.script", "benchmarks/cupy_baselines.py"));
+  static PythonPeer cupy(Collection<String> names) {
+    return new PythonPeer(CUPY_SCRIPT, names);
+  }
+
+  static PythonPeer finufft(Collection<String> names) {
+    return new PythonPeer(CUPY_SCRIPT.resolveSibling("finufft_baselines.py"), names);
+  }
+
+  private PythonPeer(Path script, Collection<String> names) {
     List<String> command =
-        new ArrayList<>(
-            List.of("python3", "-Wignore::FutureWarning", cupy.resolveSibling(script).toString()));
+        new ArrayList<>(List.of("python3", "-Wignore::FutureWarning", script.toString()));
     command.addAll(names);
     try {
       Process python =

@@ -51,8 +51,7 @@ final class ScatterTables {
             new Row("1024^2 modes, float", "2:1024:32:20:1"),
             new Row("2^18 modes", "1:262144:64:20:1"),
             new Row("64^3 modes", "3:64:64:20:1"));
-    PythonPeer finufft =
-        new PythonPeer("finufft_baselines.py", rows.stream().flatMap(Row::names).toList());
+    PythonPeer finufft = PythonPeer.finufft(rows.stream().flatMap(Row::names).toList());
     Table.start(
         "Scattered points on the CPU",
         List.of(

@@ -16,18 +16,10 @@ import java.util.stream.IntStream;
 final class SolverWorkloads {
   private SolverWorkloads() {}
 
-  private static DeviceArray random(Device dev, DType dtype, long... shape) {
-    DeviceArray array = dev.array(dtype, shape);
-    dev.formula(dtype.isComplex() ? "x = complex(rand(), rand())" : "x = rand()")
-        .bind("x", array)
-        .run();
-    return array;
-  }
-
   /** A length with a minus sign is that of a batch. */
   static Workload trig(Device dev, boolean sine, int type, int bits, int[] lengths) {
     long[] shape = Arrays.stream(lengths).mapToLong(Math::abs).toArray();
-    DeviceArray x = random(dev, bits == 32 ? DType.FLOAT32 : DType.FLOAT64, shape);
+    DeviceArray x = Workload.randomArray(dev, bits == 32 ? DType.FLOAT32 : DType.FLOAT64, shape);
     DeviceArray y = dev.array(x.dtype(), shape);
     TrigTransform plan =
         (sine ? dev.dst(shape) : dev.dct(shape))
@@ -70,7 +62,7 @@ final class SolverWorkloads {
         bits == 32
             ? dev.sparseMatrix(starts, columns, floats, rows)
             : dev.sparseMatrix(starts, columns, doubles, rows);
-    DeviceArray x = random(dev, bits == 32 ? DType.FLOAT32 : DType.FLOAT64, rows);
+    DeviceArray x = Workload.randomArray(dev, bits == 32 ? DType.FLOAT32 : DType.FLOAT64, rows);
     DeviceArray y = dev.array(x.dtype(), rows);
     double last =
         Arrays.stream(columns, starts[rows - 1], starts[rows])
@@ -82,8 +74,8 @@ final class SolverWorkloads {
   }
 
   static Workload complexProduct(Device dev, int size, boolean adjoint) {
-    DeviceArray entries = random(dev, DType.COMPLEX128, size, size);
-    DeviceArray x = random(dev, DType.COMPLEX128, size);
+    DeviceArray entries = Workload.randomArray(dev, DType.COMPLEX128, size, size);
+    DeviceArray x = Workload.randomArray(dev, DType.COMPLEX128, size);
     Scope s = dev.scope().bind("a", entries).bind("x", adjoint ? x.reshape(-1, 1) : x);
     DeviceArray y = s.array("y", DType.COMPLEX128, size);
     Matrix a = dev.matrix(entries);

@@ -56,6 +56,14 @@ record Workload(Runnable call, BooleanSupplier isRight) {
     return new SplittableRandom(seed).doubles(count).toArray();
   }
 
+  static DeviceArray randomArray(Device dev, DType dtype, long... shape) {
+    DeviceArray array = dev.array(dtype, shape);
+    dev.formula(dtype.isComplex() ? "x = complex(rand(), rand())" : "x = rand()")
+        .bind("x", array)
+        .run();
+    return array;
+  }
+
   static boolean close(double got, double expected) {
     return Math.abs(got - expected) <= 1e-9 * Math.abs(expected);
   }
