@@ -77,6 +77,31 @@ void array_release(const Array *held) {
   }
 }
 
+static void drop_all(List list, size_t item_bytes, bool closes) {
+  for (int64_t i = 0; i < list.count; i++) {
+    Array *array = *(Array **)((char *)list.items + (size_t)i * item_bytes);
+    if (closes) array_close(array);
+    array_release(array);
+  }
+  free(list.items);
+}
+
+void array_close_with(Array *array, List *others, size_t item_bytes) {
+  array_close(array);
+  Call call;
+  Error ignored = {0};  // a closed device has freed the others
+  if (!call_begin(&call, array->device, UNRECORDED, &ignored)) return;
+  List taken = *others;
+  *others = (List){0};
+  call_end(&call);
+  drop_all(taken, item_bytes, true);
+}
+
+void array_release_with(Array *array, List others, size_t item_bytes) {
+  drop_all(others, item_bytes, false);
+  array_release(array);
+}
+
 bool array_check_open(const Array *array, const char *name, Error *error) {
   if (array->device->closed)
     return FAIL(error, STATUS_WRONG_STATE, "%s: its device is closed", name);

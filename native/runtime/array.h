@@ -33,6 +33,11 @@ void array_close(Array *array);
 const Array *array_retain(const Array *array);
 void array_release(const Array *array);
 
+// For an object that holds an array and a list of items, each of which starts with a pointer to
+// another. The device's lock guards the list. Closing takes that lock.
+void array_close_with(Array *array, List *others, size_t item_bytes);
+void array_release_with(Array *array, List others, size_t item_bytes);
+
 // Views. The indices are those of the first axis.
 Array *array_at(Array *array, int64_t index, Error *error);
 Array *array_range(Array *array, int64_t from, int64_t to, Error *error);

@@ -14,14 +14,16 @@ SHARED_HOT void pass_chunk(const Pass *pass, int rank, int64_t chunk) {
   const Sort sort = *pass->sort;  // a private copy cannot alias the output
   int32_t *counts = pass->counts + chunk * pass->bins;
   int64_t end = min64((chunk + 1) * pass->chunk_points, sort.points.count);
-  for (int64_t i = chunk * pass->chunk_points; i < end && pass->places; i++)
-    make_record(&sort, rank, i,
-                sort.points.records + (int64_t)counts[pass->keys[i]]++ * (rank + 1));
-  for (int64_t i = chunk * pass->chunk_points; i < end && !pass->places; i++) {
-    double record[MAX_GRID_RANK + 1];
-    make_record(&sort, rank, i, record);
-    pass->keys[i] = (int32_t)bin_of(&sort.grid, rank, record);
-    counts[pass->keys[i]]++;
+  for (int64_t i = chunk * pass->chunk_points; i < end; i++) {
+    if (pass->places) {
+      make_record(&sort, rank, i,
+                  sort.points.records + (int64_t)counts[pass->keys[i]]++ * (rank + 1));
+    } else {
+      double record[MAX_GRID_RANK + 1];
+      make_record(&sort, rank, i, record);
+      pass->keys[i] = (int32_t)bin_of(&sort.grid, rank, record);
+      counts[pass->keys[i]]++;
+    }
   }
 }
 

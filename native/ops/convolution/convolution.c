@@ -11,11 +11,11 @@
 #define MAX_USES 64
 
 typedef struct {
+  Array *weights;  // first, for array_close_with
   ConvolutionSpec spec;
   DType dtype;
   ConvolutionDirection direction;
   ConvolutionPlan plan;
-  Array *weights;
   int64_t last_run;
 } Use;
 
@@ -44,29 +44,12 @@ Device *convolution_device(const Convolution *convolution) {
   return convolution->kernel->device;
 }
 
-static void drop_uses(List uses, bool closes) {
-  for (int64_t i = 0; i < uses.count; i++) {
-    Array *weights = ((Use *)uses.items)[i].weights;
-    if (closes) array_close(weights);
-    array_release(weights);
-  }
-  free(uses.items);
-}
-
 void convolution_close(Convolution *convolution) {
-  array_close(convolution->kernel);
-  Call call;
-  Error ignored = {0};  // a closed device has freed the weights
-  if (!call_begin(&call, convolution->kernel->device, UNRECORDED, &ignored)) return;
-  List uses = convolution->uses;
-  convolution->uses = (List){0};
-  call_end(&call);
-  drop_uses(uses, true);
+  array_close_with(convolution->kernel, &convolution->uses, sizeof(Use));
 }
 
 void convolution_release(Convolution *convolution) {
-  drop_uses(convolution->uses, false);
-  array_release(convolution->kernel);
+  array_release_with(convolution->kernel, convolution->uses, sizeof(Use));
   free(convolution);
 }
 

@@ -31,6 +31,11 @@ static bool is_spacing(double difference) {
   return difference != 0 && isfinite(difference);
 }
 
+double axis_span(const AxisSpec *axis) {
+  if (axis->kind == AXIS_PERIODIC) return axis->numbers[1];
+  return axis->numbers[axis->kind == AXIS_NODES ? axis->samples - 1 : 1] - axis->numbers[0];
+}
+
 bool axis_check(const AxisSpec *axis, Error *error) {
   if (axis->samples < 2 || axis->samples > MAX_ELEMENTS) {
     return REFUSE(error, "%s: needed at least 2 and at most 2^48, given %" PRId64,

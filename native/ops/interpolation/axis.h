@@ -12,3 +12,6 @@ typedef struct {
 
 // At least two samples, finite and strictly monotonic.
 bool axis_check(const AxisSpec *axis, Error *error);
+
+// The period, or else the last coordinate less the first.
+double axis_span(const AxisSpec *axis);

@@ -49,7 +49,7 @@ static TableAxis describe_axis(Method method, const AxisSpec *given, int64_t *kn
   TableAxis axis = {.periodic = given->kind == AXIS_PERIODIC, .uniform = given->kind != AXIS_NODES};
   double first = given->numbers[0];
   double last = given->numbers[axis.uniform ? 1 : given->samples - 1];
-  double span = axis.periodic ? last : last - first;
+  double span = axis_span(given);
   axis.intervals = given->samples - !axis.periodic;
   axis.sign = span < 0 ? -1 : 1;
   axis.first = axis.sign * first;

@@ -1,6 +1,5 @@
 #include "ops/points/mesh.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "os/memory.h"
@@ -68,29 +67,12 @@ const void *mesh_slope_window(const Mesh *mesh, DType dtype) {
   return window_of(mesh, dtype, 1);
 }
 
-static void drop_sets(List sets, bool closes) {
-  for (int64_t i = 0; i < sets.count; i++) {
-    if (closes) array_close(((Array **)sets.items)[i]);
-    array_release(((Array **)sets.items)[i]);
-  }
-  free(sets.items);
-}
-
 void mesh_close(Mesh *mesh) {
-  array_close(mesh->tables);
-  Call call;
-  Error ignored = {0};  // a closed device has freed the points
-  if (!call_begin(&call, mesh->tables->device, UNRECORDED, &ignored)) return;
-  List sets = mesh->sets;
-  mesh->sets = (List){0};
-  mesh->points = NULL;
-  call_end(&call);
-  drop_sets(sets, true);
+  array_close_with(mesh->tables, &mesh->sets, sizeof(void *));
 }
 
 void mesh_release(Mesh *mesh) {
-  drop_sets(mesh->sets, false);
-  array_release(mesh->tables);
+  array_release_with(mesh->tables, mesh->sets, sizeof(void *));
   free(mesh);
 }
 

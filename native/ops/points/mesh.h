@@ -13,7 +13,7 @@ typedef struct {
   Array *tables;  // the windows, then the extra numbers
   // The device's lock guards the rest.
   List sets;  // an array for the current points, and for each other count that a recording uses
-  const Array *points;  // the current one, or NULL
+  const Array *points;  // the current one, or NULL; good only while `tables` is open
   Shape point_shape;
 } Mesh;
 

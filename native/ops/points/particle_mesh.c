@@ -13,7 +13,7 @@ static bool read_axis(const AxisSpec *spec, int number, GridAxis *axis, Error *e
     return REFUSE(error, "axes[%d]: needed at most 2^30 samples, given %" PRId64, number,
                   spec->samples);
   bool periodic = spec->kind == AXIS_PERIODIC;
-  double extent = periodic ? spec->numbers[1] : spec->numbers[1] - spec->numbers[0];
+  double extent = axis_span(spec);
   *axis = (GridAxis){.length = spec->samples,
                      .periodic = periodic,
                      .origin = spec->numbers[0],
