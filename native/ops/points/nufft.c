@@ -11,6 +11,8 @@
 
 // A batch goes through as many fine grids at once as fit this, and at least one.
 #define GROUP_BYTES (64 * MIB)
+// From this size on, leaving out half of a transform repays two more commands.
+#define MIN_PRUNED_BYTES (4 * MIB)
 
 // Where the corrections for an axis start. The first is a 1, for axes that are not there.
 static int64_t corrections_before(const Shape *modes, int axis) {
@@ -69,6 +71,10 @@ typedef struct {
   Exchange exchange;
   Modes modes;
   FftSchedule fft;
+  // If it is pruned, `fft` takes only the first axis. This takes the others, on the slab at either
+  // end of the first axis that holds modes.
+  FftSchedule slab_fft;
+  int64_t far_slab_offset;  // in bytes; 0 if it is not pruned
   int64_t members, mode_bytes;
 } Prepared;
 
@@ -99,7 +105,23 @@ static bool prepare(const void *self, Call *call, int64_t items, bool may_destro
   FftSpec spec = {{rank + 1, {job->members}}, ((1U << rank) - 1) << 1, NOT_HALVED, NORM_NONE};
   for (int a = 0; a < rank; a++) spec.shape.dims[a + 1] = job->grid.axes[a].length;
   FftOptions options = {dtype_real(job->dtype), job->gathers, 1, true, true};
+  prepared->far_slab_offset = 0;
+  if (job->members == 1 && rank > 1 && grid_bytes >= MIN_PRUNED_BYTES) {
+    FftSpec slab = spec;
+    spec.axes = 1U << 1;
+    slab.axes -= spec.axes;
+    slab.shape.dims[1] = divide_up(request->mesh->shape.dims[0], 2);
+    prepared->far_slab_offset = grid_bytes - shape_size(&slab.shape) * dtype_bytes(job->dtype);
+    if (!fft_schedule(call, &slab, options, &prepared->slab_fft)) return false;
+  }
   return job->cells && fft_schedule(call, &spec, options, &prepared->fft);
+}
+
+static bool transform_slabs(const Prepared *prepared, Error *error) {
+  char *cells = prepared->exchange.cells;
+  char *far_cells = cells + prepared->far_slab_offset;
+  return far_cells == cells || (fft_execute(&prepared->slab_fft, cells, cells, error) &&
+                                fft_execute(&prepared->slab_fft, far_cells, far_cells, error));
 }
 
 static bool execute_group(const Prepared *prepared, char *values, char *modes, Error *error) {
@@ -109,11 +131,14 @@ static bool execute_group(const Prepared *prepared, char *values, char *modes, E
   job.values = values;
   move.from = job.gathers ? modes : job.cells;
   move.to = job.gathers ? job.cells : modes;
-  return (job.gathers ? submit_modes(backend, &move, error)
-                      : submit_spreading(backend, &job, error)) &&
+  if (job.gathers) {
+    return submit_modes(backend, &move, error) && transform_slabs(prepared, error) &&
+           fft_execute(&prepared->fft, job.cells, job.cells, error) &&
+           submit_exchange(backend, &job, error);
+  }
+  return submit_spreading(backend, &job, error) &&
          fft_execute(&prepared->fft, job.cells, job.cells, error) &&
-         (job.gathers ? submit_exchange(backend, &job, error)
-                      : submit_modes(backend, &move, error));
+         transform_slabs(prepared, error) && submit_modes(backend, &move, error);
 }
 
 static bool execute(const void *state, void *in, void *out, Error *error) {

@@ -6,6 +6,26 @@
 // the tile and they share out the points.
 #include "cuda/kernels/points/exchange.cuh"
 
+// What one atomic addition takes of a value.
+template <typename Real, typename Value>
+struct Addend {
+  using Type = Real;
+};
+#if __CUDA_ARCH__ >= 900 && (__CUDACC_VER_MAJOR__ > 12 || __CUDACC_VER_MINOR__ > 0)
+template <>
+struct Addend<float, float2> {
+  using Type = float2;
+};
+#endif
+
+template <typename Real>
+__device__ __forceinline__ bool is_zero(Real a) {
+  return a == 0;
+}
+__device__ __forceinline__ bool is_zero(float2 a) {
+  return a.x == 0 && a.y == 0;
+}
+
 // What the teams need to know of a point.
 template <typename Real, typename Value, int RANK, int SPAN>
 struct Footprint {
@@ -86,18 +106,19 @@ struct Spreader {
     }
   }
 
-  // Leaves the tile empty. It goes by scalars, so that a warp's additions fill whole sectors.
+  // Leaves the tile empty. It goes by addends, so that a warp's additions fill whole sectors.
   __device__ __forceinline__ void add_to_grid(const Exchange &job, const Run<RANK> &run,
-                                              Real *cells) {
-    constexpr int PARTS = sizeof(Value) / sizeof(Real);
+                                              Value *cells) {
+    using Part = typename Addend<Real, Value>::Type;
+    constexpr int PARTS = sizeof(Value) / sizeof(Part);
     for (int i = threadIdx.x; i < TILE_CELLS(RANK) * PARTS; i += THREADS) {
-      Real sum = 0;
+      Part sum = {};
       UNROLL for (int copy = 0; copy < COPIES; copy++) {
-        sum += ((Real *)tile[copy])[i];
-        ((Real *)tile[copy])[i] = 0;
+        sum += ((Part *)tile[copy])[i];
+        ((Part *)tile[copy])[i] = {};
       }
-      int64_t offset = sum != 0 ? run.in_grid(job, i / PARTS) : -1;
-      if (offset >= 0) atomicAdd(cells + offset * PARTS + i % PARTS, sum);
+      int64_t offset = is_zero(sum) ? -1 : run.in_grid(job, i / PARTS);
+      if (offset >= 0) atomicAdd((Part *)cells + offset * PARTS + i % PARTS, sum);
     }
   }
 };
@@ -126,8 +147,7 @@ __device__ __forceinline__ void spread(const Exchange &job, int64_t share) {
         __syncthreads();
         next += count;
         if (next == run.end)
-          block.add_to_grid(job, run,
-                            (Real *)((Value *)job.cells + member * grid_cells(&job.grid)));
+          block.add_to_grid(job, run, (Value *)job.cells + member * grid_cells(&job.grid));
       }
     }
   });
