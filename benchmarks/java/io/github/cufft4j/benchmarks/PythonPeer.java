@@ -10,13 +10,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Runs a peer's script. The property cupy.script names CuPy's, and FINUFFT's lies beside it. */
+/** Runs a peer's script. The property cupy.script names CuPy's, and the others lie beside it. */
 final class PythonPeer {
-  record Timing(double microseconds, String method) {}
+  /** The marks are any further numbers, which describe the result. */
+  record Timing(double microseconds, String method, List<Double> marks) {}
 
   private static final Path CUPY_SCRIPT =
       Path.of(System.getProperty("cupy.script", "benchmarks/cupy_baselines.py"));
-  private static final Timing MISSING = new Timing(Double.NaN, "-");
+  private static final Timing MISSING = new Timing(Double.NaN, "-", List.of());
 
   private final Map<String, Timing> timings = new HashMap<>();
 
@@ -26,6 +27,10 @@ final class PythonPeer {
 
   static PythonPeer finufft(Collection<String> names) {
     return new PythonPeer(CUPY_SCRIPT.resolveSibling("finufft_baselines.py"), names);
+  }
+
+  static PythonPeer sweep(Collection<String> names) {
+    return new PythonPeer(CUPY_SCRIPT.resolveSibling("sweep_baselines.py"), names);
   }
 
   private PythonPeer(Path script, Collection<String> names) {
@@ -38,7 +43,12 @@ final class PythonPeer {
       for (String line :
           new String(python.getInputStream().readAllBytes(), UTF_8).lines().toList()) {
         List<String> words = List.of(line.split(" "));
-        timings.put(words.get(0), new Timing(Double.parseDouble(words.get(1)), words.get(2)));
+        timings.put(
+            words.get(0),
+            new Timing(
+                Double.parseDouble(words.get(1)),
+                words.get(2),
+                words.stream().skip(3).map(Double::valueOf).toList()));
       }
     } catch (IOException failure) {
       System.err.println(script + " did not run: " + failure);

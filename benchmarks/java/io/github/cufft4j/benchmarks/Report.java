@@ -26,6 +26,9 @@ public final class Report {
     tables.put("sparse", CuPyTables::sparse);
     tables.put("points", ScatterTables::onGpu);
     tables.put("finufft", ScatterTables::onCpu);
+    tables.put("neighbours", NeighbourTable::print);
+    tables.put("broadcasts", NeighbourTable::onCpu);
+    tables.put("sweep", Sweep::print);
     tables.put("growth", GrowthTable::print);
     List<String> wanted = args.length == 0 ? List.copyOf(tables.keySet()) : List.of(args);
     if (!tables.keySet().containsAll(wanted)) {
