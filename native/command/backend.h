@@ -71,6 +71,11 @@ typedef struct {
   bool shares_host_memory;
   // A pass may have both outer > 1 and inner > 1.
   bool fft_takes_two_batch_axes;
+  // If not, it still may along one axis up to this length, with no prime factor above 7. Such a
+  // pass scales.
+  int64_t max_column_length;
+  // So may a real pass with inner > 1. It takes any spectrum and any alignment.
+  bool columns_may_be_real;
   // Real data need not start on a complex element's boundary.
   bool fft_takes_any_alignment;
   // A real inverse ignores what is not Hermitian, and need not overwrite its input.
@@ -81,6 +86,8 @@ typedef struct {
   int64_t max_pass_elements;
   // The multiply-adds that it could do in the time that it takes to start a command.
   double command_cost;
+  // A stencil's multiply-adds are cheaper by the rows of taps that it takes at once.
+  bool reuses_stencil_rows;
 } Abilities;
 
 struct Backend {

@@ -8,7 +8,8 @@
 typedef enum { COMPLEX_TO_COMPLEX, REAL_TO_COMPLEX, COMPLEX_TO_REAL } FftKind;
 
 // Transforms the middle of a dense array [outer][lengths...][inner]. Every length is at least 2.
-// A real pass has inner = 1, and its complex side keeps n/2+1 bins of the last length.
+// A real pass has inner = 1 unless the back end has `columns_may_be_real`. Its complex side keeps
+// n/2+1 bins of the last length.
 typedef struct {
   FftKind kind;
   DType precision;
@@ -35,6 +36,11 @@ SHARED int64_t pass_points(const FftPass *pass) {
   int64_t points = 1;
   for (int axis = 0; axis < pass->rank; axis++) points *= pass->lengths[axis];
   return points;
+}
+
+// cuFFT has no good way to run such a pass at once.
+SHARED bool pass_takes_columns(const FftPass *pass) {
+  return pass->inner > 1 && (pass->outer > 1 || pass->kind != COMPLEX_TO_COMPLEX);
 }
 
 // Elements on the complex side of one transform.

@@ -48,6 +48,25 @@ SHARED int64_t stencil_source(const Stencil *stencil, StencilRow row, int64_t z,
   return ((row.item * lengths[0] + z) * lengths[1] + y) * lengths[2];
 }
 
+// A GPU can take several rows of taps at once, if they divide the taps' height.
+static inline int stencil_rows_at_once(int64_t height) {
+  return height % 7 == 0 ? 7 : height % 5 == 0 ? 5 : height % 3 == 0 ? 3 : 2 - (int)(height % 2);
+}
+
+static inline int stencil_column_axis(const Stencil *stencil) {
+  return stencil_rows_at_once(stencil->tap_lengths[1]) >=
+         stencil_rows_at_once(stencil->tap_lengths[0]);
+}
+
+// It does so for real data, with offsets of 32 bits.
+static inline bool stencil_suits_columns(const Stencil *stencil) {
+  int64_t largest =
+      max64(max64(stencil_volume(stencil->in_lengths), stencil_volume(stencil->out_lengths)),
+            stencil_volume(stencil->tap_lengths));
+  return !dtype_is_complex(stencil->dtype) && largest < 1 << 30 &&
+         stencil->out_lengths[stencil_column_axis(stencil)] >= 4;
+}
+
 // One output the slow way, for the ends of rows.
 SHARED Element stencil_sum(const Stencil *stencil, StencilRow row, int64_t column) {
   Element sum = {0, 0};

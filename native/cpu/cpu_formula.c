@@ -138,10 +138,11 @@ static Evaluator start_evaluator(const FormulaRun *run, int thread) {
                          .run = run,
                          .arguments = &run->arguments,
                          .uniforms = run->work,
+                         .run_columns = 1,
                          .registers = registers,
                          .tallies = (double *)tallies,
                          .partials = (Partial *)(tallies + tallies_bytes(run->plan))};
-  evaluator_spread_uniforms(&evaluator);
+  evaluator_start(&evaluator);
   tallies_clear(run, evaluator.tallies);
   return evaluator;
 }
@@ -162,9 +163,9 @@ static void run_stretch(const Evaluator *evaluator, int64_t visit, int64_t count
   for (int64_t end = visit + count, block; visit < end; visit += block) {
     block = min64(min64(BLOCK_ELEMENTS, end - visit),
                   unbroken ? unbroken - visit % unbroken : INT64_MAX);
-    int64_t first = unbroken ? visited_element(dims, signature->rank, signature->parted_axes,
-                                               signature->wide, visit)
-                             : visit;
+    int64_t first =
+        unbroken ? visited_element(dims, NULL, signature->rank, signature->parted_axes, visit)
+                 : visit;
     evaluator_run_block(evaluator, visit, first, (int)block);
   }
 }

@@ -68,7 +68,7 @@ static const void *argument_of(const Evaluator *evaluator, const Instruction *in
   return converted;
 }
 
-void evaluator_spread_uniforms(const Evaluator *evaluator) {
+static void spread_uniforms(const Evaluator *evaluator) {
   const Program *program = evaluator->formula->program;
   for (int i = 0; i < program->count; i++) {
     if (program->instructions[i].phase == PHASE_UNIFORM &&
@@ -84,8 +84,10 @@ typedef struct {
   int64_t step, count;
 } Source;
 
-// Where `element` of the formula reads, and for how long the following ones go on in step.
-static Source find_source(const Evaluator *evaluator, const Instruction *load, int64_t element) {
+// Where `element` of the formula reads, and for how long those after it on `run_axis` go on in
+// step.
+static Source find_source(const Evaluator *evaluator, const Instruction *load, int run_axis,
+                          int64_t element) {
   const Signature *signature = &evaluator->formula->program->signature;
   Source source = {0, 0, 1};
   int64_t stride = 1;
@@ -96,9 +98,9 @@ static Source find_source(const Evaluator *evaluator, const Instruction *load, i
     bool varies = (signature->bindings[load->number].axes >> axis) & 1;
     int64_t wanted = (varies ? index : 0) + load->offsets[axis];
     int64_t found = boundary_source((Boundary)signature->boundary, wanted, varies ? length : 1);
-    if (axis == signature->rank - 1) {
+    if (axis == run_axis) {
       bool runs_on = (wanted >= 0 && wanted < length) || signature->boundary == BOUNDARY_WRAP;
-      source.step = varies;
+      source.step = varies ? stride : 0;
       source.count = !varies ? length - index : runs_on ? length - max64(index, found) : 1;
     }
     outside |= found == OUTSIDE;
@@ -109,23 +111,52 @@ static Source find_source(const Evaluator *evaluator, const Instruction *load, i
   return source;
 }
 
+// Short rows are read down their columns: along the axis that takes the fewest runs for a block.
+static void choose_run_axis(Evaluator *evaluator) {
+  int64_t fewest = INT64_MAX;
+  int64_t columns = 1;
+  for (int axis = evaluator->formula->program->signature.rank - 1; axis >= 0; axis--) {
+    int64_t length = evaluator->arguments->dims[axis];
+    int64_t runs = columns + BLOCK_ELEMENTS / length;
+    if (2 * runs < fewest) {
+      fewest = runs;
+      evaluator->run_axis = axis;
+      evaluator->run_columns = columns;
+    }
+    columns *= length;
+  }
+}
+
+void evaluator_start(Evaluator *evaluator) {
+  spread_uniforms(evaluator);
+  choose_run_axis(evaluator);
+}
+
 static void load_block(const Evaluator *evaluator, const Instruction *load, int64_t first,
                        int count, char *out) {
+  static const double zero = 0;
   const Program *program = evaluator->formula->program;
   DType dtype = (DType)program->signature.bindings[load->number].dtype;
   DType precision = precision_of(evaluator);
   const char *data = (const char *)evaluator->arguments->words[load->number].data +
                      load->part * dtype_bytes(dtype_real(dtype));
-  for (int64_t done = 0, run; done < count; done += run) {
-    Source source = program_is_dense(program, load) ? (Source){first, 1, count}
-                                                    : find_source(evaluator, load, first + done);
-    char *to = out + done * dtype_bytes(precision);
-    run = min64(source.count, count - done);
-    if (source.offset == OUTSIDE) {
-      memset(to, 0, (size_t)(run * dtype_bytes(precision)));
-    } else {
-      convert(precision, to, 1, dtype_real(dtype), data + source.offset * dtype_bytes(dtype),
-              source.step * dtype_parts(dtype), run);
+  if (program_is_dense(program, load)) {
+    convert(precision, out, 1, dtype_real(dtype), data + first * dtype_bytes(dtype),
+            dtype_parts(dtype), count);
+    return;
+  }
+  int64_t columns = evaluator->run_columns;
+  for (int64_t column = 0; column < columns; column++) {
+    for (int64_t next = column, run; next < count; next += run * columns) {
+      Source source = find_source(evaluator, load, evaluator->run_axis, first + next);
+      char *to = out + next * dtype_bytes(precision);
+      run = min64(source.count, quotient(count - next + columns - 1, columns));
+      if (source.offset == OUTSIDE) {
+        convert(precision, to, columns, FLOAT64, &zero, 0, run);
+      } else {
+        convert(precision, to, columns, dtype_real(dtype),
+                data + source.offset * dtype_bytes(dtype), source.step * dtype_parts(dtype), run);
+      }
     }
   }
 }
@@ -189,8 +220,7 @@ static void reduce_block(const Evaluator *evaluator, const Instruction *reduce, 
     for (int64_t i = 0; i < (along ? 1 : run); i++) {
       Partial partial = starts ? partial_of(0, -1) : partials[i];
       for (int64_t j = 0; j < (along ? run : 1); j++) {
-        partial = partial_combine(reduction, partial,
-                                  partial_of(values[done + i + j], (double)(position + j)));
+        partial = partial_extend(reduction, partial, values[done + i + j], (double)(position + j));
       }
       partials[i] = partial;
     }

@@ -29,9 +29,11 @@ typedef struct {
   Partial *partials;  // [reduction][TILE_OUTPUTS]
   double *tallies;
   int64_t first_output;
+  int run_axis;         // along which broadcasts and neighbours are read
+  int64_t run_columns;  // elements between two steps on it
 } Evaluator;
 
 // Once before any blocks.
-void evaluator_spread_uniforms(const Evaluator *evaluator);
+void evaluator_start(Evaluator *evaluator);
 // `visit` is where the block lies in [outer][length][inner], and `first` where it lies in memory.
 void evaluator_run_block(const Evaluator *evaluator, int64_t visit, int64_t first, int count);

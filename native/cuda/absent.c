@@ -14,7 +14,7 @@ Backend *cuda_backend_open(int ordinal, Error *error) {
   return NULL;
 }
 
-bool inventory_set_folders(const char *folders, Error *error) {
+bool inventory_set_folders(const char *folders, const char *cache, Error *error) {
   return true;
 }
 

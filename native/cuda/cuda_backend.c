@@ -169,14 +169,18 @@ static bool start(void *context, Error *error) {
   int ordinal = ((Start *)context)->ordinal;
   GpuFacts facts;
   if (!driver_inspect_gpu(ordinal, &facts, error) || !cufft_load(error)) return false;
-  gpu->base =
-      (Backend){.ops = &OPS,
-                .memory_bytes = facts.memory_bytes,
-                .abilities = {.max_pass_elements = MAX_PASS_ELEMENTS, .command_cost = LAUNCH_COST}};
+  gpu->base = (Backend){.ops = &OPS,
+                        .memory_bytes = facts.memory_bytes,
+                        .abilities = {.max_column_length = MAX_COLUMN_LENGTH,
+                                      .columns_may_be_real = true,
+                                      .reuses_stencil_rows = true,
+                                      .max_pass_elements = MAX_PASS_ELEMENTS,
+                                      .command_cost = LAUNCH_COST}};
   (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", facts.name);
   semaphore_init(&gpu->queue_released);
   gpu->multiprocessors = facts.multiprocessors;
   gpu->architecture = facts.architecture;
+  gpu->shared_bytes = facts.shared_bytes;
   // The primary context is the one that other libraries share. It is kept, as the runtime would.
   CUcontext primary = NULL;
   ThreadState saved;

@@ -24,6 +24,12 @@ static uint64_t dense_names(const Program *program) {
   return names;
 }
 
+bool formula_marches(const Program *program) {
+  bool shifts = false;
+  FOR_EACH_INSTRUCTION(at, program) shifts |= at->shifted;
+  return shifts && program->reductions == 0;
+}
+
 int formula_depth(const Program *program) {
   int64_t bytes = 0;
   uint64_t names = dense_names(program);
@@ -36,8 +42,11 @@ int formula_depth(const Program *program) {
     // A look-up needs many registers, and is best hidden by many threads.
     if (at->op == OP_TABLE && at->phase == PHASE_ELEMENT) return 1;
   }
+  if (formula_marches(program)) return program->count > 96 ? 1 : 2;
   // Enough bytes in flight to cover the memory's latency, while the unrolled code stays small.
-  return bytes == 0 || program->count > 48 ? 1 : (int)clamp64(64 / bytes, 1, 8);
+  return bytes == 0 || program->count > 48
+             ? 1
+             : (int)clamp64(64 / bytes, 1, program->reductions ? 16 : 8);
 }
 
 static void write_array(FILE *out, const Program *program, const Instruction *access) {
@@ -45,20 +54,27 @@ static void write_array(FILE *out, const Program *program, const Instruction *ac
         access->number);
 }
 
-static void write_offset(FILE *out, const Program *program, const Instruction *load) {
+static void write_axis(FILE *out, const Program *program, const Instruction *load, int axis) {
   const Signature *signature = &program->signature;
-  WRITE("%s at = 0; ", load->shifted ? "int64_t" : "Index");
-  for (int axis = 0; axis < signature->rank; axis++) {
-    bool varies = (binding_of(program, load)->axes >> axis) & 1;
-    if (!load->shifted) {
-      if (varies) WRITE("at = at * (Index)a.dims[%d] + c%d; ", axis, axis);
-    } else if (varies) {
-      WRITE("at = neighbour<(Boundary)%d>(at, (int64_t)c%d + %d, a.dims[%d]); ",
-            signature->boundary, axis, load->offsets[axis], axis);
-    } else {
-      WRITE("at = neighbour<(Boundary)%d>(at, %d, 1); ", signature->boundary, load->offsets[axis]);
-    }
+  unsigned varying = binding_of(program, load)->axes;
+  if (!((varying >> axis) & 1)) {
+    if (load->offsets[axis] && signature->boundary == BOUNDARY_ZERO)
+      WRITE("source.inside = false; ");
+    return;
   }
+  WRITE("source.add<%d>(c.of[%d], a.dims[%d], walk.by_period[%d], 1", load->offsets[axis], axis,
+        axis, axis);
+  while (++axis < signature->rank) {
+    if ((varying >> axis) & 1) WRITE(" * (Index)a.dims[%d]", axis);
+  }
+  WRITE("); ");
+}
+
+// The marching axis comes last, so that the others' sum leaves the loop.
+static void write_source(FILE *out, const Program *program, const Instruction *load) {
+  int rank = program->signature.rank;
+  WRITE("Source<Index, (Boundary)%d> source; ", program->signature.boundary);
+  for (int i = 1; i <= rank; i++) write_axis(out, program, load, (marching_axis(rank) + i) % rank);
 }
 
 static void write_load(FILE *out, const Program *program, const Instruction *load) {
@@ -71,10 +87,10 @@ static void write_load(FILE *out, const Program *program, const Instruction *loa
     WRITE("loaded.n%d%s", load->number, part_of(program, load));
   } else {
     WRITE("[&] { ");
-    write_offset(out, program, load);
-    WRITE("return at < 0 ? 0 : __ldg(");
+    write_source(out, program, load);
+    WRITE("return source.read(");
     write_array(out, program, load);
-    WRITE(" + at)%s; }()", part_of(program, load));
+    WRITE(")%s; }()", part_of(program, load));
   }
 }
 
@@ -97,10 +113,10 @@ static void write_value(FILE *out, const Program *program, const Instruction *in
       WRITE("a.dims[%d]", number);
       break;
     case OP_INDEX:
-      WRITE("c%d", number);
+      WRITE("c.of[%d]", number);
       break;
     case OP_MODE:
-      WRITE("fft_mode(c%d, a.dims[%d])", number, number);
+      WRITE("(Offset)fft_mode(c.of[%d], a.dims[%d])", number, number);
       break;
     case OP_RAND:
       WRITE("formula_random(stream%d, i, sizeof(%s) == 4)", number, type);
@@ -140,10 +156,8 @@ static void write_phase(FILE *out, const Program *program, Phase phase) {
     if (phase == PHASE_UNIFORM && instruction->op == OP_RAND) {
       WRITE("const uint64_t stream%d = formula_stream(a.random, %d);\n", number, number);
     } else if (phase == PHASE_ELEMENT && instruction->op == OP_REDUCE) {
-      WRITE(
-          "partials[%d] = partial_combine(reduction(%d), partials[%d], partial_of(v%d, "
-          "position));\n",
-          number, number, number, instruction->arguments[0]);
+      WRITE("partials[%d] = partial_extend(reduction(%d), partials[%d], v%d, position);\n", number,
+            number, number, instruction->arguments[0]);
     } else if (instruction->phase == phase && instruction->op == OP_STORE) {
       write_store(out, program, instruction);
     } else if (instruction->phase == phase && instruction->op == OP_SCATTER) {
@@ -181,18 +195,16 @@ static void write_dense_loads(FILE *out, const Program *program) {
 static void write_class(FILE *out, const Program *program) {
   const Signature *signature = &program->signature;
   WRITE("struct F {\nusing Index = %s;\n", signature->wide ? "int64_t" : "uint32_t");
-  WRITE("static constexpr int REDUCTIONS = %d, DEPTH = %d;\n", program->reductions,
-        formula_depth(program));
-  WRITE("const FormulaArguments &a;\nconst void *tables;\n");
+  WRITE("using Offset = %s;\n", signature->wide ? "int64_t" : "int");
+  WRITE("static constexpr int REDUCTIONS = %d, DEPTH = %d, RANK = %d, PARTED = %d, MARCHES = %d;\n",
+        program->reductions, formula_depth(program), signature->rank, signature->parted_axes,
+        formula_marches(program));
+  WRITE("const FormulaArguments &a;\nconst Walk &walk;\nconst void *tables;\n");
   write_phase(out, program, PHASE_UNIFORM);
   write_addition_members(out, program);
   WRITE(
-      "__forceinline__ F(const FormulaArguments &a, const void *tables) : a(a), tables(tables) "
-      "{}\n");
-  WRITE(
-      "__forceinline__ Index locate(Index visit) const { return %d ? visited_element(a.dims, %d, "
-      "%d, %d, visit) : visit; }\n",
-      signature->parted_axes, signature->rank, signature->parted_axes, signature->wide);
+      "__forceinline__ F(const FormulaArguments &a, const Walk &walk, const void *tables) : a(a), "
+      "walk(walk), tables(tables) {}\n");
   WRITE("static constexpr Reduction reduction(int r) { return ");
   FOR_EACH_INSTRUCTION(at, program) {
     if (at->op == OP_REDUCE) WRITE("r == %d ? (Reduction)%d : ", at->number, at->part);
@@ -200,13 +212,8 @@ static void write_class(FILE *out, const Program *program) {
   WRITE("REDUCE_SUM; }\n");
   write_dense_loads(out, program);
   WRITE(
-      "__forceinline__ void element(Index i, const Loaded &loaded, double position, Partial "
-      "*partials) {\nIndex rest = i;\n");
-  for (int axis = signature->rank - 1; axis > 0; axis--) {
-    WRITE("const Index c%d = rest %% (Index)a.dims[%d]; rest /= (Index)a.dims[%d];\n", axis, axis,
-          axis);
-  }
-  WRITE("const Index c0 = rest;\n");
+      "__forceinline__ void element(Index i, const Indices<Index, RANK> &c, const Loaded &loaded, "
+      "double position, Partial *partials) {\n");
   write_phase(out, program, PHASE_ELEMENT);
   WRITE("}\n__forceinline__ void finish(int64_t i, const Partial *partials) const {\n");
   write_phase(out, program, PHASE_FINAL);
@@ -221,16 +228,16 @@ char *formula_source(const Program *program, Error *error) {
   WRITE("#define MAX_FORMULA_WORDS %d\n", program->signature.words);
   bool reaches = false;
   FOR_EACH_INSTRUCTION(at, program) reaches |= instruction_reaches(at);
-  WRITE("#define FORMULA_THREADS %d\n#include \"cuda/kernels/formula%s.cuh\"\n", FORMULA_THREADS,
-        reaches ? "_reach" : "");
+  WRITE("#include \"cuda/kernels/formula%s.cuh\"\n", reaches ? "_reach" : "");
   write_class(out, program);
   if (tables) WRITE("struct Tables { Table items[%d]; };\n", tables);
   for (int i = 0; i < 2; i++) {
     const char *kernel = i ? "finish" : "elements";
     WRITE(
-        "extern \"C\" __global__ void __launch_bounds__(FORMULA_THREADS) %s(const "
-        "__grid_constant__ FormulaArguments a%s) { run_%s<F>(a, %s); }\n",
-        kernel, tables ? ", const __grid_constant__ Tables t" : "", kernel,
+        "extern \"C\" __global__ void __launch_bounds__(FORMULA_THREADS, %d) %s(const "
+        "__grid_constant__ FormulaArguments a, const __grid_constant__ Walk walk%s) { run_%s<F>(a, "
+        "walk, %s); }\n",
+        1, kernel, tables ? ", const __grid_constant__ Tables t" : "", kernel,
         tables ? "t.items" : "nullptr");
   }
   return text_close(&writer, error);

@@ -2,12 +2,14 @@
 // user's can reach the compiler.
 #pragma once
 
+#include "cuda/kernels/formula_walk.h"
 #include "formula/program.h"
-
-#define FORMULA_THREADS 256
 
 // Defines the kernels "elements" and "finish". For free().
 char *formula_source(const Program *program, Error *error);
 
 // The elements that a thread loads at once.
 int formula_depth(const Program *program);
+
+// Whether its threads go as a March says.
+bool formula_marches(const Program *program);

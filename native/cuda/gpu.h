@@ -29,7 +29,7 @@ typedef struct {
   Stream capture;
   Semaphore queue_released;
   Loop *loop;  // on the device, once a graph needs it
-  int multiprocessors, architecture;
+  int multiprocessors, architecture, shared_bytes;
   bool products_run_backwards;
 } Gpu;
 
@@ -48,6 +48,11 @@ bool gpu_error_is_fatal(cudaError_t result);
 bool gpu_check_alive(Error *error);
 
 bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error);
+
+// Longer columns go too few at a time, and are faster transposed.
+#define MAX_COLUMN_LENGTH 1024
+// For a pass that takes_columns. It needs no plan.
+bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error);
 
 bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error);
 

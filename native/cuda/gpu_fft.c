@@ -88,7 +88,13 @@ static bool make_plan(void *context, Error *error) {
   return false;
 }
 
+static void destroy_nothing(Backend *backend, void *handle) {}
+
 bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Error *error) {
+  if (pass_takes_columns(pass)) {
+    *made = (BackendPlan){.destroy = destroy_nothing};
+    return true;
+  }
   captures_pause();
   bool planned = gpu_on_large_stack(backend, make_plan, &(Planning){backend, pass, made}, error);
   captures_resume();
@@ -96,6 +102,7 @@ bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Erro
 }
 
 bool gpu_fft(Backend *backend, const FftRun *run, Error *error) {
+  if (pass_takes_columns(run->pass)) return gpu_column_fft(backend, run, error);
   GpuPlan *plan = run->plan;
   const char *doing = "transforming";
   if (plan->stream != gpu_queue(backend)) {

@@ -10,11 +10,17 @@
 
 // Each block clears and flushes its tallies, so there are no more than can run at once.
 #define TALLYING_BLOCKS_PER_MULTIPROCESSOR 6
+// Marches grow longer only while this many threads are left.
+#define MARCHING_THREADS (256 * KIB)
+#define MAX_MARCH_STEPS 16
+// Of strips in a plane, so that few threads are idle in the last.
+#define MIN_BANDS 4
 
 typedef struct {
   CUmodule module;
   CUfunction elements, finish;
   int depth;
+  bool marches;
 } GpuFormula;
 
 static void destroy(Backend *backend, void *handle) {
@@ -51,6 +57,7 @@ static bool compile(void *context, Error *error) {
   free(source);
   if (ok) {
     formula->depth = formula_depth(job->program);
+    formula->marches = formula_marches(job->program);
 
     *job->made = (BackendPlan){formula, (int64_t)size, 0, destroy};
   } else if (formula) {
@@ -63,8 +70,46 @@ bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *mad
   return gpu_on_large_stack(backend, compile, &(Compilation){backend, program, made}, error);
 }
 
+static March plan_march(const int64_t *dims, int rank, int64_t size) {
+  int axis = marching_axis(rank);
+  March march = {.length = dims[axis], .inner = 1, .spacing = 1};
+  while (++axis < rank) march.inner *= dims[axis];
+  march.jump = min64(divide_up(FORMULA_THREADS, march.inner), march.length);
+  march.steps = min64(power_of_two_from(size / MARCHING_THREADS, MAX_MARCH_STEPS), march.length);
+  march.chunks = divide_up(march.length, march.jump * march.steps);
+  march.starts = march.jump * march.inner;
+  int64_t row = dims[rank - 1];
+  if (row > MARCH_STRIP && march.inner >= row * MARCH_STRIPS * MIN_BANDS) {
+    march.spacing = (row + MARCH_STRIP / 2) / MARCH_STRIP;
+    march.starts = round_up(march.starts, march.spacing * FORMULA_THREADS);
+  }
+  march.threads = size / (march.length * march.inner) * march.chunks * march.starts;
+  return march;
+}
+
+static Walk plan_walk(const FormulaRun *run) {
+  const Signature *signature = &run->program->signature;
+  const FormulaArguments *a = &run->arguments;
+  Walk walk = {0};
+  March *march = &walk.march;
+  if (((const GpuFormula *)run->plan)->marches)
+    *march = plan_march(a->dims, signature->rank, a->length);
+  if (signature->wide) return walk;
+  for (int axis = 0; axis < signature->rank; axis++) {
+    walk.by_length[axis] = divisor_of(a->dims[axis]);
+    walk.by_period[axis] =
+        divisor_of(boundary_period((Boundary)signature->boundary, a->dims[axis]));
+  }
+  if (march->threads) {
+    march->by_starts = divisor_of(march->starts);
+    march->by_chunks = divisor_of(march->chunks);
+    march->by_spacing = divisor_of(march->spacing);
+  }
+  return walk;
+}
+
 static bool launch(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
-                   const FormulaRun *run, Error *error) {
+                   const FormulaRun *run, const Walk *walk, Error *error) {
   const Signature *signature = &run->program->signature;
   Table tables[MAX_FORMULA_TABLES];
   for (int name = 0; signature->tables && name < MAX_FORMULA_NAMES; name++) {
@@ -72,36 +117,43 @@ static bool launch(Backend *backend, CUfunction kernel, int64_t blocks, BlockSha
     if (binding->kind == BOUND_TABLE)
       tables[binding->ordinal] = *formula_table(&run->arguments, binding);
   }
-  return launch_blocks(backend, kernel, blocks, shape, ARGUMENTS(&run->arguments, tables), error);
+  return launch_blocks(backend, kernel, blocks, shape, ARGUMENTS(&run->arguments, walk, tables),
+                       error);
 }
 
-static bool launch_elements(Backend *backend, const FormulaRun *run, Error *error) {
+static bool launch_elements(Backend *backend, const FormulaRun *run, const Walk *walk,
+                            Error *error) {
   const GpuFormula *formula = run->plan;
   const FormulaArguments *a = &run->arguments;
-  BlockShape shape = {FORMULA_THREADS, 1, 1};
+  BlockShape shape = {FORMULA_THREADS, 1, 1, 0};
   // A small job is over soonest with one element to a thread.
   int64_t blocks =
       divide_up(a->length, (int64_t)FORMULA_THREADS * (a->length > MIB ? formula->depth : 1));
+  if (formula->marches) blocks = divide_up(walk->march.threads, FORMULA_THREADS);
   if (run->program->reductions) {
     shape.x = power_of_two_from(a->inner, FORMULA_THREADS);
-    shape.y = power_of_two_from(min64(a->length, a->part_length) / 4, FORMULA_THREADS / shape.x);
+    int per_thread = a->outer * a->length * a->inner > MIB ? (int)max64(2 * formula->depth, 4) : 4;
+    shape.y =
+        power_of_two_from(min64(a->length, a->part_length) / per_thread, FORMULA_THREADS / shape.x);
     shape.z = (int)min64(FORMULA_THREADS / (shape.x * shape.y), 64);  // CUDA's limit
     blocks = divide_up(a->inner, shape.x) * a->parts * divide_up(a->outer, shape.z);
   }
   if (run->program->signature.tally_share)
     blocks = min64(blocks,
                    (int64_t)((Gpu *)backend)->multiprocessors * TALLYING_BLOCKS_PER_MULTIPROCESSOR);
-  return launch(backend, formula->elements, blocks, shape, run, error);
+  return launch(backend, formula->elements, blocks, shape, run, walk, error);
 }
 
 bool gpu_formula(Backend *backend, const FormulaRun *run, Error *error) {
   const GpuFormula *formula = run->plan;
   const FormulaArguments *a = &run->arguments;
-  if (!launch_elements(backend, run, error)) return false;
+  Walk walk = plan_walk(run);
+  if (!launch_elements(backend, run, &walk, error)) return false;
   if (!a->partials)
-    return !a->random || launch(backend, formula->finish, 1, (BlockShape){1, 1, 1}, run, error);
+    return !a->random ||
+           launch(backend, formula->finish, 1, (BlockShape){1, 1, 1, 0}, run, &walk, error);
   int y = power_of_two_from(a->parts, FORMULA_THREADS);
   int x = FORMULA_THREADS / y;
-  return launch(backend, formula->finish, divide_up(a->outer * a->inner, x), (BlockShape){x, y, 1},
-                run, error);
+  return launch(backend, formula->finish, divide_up(a->outer * a->inner, x),
+                (BlockShape){x, y, 1, 0}, run, &walk, error);
 }

@@ -3,6 +3,7 @@
 // and double alike, so their literals are whole numbers.
 #pragma once
 
+#include "base/divisor.h"
 #include "base/numbers.h"
 #include "base/random.h"
 #include "formula/bessel.h"
@@ -101,6 +102,15 @@ SHARED Partial partial_combine(Reduction reduction, Partial a, Partial b) {
   return (a.value < b.value) == (reduction == REDUCE_MIN || reduction == REDUCE_ARGMIN) ? a : b;
 }
 
+// As partial_combine with one more element, which comes after all of the partial's.
+SHARED Partial partial_extend(Reduction reduction, Partial partial, double value, double position) {
+  if (reduction == REDUCE_SUM) return partial_of(partial.value + value, 0);
+  bool seeks_least = reduction == REDUCE_MIN || reduction == REDUCE_ARGMIN;
+  bool loses = seeks_least ? value >= partial.value : value <= partial.value;
+  bool stays = (partial.position >= 0) & (loses | (partial.value != partial.value));
+  return partial_of(stays ? partial.value : value, stays ? partial.position : position);
+}
+
 SHARED double partial_result(Reduction reduction, Partial partial) {
   return reduction >= REDUCE_ARGMIN ? partial.position : partial.value;
 }
@@ -147,8 +157,9 @@ typedef struct {
 
 // Reduced axes that are not neighbours are visited as if they had been moved together, to the place
 // of the last. This gives the flat index of the element that such a visit meets.
-SHARED_HOT int64_t visited_element(const int64_t *dims, int rank, unsigned reduced, bool wide,
-                                   int64_t visit) {
+// `divisors` may be NULL.
+SHARED_HOT int64_t visited_element(const int64_t *dims, const Divisor *divisors, int rank,
+                                   unsigned reduced, int64_t visit) {
   int64_t element = 0;
   int digits_left = rank;
   UNROLL for (int pass = 0; pass < 2; pass++) {
@@ -157,8 +168,8 @@ SHARED_HOT int64_t visited_element(const int64_t *dims, int rank, unsigned reduc
       bool goes_first = reduced >> axis > 0 && !((reduced >> axis) & 1);
       if (goes_first == (pass == 1)) {
         int64_t rest = --digits_left == 0 ? 0
-                       : wide             ? visit / dims[axis]
-                                          : (uint32_t)visit / (uint32_t)dims[axis];
+                       : divisors         ? divided((uint32_t)visit, divisors[axis])
+                                          : quotient(visit, dims[axis]);
         element += step * (visit - rest * dims[axis]);
         visit = rest;
       }

@@ -7,15 +7,22 @@
 #include "os/files.h"
 #include "os/memory.h"
 
-void native_cudaSetFolders(JNIEnv *env, jclass type, jbyteArray bytes) {
-  NEW_ERROR(error);
+// For free().
+static char *path_of(JNIEnv *env, jbyteArray bytes, Error *error) {
   size_t length = (size_t)(*env)->GetArrayLength(env, bytes);
-  char *folders = allocate_zeroed(length + 1, &error);
-  if (folders) {
-    shim_unpack(env, bytes, folders, length);
-    inventory_set_folders(folders, &error);
-  }
-  free(folders);
+  char *path = allocate_zeroed(length + 1, error);
+  if (path) shim_unpack(env, bytes, path, length);
+  return path;
+}
+
+void native_cudaSetFolders(JNIEnv *env, jclass type, jbyteArray toolkit_bytes,
+                           jbyteArray cache_bytes) {
+  NEW_ERROR(error);
+  char *toolkits = path_of(env, toolkit_bytes, &error);
+  char *cache = path_of(env, cache_bytes, &error);
+  if (toolkits && cache) inventory_set_folders(toolkits, cache, &error);
+  free(toolkits);
+  free(cache);
   shim_throw(env, &error);
 }
 

@@ -10,3 +10,4 @@
 #define TOOLKIT_FOLDERS "/usr/local/cuda", "/opt/cuda"
 #define VERSIONED_TOOLKIT_FOLDERS "/usr/local/cuda-*"
 #define LIBRARY_FOLDERS_OF_TOOLKIT "lib64/", "lib/", ""
+#define LOADER_PATH_VARIABLE "LD_LIBRARY_PATH"

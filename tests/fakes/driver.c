@@ -57,6 +57,7 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
 REFUSES(cuModuleLoadData)
 REFUSES(cuModuleUnload)
 REFUSES(cuModuleGetFunction)
+REFUSES(cuFuncSetAttribute)
 REFUSES(cuLaunchKernel)
 REFUSES(cuDevicePrimaryCtxRetain)
 REFUSES(cuCtxPushCurrent_v2)

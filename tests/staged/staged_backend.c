@@ -10,6 +10,7 @@
 
 // Small, so that tests reach it.
 #define MAX_PASS_ELEMENTS (128 * KIB)
+#define MAX_COLUMN_LENGTH 16
 
 typedef struct Staged {
   Backend base;
@@ -122,7 +123,8 @@ static bool copy(Backend *backend, Stream *stream, void *to, const void *from, i
 
 static bool cufft_would_take(const FftRun *run, Error *error) {
   int64_t alignment = dtype_bytes(dtype_complex(run->pass->precision));
-  return (((intptr_t)run->in | (intptr_t)run->out) % alignment == 0 && run->scale == 1 &&
+  return (((intptr_t)run->in | (intptr_t)run->out) % alignment == 0 &&
+          (run->scale == 1 || pass_takes_columns(run->pass)) &&
           (run->pass->kind != COMPLEX_TO_REAL || run->in == run->input_scratch)) ||
          FAIL(error, STATUS_DEVICE_FAILED,
               "a pass is misaligned, is scaled, or must keep its input");
@@ -150,7 +152,8 @@ static void destroy_fft_plan(Backend *backend, void *handle) {
 static bool plan_fft(Backend *backend, const FftPass *pass, BackendPlan *plan, Error *error) {
   Staged *staged = (Staged *)backend;
   int64_t batch = pass->outer * pass->inner;
-  if (pass->outer > 1 && pass->inner > 1)
+  if (pass_takes_columns(pass) &&
+      (pass->rank > 1 || pass->lengths[0] > MAX_COLUMN_LENGTH || !is_smooth(pass->lengths[0], 7)))
     return FAIL(error, STATUS_DEVICE_FAILED, "a pass has two batch dimensions");
   if (batch > 2 && !is_smooth(pass_points(pass), 127) &&
       batch * pass_points(pass) > 2 * MAX_PASS_ELEMENTS)
@@ -239,11 +242,12 @@ Backend *staged_backend_open(Error *error) {
     free(staged);
     return NULL;
   }
-  staged->base =
-      (Backend){.ops = &OPS,
-                .name = "CPU (staged)",
-                .memory_bytes = memory_size(),
-                .abilities = {.max_pass_elements = MAX_PASS_ELEMENTS, .command_cost = 1e7}};
+  staged->base = (Backend){.ops = &OPS,
+                           .name = "CPU (staged)",
+                           .memory_bytes = memory_size(),
+                           .abilities = {.max_column_length = MAX_COLUMN_LENGTH,
+                                         .max_pass_elements = MAX_PASS_ELEMENTS,
+                                         .command_cost = 1e7}};
   mutex_init(&staged->lock);
   guarded_init(&staged->machine.memory);
   stream_init(&staged->machine, &staged->main);

@@ -1,7 +1,7 @@
 // The cubic spline through a line, as its second derivatives. Both back ends compile this header.
 #pragma once
 
-#include "command/spline/line.h"
+#include "command/spline/even.h"
 
 // Widths are in units of the mean spacing, so that their squares stay in range on any axis.
 // Beyond the ends a periodic axis wraps, and another repeats its end's width.
@@ -81,19 +81,17 @@ SHARED void not_a_knot_curvatures(const Line *line, Column curvatures, Column up
 }
 
 // The cyclic system (1, 4, 1) factors into two first-order recurrences, one each way round. Each
-// starts from its geometric series, which has died out after this many terms.
+// starts from its geometric series, which has died out after POLE_TERMS.
 SHARED void periodic_curvatures(const Line *line, Column curvatures, Column forward) {
-  const int64_t terms = 40;
-  const double pole = -0.26794919243112270647;  // sqrt(3) - 2
   int64_t n = line->intervals;
   double sum = 0;
-  for (int64_t i = -terms; i < n; i++) {
-    sum = line_bend(line, i) + pole * sum;
+  for (int64_t i = -POLE_TERMS; i < n; i++) {
+    sum = line_bend(line, i) + POLE * sum;
     if (i >= 0) ENTRY(forward, i) = sum;
   }
   sum = 0;
-  for (int64_t i = n + terms; i >= 0; i--) {
-    sum = pole * (sum - ENTRY(forward, i % n));
+  for (int64_t i = n + POLE_TERMS; i >= 0; i--) {
+    sum = POLE * (sum - ENTRY(forward, i % n));
     if (i <= n) ENTRY(curvatures, i) = sum;
   }
 }

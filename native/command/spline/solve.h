@@ -38,7 +38,17 @@ SHARED int64_t sample_count(const TableAxis *axis) {
   return axis->intervals + !axis->periodic;
 }
 
+// Such a solve needs no room.
+SHARED bool solve_is_even(const Solve *solve) {
+  return solve->method == METHOD_CUBIC && axis_is_long_and_even(&solve->axis);
+}
+
+SHARED bool solve_needs_room(const Solve *solve) {
+  return solve->method == METHOD_CUBIC && !solve_is_even(solve);
+}
+
 SHARED int64_t solve_pieces(const Solve *solve) {
+  if (solve_is_even(solve)) return divide_up(summed_nodes(&solve->axis), EVEN_PIECE);
   return divide_up(solve->axis.intervals + 1, solve->piece_nodes);
 }
 
@@ -60,13 +70,12 @@ SHARED bool solve_cubic(Line line, int64_t begin, int64_t end, Column out, Colum
   int64_t n = axis->intervals;
   bool is_whole = end - begin > n;
   if (!is_whole) {
-    line.first = axis->periodic ? begin - SPLINE_MARGIN : max64(begin - SPLINE_MARGIN, 0);
-    line.intervals =
-        (axis->periodic ? end - 1 + SPLINE_MARGIN : min64(end - 1 + SPLINE_MARGIN, n)) - line.first;
+    line.first = max64(begin - SPLINE_MARGIN, 0);
+    line.intervals = min64(end - 1 + SPLINE_MARGIN, n) - line.first;
   }
   line.scale = line_scale(&line);
   double unit = 1 / line.scale;
-  if (axis->periodic && is_whole) {
+  if (axis->periodic) {
     periodic_curvatures(&line, curvatures, work);
   } else {
     not_a_knot_curvatures(&line, curvatures, work);
@@ -96,10 +105,12 @@ SHARED bool solve_cubic(Line line, int64_t begin, int64_t end, Column out, Colum
 }
 
 // One piece of one line, with a slot's room. Returns the flag that the caller must set, or NULL.
-SHARED int32_t *solve_task(const Solve *solve, int64_t task, Column slot) {
+// Callers pass `even`, which is solve_is_even, as a constant.
+SHARED_HOT int32_t *solve_task(const Solve *solve, bool even, int64_t task, Column slot) {
   const TableAxis *axis = &solve->axis;
   int64_t inner = take_digit(&task, axis->step);
-  int64_t begin = take_digit(&task, solve_pieces(solve)) * solve->piece_nodes;
+  int64_t piece = take_digit(&task, solve_pieces(solve));
+  int64_t begin = piece * solve->piece_nodes;
   int64_t end = min64(begin + solve->piece_nodes, axis->intervals + 1);
   Line line = {axis,
                solve->knots,
@@ -112,9 +123,10 @@ SHARED int32_t *solve_task(const Solve *solve, int64_t task, Column slot) {
                1};
   Column out = {solve->out + task * coefficient_count(solve->method, axis) * axis->step + inner,
                 axis->step};
-  if (solve->method == METHOD_CUBIC) {
-    Column work = {&ENTRY(slot, solve_column_length(solve)), slot.step};
-    if (solve_cubic(line, begin, end, out, slot, work)) return 0;
+  if (even || solve->method == METHOD_CUBIC) {
+    Column work = {even ? 0 : &ENTRY(slot, solve_column_length(solve)), slot.step};
+    if (even ? solve_even_piece(line, piece, out) : solve_cubic(line, begin, end, out, slot, work))
+      return 0;
     return solve->spoiled + task / (solve->outer / solve->tables) * solve->parts +
            inner % solve->parts;
   }
@@ -128,10 +140,10 @@ SHARED int32_t *solve_task(const Solve *solve, int64_t task, Column slot) {
 // For one of the host's threads.
 static inline void solve_in_turn(const Solve *solve, int64_t slot, int64_t first_task,
                                  int64_t end_task) {
-  Column room = {
-      solve->method == METHOD_CUBIC ? solve->work + slot * 2 * solve_column_length(solve) : 0, 1};
+  Column room = {solve_needs_room(solve) ? solve->work + slot * 2 * solve_column_length(solve) : 0,
+                 1};
   for (int64_t task = first_task; task < end_task; task++) {
-    int32_t *spoiled = solve_task(solve, task, room);
+    int32_t *spoiled = solve_task(solve, solve_is_even(solve), task, room);
     if (spoiled) __atomic_store_n(spoiled, 1, __ATOMIC_RELAXED);
   }
 }

@@ -13,7 +13,8 @@ typedef struct {
 
 static bool calls_cufft(const Bundle *bundle) {
   for (int64_t i = 0; i < bundle->count; i++) {
-    if (bundle->commands[i].kind == COMMAND_FFT) return true;
+    const Command *command = &bundle->commands[i];
+    if (command->kind == COMMAND_FFT && !pass_takes_columns(command->fft.pass)) return true;
   }
   return false;
 }

@@ -42,7 +42,7 @@ bool loop_node_add(Gpu *gpu, cudaGraph_t graph, LoopNode *node, Error *error) {
 #endif
 
 bool loop_node_test(Backend *backend, const LoopNode *node, Error *error) {
-  return launch_blocks(backend, node->test, 1, (BlockShape){1, 1, 1},
+  return launch_blocks(backend, node->test, 1, (BlockShape){1, 1, 1, 0},
                        ARGUMENTS(&((Gpu *)backend)->loop, &node->condition), error);
 }
 

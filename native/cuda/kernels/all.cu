@@ -1,4 +1,5 @@
 // One module, so that all kernels load when a device opens, and none during a capture.
+#include "cuda/kernels/column_fft.cu"
 #include "cuda/kernels/lookup.cu"
 #include "cuda/kernels/points/direct.cu"
 #include "cuda/kernels/points/gather.cu"
@@ -11,4 +12,5 @@
 #include "cuda/kernels/sparse.cu"
 #include "cuda/kernels/spectrum.cu"
 #include "cuda/kernels/stencil.cu"
+#include "cuda/kernels/stencil_columns.cu"
 #include "cuda/kernels/trig.cu"

@@ -1,16 +1,15 @@
 // The fixed part of a formula's kernels, which NVRTC compiles. Generated source defines a class F:
 //
 //   Index, REDUCTIONS, DEPTH   the type of flat indices, and two counts
-//   F(arguments, tables)       computes the uniform values
+//   RANK, PARTED, MARCHES      the shape's rank, its parted_axes, and whether threads march
+//   F(arguments, walk, tables) computes the uniform values
 //   start(), stop()            before and after a block's elements
-//   Index locate(visit)        the element that a visit meets
 //   Loaded load(i)             reads the arrays that have the formula's own shape
-//   element(i, loaded, position, partials)
+//   element(i, indices, loaded, position, partials)
 //   reduction(r), finish(output, partials)
 #pragma once
 
-#include "base/boundary.h"
-#include "formula/operations.h"
+#include "cuda/kernels/formula_indices.cuh"
 
 #define AS_TEMPLATE(name, text, count, expression)       \
   template <typename T>                                  \
@@ -23,66 +22,114 @@ __device__ inline unsigned thread_in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
-// Adds one axis to a flat offset, which stays negative once it has met a zero.
-template <Boundary BOUNDARY>
-__device__ inline int64_t neighbour(int64_t offset, int64_t index, int64_t length) {
-  index = boundary_source(BOUNDARY, index, length);
-  return offset < 0 || index < 0 ? OUTSIDE : offset * length + index;
-}
-
 // Visits first, first + step, ... below end. Loads are issued DEPTH at a time, ahead of the stores
 // that the compiler could not move them past.
 template <typename F, typename Index = typename F::Index>
 __device__ inline void visit(F &f, Index first, Index end, Index step, Index base, Index stride,
                              Partial *partials) {
+  auto locate = [&](Index at) -> Index {
+    const Divisor *divisors = sizeof(Index) == 4 ? f.walk.by_length : nullptr;
+    at = base + at * stride;
+    return F::PARTED ? visited_element(f.a.dims, divisors, F::RANK, F::PARTED, at) : at;
+  };
+  auto compute = [&](Index at, const typename F::Loaded &loaded) {
+    f.element(locate(at), indices_of(f, locate(at)), loaded, (double)at, partials);
+  };
+  typename F::Loaded loaded[F::DEPTH];
   Index at = first;
-  _Pragma("unroll 1") for (; F::DEPTH > 1 && at + (F::DEPTH - 1) * step < end;
-                           at += F::DEPTH * step) {
+  _Pragma("unroll 1") for (; at + (F::DEPTH - 1) * step < end; at += F::DEPTH * step) {
+    UNROLL for (int k = 0; k < F::DEPTH; k++) loaded[k] = f.load(locate(at + k * step));
+    UNROLL for (int k = 0; k < F::DEPTH; k++) compute(at + k * step, loaded[k]);
+  }
+  // Short reductions are all remainder, so it too must not wait for one load after another.
+  if constexpr (F::REDUCTIONS > 0) {
+    UNROLL for (int k = 0; k < F::DEPTH - 1; k++) {
+      if (at + k * step < end) loaded[k] = f.load(locate(at + k * step));
+    }
+    UNROLL for (int k = 0; k < F::DEPTH - 1; k++) {
+      if (at + k * step < end) compute(at + k * step, loaded[k]);
+    }
+  } else if constexpr (F::DEPTH > 1) {
+    _Pragma("unroll 1") for (; at < end; at += step) compute(at, f.load(at));
+  }
+}
+
+template <typename F, typename Index = typename F::Index>
+__device__ inline void march(F &f, Index thread) {
+  const March &m = f.walk.march;
+  const int axis = marching_axis(F::RANK);
+  Index outer = thread;
+  Index start = split_off(outer, m.starts, m.by_starts);
+  Index chunk = split_off(outer, m.chunks, m.by_chunks);
+  Index band = start / FORMULA_THREADS;
+  Index strip = split_off(band, m.spacing, m.by_spacing);
+  strip += (band * MARCH_STRIPS + start / MARCH_STRIP % MARCH_STRIPS) * (Index)m.spacing;
+  start = strip * MARCH_STRIP + start % MARCH_STRIP;
+
+  const Index jump = m.jump, step = jump * (Index)m.inner;
+  const Index first_plane = chunk * jump * (Index)m.steps;
+  const Index end = min(first_plane + jump * (Index)m.steps, (Index)m.length);
+  if (start >= step || start >= (end - first_plane) * (Index)m.inner) return;
+  Index i = (outer * (Index)m.length + first_plane) * (Index)m.inner + start;
+  auto indices = indices_of(f, i);
+  auto advance = [&](const typename F::Loaded &loaded) {
+    f.element(i, indices, loaded, 0, nullptr);
+    i += step;
+    indices.of[axis] += jump;
+  };
+  _Pragma("unroll 1") while (F::DEPTH > 1 && indices.of[axis] + (F::DEPTH - 1) * jump < end) {
     typename F::Loaded loaded[F::DEPTH];
-    UNROLL for (int k = 0; k < F::DEPTH; k++) loaded[k] =
-        f.load(f.locate(base + (at + k * step) * stride));
-    UNROLL for (int k = 0; k < F::DEPTH; k++) f.element(
-        f.locate(base + (at + k * step) * stride), loaded[k], (double)(at + k * step), partials);
+    UNROLL for (int k = 0; k < F::DEPTH; k++) loaded[k] = f.load(i + k * step);
+    UNROLL for (int k = 0; k < F::DEPTH; k++) advance(loaded[k]);
   }
-  _Pragma("unroll 1") for (; at < end; at += step) {
-    Index i = f.locate(base + at * stride);
-    f.element(i, f.load(i), (double)at, partials);
-  }
+  _Pragma("unroll 1") while (indices.of[axis] < end) advance(f.load(i));
 }
 
 // Combines along threadIdx.y, in a fixed order, into the threads with y = 0.
 template <typename F>
 __device__ inline void combine_rows(Partial *partials) {
   __shared__ Partial shared[FORMULA_THREADS];
-  unsigned thread = thread_in_block();
+  const unsigned thread = thread_in_block();
   UNROLL for (int r = 0; r < F::REDUCTIONS; r++) {
-    for (unsigned half = blockDim.y / 2; half > 0; half /= 2) {
-      if (threadIdx.y >= half && threadIdx.y < 2 * half) shared[thread] = partials[r];
+    Partial &own = partials[r];
+    unsigned half = blockDim.y / 2;
+    for (; half * blockDim.x >= warpSize; half /= 2) {
+      if (threadIdx.y >= half && threadIdx.y < 2 * half) shared[thread] = own;
       __syncthreads();
       if (threadIdx.y < half)
-        partials[r] =
-            partial_combine(F::reduction(r), partials[r], shared[thread + half * blockDim.x]);
+        own = partial_combine(F::reduction(r), own, shared[thread + half * blockDim.x]);
     }
-    __syncthreads();
+    if (blockDim.x * blockDim.y > warpSize) __syncthreads();
+    for (; half > 0; half /= 2) {
+      auto below = [&](double x) { return __shfl_down_sync(~0U, x, half * blockDim.x); };
+      bool has_position = F::reduction(r) != REDUCE_SUM;
+      own = partial_combine(F::reduction(r), own,
+                            partial_of(below(own.value), has_position ? below(own.position) : 0));
+    }
   }
 }
 
 // With reductions, a block's x, y and z run along inner, length and outer.
 template <typename F>
-__device__ inline void run_elements(const FormulaArguments &a, const void *tables) {
+__device__ inline void run_elements(const FormulaArguments &a, const Walk &walk,
+                                    const void *tables) {
   using Index = typename F::Index;
-  F f(a, tables);
+  F f(a, walk, tables);
   f.start();
-  if constexpr (F::REDUCTIONS == 0) {
-    visit<F, Index>(f, (Index)blockIdx.x * FORMULA_THREADS + threadIdx.x, a.length,
-                    (Index)gridDim.x * FORMULA_THREADS, 0, 1, nullptr);
+  const Index thread = (Index)blockIdx.x * FORMULA_THREADS + threadIdx.x;
+  const Index threads = (Index)gridDim.x * FORMULA_THREADS;
+  if constexpr (F::MARCHES) {
+    for (Index next = thread; next < (Index)walk.march.threads; next += threads) march(f, next);
+  } else if constexpr (F::REDUCTIONS == 0) {
+    visit<F, Index>(f, thread, a.length, threads, 0, 1, nullptr);
   } else {
-    int64_t columns = quotient(a.inner + blockDim.x - 1, blockDim.x);
-    int64_t tasks = quotient(a.outer + blockDim.z - 1, blockDim.z) * a.parts * columns;
+    // Blocks' sides are powers of two.
+    int64_t columns = (a.inner + blockDim.x - 1) >> (__ffs(blockDim.x) - 1);
+    int64_t tasks = ((a.outer + blockDim.z - 1) >> (__ffs(blockDim.z) - 1)) * a.parts * columns;
     for (int64_t task = blockIdx.x; task < tasks; task += gridDim.x) {
       int64_t outer = task;
-      int64_t inner = take_digit(&outer, columns) * blockDim.x + threadIdx.x;
-      int64_t part = take_digit(&outer, a.parts);
+      int64_t inner = (columns > 1 ? take_digit(&outer, columns) : 0) * blockDim.x + threadIdx.x;
+      int64_t part = a.parts > 1 ? take_digit(&outer, a.parts) : 0;
       outer = outer * blockDim.z + threadIdx.z;
       bool exists = inner < a.inner && outer < a.outer;
       Partial partials[F::REDUCTIONS];
@@ -108,9 +155,9 @@ __device__ inline void run_elements(const FormulaArguments &a, const void *table
 
 // A block's x runs along the outputs, and its y along the parts.
 template <typename F>
-__device__ inline void run_finish(const FormulaArguments &a, const void *tables) {
+__device__ inline void run_finish(const FormulaArguments &a, const Walk &walk, const void *tables) {
   if constexpr (F::REDUCTIONS > 0) {
-    const F f(a, tables);
+    const F f(a, walk, tables);
     int64_t outputs = a.partials ? a.outer * a.inner : 0;
     for (int64_t first = (int64_t)blockIdx.x * blockDim.x; first < outputs;
          first += (int64_t)gridDim.x * blockDim.x) {

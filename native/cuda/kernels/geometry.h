@@ -1,9 +1,11 @@
 // How the kernels share out their work. The C code that launches them compiles this header too.
 #pragma once
 
-#include "base/numbers.h"
+#include "base/divisor.h"
 
 enum { WARP = 32, BLOCK_THREADS = 256 };
+// What any GPU gives a block without being asked.
+#define BLOCK_SHARED_BYTES (48 * KIB)
 
 // Rows cut into segments, each the work of up to a warp, whose threads take its columns in turn.
 typedef struct {
@@ -21,10 +23,10 @@ SHARED int64_t split_threads(const RowSplit *split) {
   return split->rows * split->segments * split->lanes;
 }
 
-// Elements of a remap that a thread loads at once.
-enum { REMAP_DEPTH = 4 };
-// Likewise in the passes of a cosine or sine transform.
-enum { TRIG_DEPTH = 4 };
+// The elements that a thread loads at once in a remap, or in the passes of a cosine or sine
+// transform.
+#define LOAD_DEPTH(element_bytes) ((element_bytes) > 4 ? 4 : 8)
+#define TRANSPOSE_THREADS(element_bytes) ((element_bytes) > 4 ? 256 : 128)
 // Likewise for the modes of a non-uniform FFT.
 enum { MODES_DEPTH = 8 };
 
@@ -32,6 +34,33 @@ enum {
   STENCIL_RUN = 7,   // neighbouring outputs of one thread; an odd number keeps banks apart
   NARROW_LANES = 8,  // short rows share a warp
 };
+
+// In a stencil with few columns of taps, a thread takes this many outputs down one column.
+enum { COLUMN_RUN = 8 };
+typedef struct {
+  int down;         // the axis: 0 or 1
+  uint32_t middle;  // runs or rows along axis 1
+  uint32_t threads_per_item;
+  Divisor by_width, by_middle;
+} ColumnSplit;
+
+typedef struct {
+  int radix;
+  int gap;  // between the rows of a butterfly
+  Divisor by_gap;
+} ColumnPass;
+
+enum { MAX_COLUMN_PASSES = 6, MAX_COLUMN_THREADS = 1024 };
+// A transform down columns. A block takes 2^column_bits neighbouring ones at a time.
+typedef struct {
+  const void *in;
+  void *out;
+  int64_t columns, inner;
+  double scale;
+  bool inverse, real;
+  int length, column_bits, pass_count;
+  ColumnPass passes[MAX_COLUMN_PASSES];
+} ColumnFft;
 
 enum {
   TEAM_ROWS = 2,     // of a matrix, that one team sums at once, sharing each load of x

@@ -38,13 +38,22 @@ KERNEL find_outside(const __grid_constant__ RangeCheck check) {
   }
 }
 
-KERNEL solve_lines(const __grid_constant__ Solve solve) {
+template <bool EVEN>
+__device__ __forceinline__ void solve_in_slots(const Solve &solve) {
   FOR_EACH_ELEMENT(slot, solve.slots) {
     for (int64_t task = slot; task < solve_tasks(&solve); task += solve.slots) {
-      int32_t *spoiled = solve_task(&solve, task, {solve.work + slot, solve.slots});
+      int32_t *spoiled = solve_task(&solve, EVEN, task, {solve.work + slot, solve.slots});
       if (spoiled) *spoiled = 1;
     }
   }
+}
+
+KERNEL solve_any_lines(const __grid_constant__ Solve solve) {
+  solve_in_slots<false>(solve);
+}
+
+KERNEL solve_even_lines(const __grid_constant__ Solve solve) {
+  solve_in_slots<true>(solve);
 }
 
 KERNEL pack_table(const __grid_constant__ Pack pack) {

@@ -38,25 +38,60 @@ __device__ __noinline__ void remap_edge(const Remap &remap, RemapRow row, int64_
   for (int64_t column = first; column < end; column += stride) remap_element(&remap, row, column);
 }
 
+// `source(i, from)` finds an offset, or gives false for a zero. `target(i)` gives one.
+template <typename Operation, typename Source, typename Target>
+__device__ __forceinline__ void remap_columns(const Remap &remap, int first, int count, int lanes,
+                                              Source source, Target target) {
+  constexpr int DEPTH = LOAD_DEPTH(sizeof(typename Operation::Value));
+  for (int start = first; start < count; start += DEPTH * lanes) {
+    typename Operation::Value values[DEPTH] = {};
+    UNROLL for (int k = 0, i = start; k < DEPTH; k++, i += lanes) {
+      int64_t from = 0;
+      if (i < count && source(i, from)) values[k] = Operation::load(remap, from, target(i));
+    }
+    UNROLL for (int k = 0, i = start; k < DEPTH; k++, i += lanes) {
+      if (i < count) Operation::store(remap, target(i), values[k]);
+    }
+  }
+}
+
+// Padding and rolling cross a boundary in every row, so their kernel takes that in its stride.
+template <typename Operation>
+__device__ __forceinline__ void shift_segments(const Remap &remap, const RowSplit &split) {
+  const int length = (int)remap.axes[remap.rank - 1].mapped_length;
+  const int period = (int)boundary_period(remap.boundary, length);
+  const int mirror = period - (remap.boundary == BOUNDARY_SYMMETRIC);
+  const bool repeats = remap.boundary != BOUNDARY_ZERO && remap.boundary != BOUNDARY_EDGE;
+  for_each_segment(split, [&](Segment segment) {
+    RemapRow row = remap_row(&remap, segment.row);
+    const int first = (int)(segment.first + row.shift);
+    auto source = [&](int i, int64_t &from) {
+      int index = first + i;
+      if (repeats) {
+        index += index < 0 ? period : index >= period ? -period : 0;
+        if (index >= length) index = mirror - index;
+      }
+      int nearest = min(max(index, 0), length - 1);
+      from = row.mapped + nearest;
+      return !row.outside && (index == nearest || remap.boundary == BOUNDARY_EDGE);
+    };
+    remap_columns<Operation>(remap, segment.lane, (int)(segment.end - segment.first), split.lanes,
+                             source, [&](int i) { return row.walked + segment.first + i; });
+  });
+}
+
 template <typename Operation>
 __device__ __forceinline__ void remap_segments(const Remap &remap, const RowSplit &split) {
   for_each_segment(split, [&](Segment segment) {
     RemapRow row = remap_row(&remap, segment.row);
     RemapRun run = remap_run(&remap, row, segment.first, segment.end);
     int count = (int)run.count;
-    for (int start = segment.lane; start < count; start += REMAP_DEPTH * split.lanes) {
-      typename Operation::Value values[REMAP_DEPTH] = {};
-      UNROLL for (int k = 0; k < REMAP_DEPTH; k++) {
-        int i = start + k * split.lanes;
-        if (i < count)
-          values[k] =
-              Operation::load(remap, run.from + i * run.from_step, run.to + i * run.to_step);
-      }
-      UNROLL for (int k = 0; k < REMAP_DEPTH; k++) {
-        int i = start + k * split.lanes;
-        if (i < count) Operation::store(remap, run.to + i * run.to_step, values[k]);
-      }
-    }
+    auto source = [&](int i, int64_t &from) {
+      from = run.from + i * run.from_step;
+      return true;
+    };
+    remap_columns<Operation>(remap, segment.lane, count, split.lanes, source,
+                             [&](int i) { return run.to + i * run.to_step; });
     if (segment.first + count < segment.end)
       remap_edge(remap, row, segment.first + count + segment.lane, segment.end, split.lanes);
   });
@@ -66,9 +101,7 @@ __device__ __forceinline__ void remap_segments(const Remap &remap, const RowSpli
   KERNEL remap_##name(const __grid_constant__ Remap remap, RowSplit split) { \
     remap_segments<__VA_ARGS__>(remap, split);                               \
   }
-REMAP(move_4, Move<float>)
-REMAP(move_8, Move<double>)
-REMAP(move_16, Move<double2>)
+
 REMAP(multiply_FLOAT32, Multiply<float2, float>)
 REMAP(multiply_FLOAT64, Multiply<double2, double>)
 REMAP(multiply_COMPLEX64, Multiply<float2, float2>)
@@ -77,7 +110,7 @@ REMAP(convert, Convert)
 
 template <typename Word>
 __device__ __forceinline__ void transpose(const Remap &remap, int down, int64_t tiles) {
-  constexpr int WARPS = BLOCK_THREADS / TRANSPOSE_TILE;
+  constexpr int WARPS = TRANSPOSE_THREADS(sizeof(Word)) / TRANSPOSE_TILE;
   __shared__ Word words[TRANSPOSE_TILE][TRANSPOSE_TILE + 1];  // the extra column keeps banks apart
   int lane = threadIdx.x % TRANSPOSE_TILE;
   int warp = threadIdx.x / TRANSPOSE_TILE;
@@ -98,13 +131,17 @@ __device__ __forceinline__ void transpose(const Remap &remap, int down, int64_t 
   }
 }
 
-#define TRANSPOSE(bytes, Word)                                                             \
+#define MOVES(bytes, Word)                                                                 \
+  REMAP(move_##bytes, Move<Word>)                                                          \
+  KERNEL remap_shift_##bytes(const __grid_constant__ Remap remap, RowSplit split) {        \
+    shift_segments<Move<Word>>(remap, split);                                              \
+  }                                                                                        \
   KERNEL transpose_##bytes(const __grid_constant__ Remap remap, int down, int64_t tiles) { \
     transpose<Word>(remap, down, tiles);                                                   \
   }
-TRANSPOSE(4, float)
-TRANSPOSE(8, double)
-TRANSPOSE(16, double2)
+MOVES(4, float)
+MOVES(8, double)
+MOVES(16, double2)
 
 KERNEL take_elements(const __grid_constant__ Take take) {
   FOR_EACH_ELEMENT(i, take.count) take_element(&take, i);

@@ -4,14 +4,15 @@
 #include "cuda/kernels/walk.cuh"
 
 // A thread loads all its columns before it stores any, to keep loads in flight.
-template <typename Load, typename Store>
+template <DType REAL, typename Load, typename Store>
 __device__ __forceinline__ void move_segment(const RowSplit &split, Segment segment, Load load,
                                              Store store) {
-  decltype(load(0)) values[TRIG_DEPTH];
+  constexpr int DEPTH = LOAD_DEPTH(REAL == FLOAT32 ? 4 : 8);
+  decltype(load(0)) values[DEPTH];
   int64_t first = segment.first + segment.lane;
-  UNROLL for (int k = 0; k < TRIG_DEPTH; k++) values[k] =
+  UNROLL for (int k = 0; k < DEPTH; k++) values[k] =
       load(min64(first + k * split.lanes, segment.end - 1));
-  UNROLL for (int k = 0; k < TRIG_DEPTH; k++) {
+  UNROLL for (int k = 0; k < DEPTH; k++) {
     if (first + k * split.lanes < segment.end) store(first + k * split.lanes, values[k]);
   }
 }
@@ -21,7 +22,7 @@ __device__ __forceinline__ void shuffle(Shuffle job, const RowSplit &split) {
   job.type = TYPE;
   for_each_segment(split, [&](Segment segment) {
     MakhoulRow row = makhoul_row(&job, RANK, false, segment.row);
-    move_segment(
+    move_segment<REAL>(
         split, segment,
         [&](int64_t column) {
           return shuffle_load(&job, REAL, RANK, makhoul_at(&job, row, column));
@@ -57,7 +58,7 @@ FOR_EACH_PRECISION(MAKHOULS)
 template <DType REAL>
 __device__ __forceinline__ void mirror(const Mirror &job, const RowSplit &split) {
   for_each_segment(split, [&](Segment segment) {
-    move_segment(
+    move_segment<REAL>(
         split, segment,
         [&](int64_t column) { return mirror_value(&job, REAL, segment.row, column); },
         [&](int64_t column, double value) {

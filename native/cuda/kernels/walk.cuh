@@ -11,6 +11,13 @@
   for (int64_t i = (int64_t)blockIdx.x * blockDim.x + threadIdx.x; i < (count); \
        i += (int64_t)gridDim.x * blockDim.x)
 
+// The shared memory that the launch asked for.
+template <typename T>
+__device__ __forceinline__ T *launch_memory() {
+  extern __shared__ double2 memory[];
+  return (T *)memory;
+}
+
 struct Segment {
   int64_t row, first, end;
   int lane;

@@ -49,6 +49,12 @@ bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockSha
                    const void **arguments, Error *error) {
   if (!kernel) return false;
   Gpu *gpu = (Gpu *)backend;
+  if (shape.shared_bytes > BLOCK_SHARED_BYTES &&
+      !gpu_check_driver(
+          driver.set_kernel_attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                      gpu->shared_bytes),
+          "launching a kernel", error))
+    return false;
   CUDA_KERNEL_NODE_PARAMS launch = {
       .func = kernel,
       .gridDimX =
@@ -58,11 +64,13 @@ bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockSha
       .blockDimX = (unsigned)shape.x,
       .blockDimY = (unsigned)shape.y,
       .blockDimZ = (unsigned)shape.z,
+      .sharedMemBytes = (unsigned)shape.shared_bytes,
       .kernelParams = (void **)arguments};
-  CUresult result = gpu->chain ? driver.add_kernel_node(NEXT_IN_CHAIN(gpu->chain), &launch)
-                               : driver.launch(kernel, launch.gridDimX, 1, 1, launch.blockDimX,
-                                               launch.blockDimY, launch.blockDimZ, 0,
-                                               gpu_queue(backend), launch.kernelParams, NULL);
+  CUresult result = gpu->chain
+                        ? driver.add_kernel_node(NEXT_IN_CHAIN(gpu->chain), &launch)
+                        : driver.launch(kernel, launch.gridDimX, 1, 1, launch.blockDimX,
+                                        launch.blockDimY, launch.blockDimZ, launch.sharedMemBytes,
+                                        gpu_queue(backend), launch.kernelParams, NULL);
   return gpu_check_driver(result, "launching a kernel", error);
 }
 

@@ -12,9 +12,10 @@ typedef _Atomic(CUkernel) Kernel;
 
 typedef struct {
   int x, y, z;
+  int shared_bytes;  // for a kernel that declares none
 } BlockShape;
 
-#define FULL_BLOCK ((BlockShape){BLOCK_THREADS, 1, 1})
+#define FULL_BLOCK ((BlockShape){BLOCK_THREADS, 1, 1, 0})
 // The addresses of a kernel's arguments.
 #define ARGUMENTS(...) ((const void *[]){__VA_ARGS__})
 

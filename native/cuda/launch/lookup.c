@@ -25,10 +25,12 @@ bool gpu_range_check(Backend *backend, const RangeCheck *check, Error *error) {
 }
 
 bool gpu_solve(Backend *backend, const Solve *solve, Error *error) {
-  static Kernel kernel;
+  static Kernel kernels[2];
+  bool even = solve_is_even(solve);
   // Small blocks, because there may be few threads to spread over the GPU.
-  const BlockShape shape = {2 * WARP, 1, 1};
-  return launch_blocks(backend, find_kernel(&kernel, error, "solve_lines"),
+  const BlockShape shape = {2 * WARP, 1, 1, 0};
+  return launch_blocks(backend,
+                       find_kernel(&kernels[even], error, "solve_%s_lines", even ? "even" : "any"),
                        divide_up(solve->slots, shape.x), shape, ARGUMENTS(solve), error);
 }
 

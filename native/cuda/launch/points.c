@@ -38,7 +38,8 @@ static bool exchange_through_tiles(Backend *backend, const Exchange *job, Error 
       max64(LEAST_SHARE,
             power_of_two_from(job->members * job->points.count / blocks_wanted, GREATEST_SHARE));
   return launch_blocks(backend, kernel, job->members * divide_up(job->points.count, share),
-                       (BlockShape){TILE_THREADS(rank, span), 1, 1}, ARGUMENTS(job, &share), error);
+                       (BlockShape){TILE_THREADS(rank, span), 1, 1, 0}, ARGUMENTS(job, &share),
+                       error);
 }
 
 bool gpu_exchange(Backend *backend, const Exchange *job, Error *error) {

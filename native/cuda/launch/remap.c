@@ -1,10 +1,24 @@
 #include "cuda/launch/launch.h"
 
+// Whether it gathers dense rows, and they reach no further than one period beyond their ends.
+static bool shifts_nearby(const Remap *remap) {
+  const RemapAxis *last = &remap->axes[remap->rank - 1];
+  int64_t end = last->shift + (last->tiles - 1) * last->tile_shift + last->length;
+  int64_t reach = remap->boundary == BOUNDARY_ZERO || remap->boundary == BOUNDARY_EDGE
+                      ? 1 << 29
+                      : boundary_period(remap->boundary, last->mapped_length);
+  return !remap->scatters && last->step == 1 && last->mapped_step == 1 && last->tile_shift >= 0 &&
+         last->mapped_length <= 1 << 28 && last->shift >= -reach && end <= 2 * reach;
+}
+
 static CUfunction choose_kernel(const Remap *remap, Error *error) {
+  static Kernel shifts[4];
   static Kernel moves[4];
   static Kernel products[4];
   static Kernel conversion;
   DType from = remap->from_type;
+  if (remap_only_moves(remap) && shifts_nearby(remap))
+    return find_kernel(&shifts[from], error, "remap_shift_%d", (int)dtype_bytes(from));
   if (remap_only_moves(remap))
     return find_kernel(&moves[from], error, "remap_move_%d", (int)dtype_bytes(from));
   if (remap->effect == REMAP_MULTIPLY && !remap->conjugates &&
@@ -18,7 +32,9 @@ static bool transpose(Backend *backend, const Remap *remap, int down, Error *err
   int64_t tiles = remap_tile_count(remap, down);
   CUfunction kernel = find_kernel(&kernels[remap->to_type], error, "transpose_%d",
                                   (int)dtype_bytes(remap->to_type));
-  return launch_blocks(backend, kernel, tiles, FULL_BLOCK, ARGUMENTS(remap, &down, &tiles), error);
+  return launch_blocks(backend, kernel, tiles,
+                       (BlockShape){TRANSPOSE_THREADS(dtype_bytes(remap->to_type)), 1, 1, 0},
+                       ARGUMENTS(remap, &down, &tiles), error);
 }
 
 bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
@@ -26,9 +42,13 @@ bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
   if (down >= 0) return transpose(backend, remap, down, error);
   int64_t rows = remap_rows(remap);
   int64_t length = remap->axes[remap->rank - 1].length;
-  // Finding a row is costly, so a large job gives each thread more of one.
-  RowSplit split = split_rows(rows, length, power_of_two_from(divide_up(length, 2), WARP),
-                              rows * length > MIB ? 2 * REMAP_DEPTH : 2);
+  // Finding a row is costly, so a large job gives each thread more of one, and no segment is a
+  // stub.
+  bool large = rows * length > MIB;
+  int64_t per_thread = large ? 2 * LOAD_DEPTH(dtype_bytes(remap->to_type)) : 2;
+  int lanes = power_of_two_from(length / (large ? 1 * per_thread : 2), WARP);
+  int64_t segments = max64(length / (lanes * per_thread), 1);
+  RowSplit split = split_rows(rows, length, lanes, (int)divide_up(length, segments * lanes));
   return launch_threads(backend, choose_kernel(remap, error), split_threads(&split),
                         ARGUMENTS(remap, &split), error);
 }
@@ -41,6 +61,6 @@ bool gpu_take(Backend *backend, const Take *take, Error *error) {
 
 bool gpu_reseed(Backend *backend, const Reseed *job, Error *error) {
   static Kernel kernel;
-  return launch_blocks(backend, find_kernel(&kernel, error, "set_seed"), 1, (BlockShape){1, 1, 1},
-                       ARGUMENTS(job), error);
+  return launch_blocks(backend, find_kernel(&kernel, error, "set_seed"), 1,
+                       (BlockShape){1, 1, 1, 0}, ARGUMENTS(job), error);
 }

@@ -1,6 +1,24 @@
 #include "cuda/launch/launch.h"
 
-bool gpu_stencil(Backend *backend, const Stencil *stencil, Error *error) {
+// One row of taps goes down columns only if it is this short, and the data's rows are too.
+#define NARROW_TAPS 8
+#define SHORT_ROW 1024
+
+static bool sum_down_columns(Backend *backend, const Stencil *stencil, int down, Error *error) {
+  static Kernel kernels[2][COLUMN_RUN];
+  const int64_t *lengths = stencil->out_lengths;
+  int64_t runs = divide_up(lengths[down], COLUMN_RUN);
+  int64_t middle = down ? runs : lengths[1];
+  ColumnSplit split = {down, (uint32_t)middle, (uint32_t)(runs * lengths[1 - down] * lengths[2]),
+                       divisor_of(lengths[2]), divisor_of(middle)};
+  int taps = stencil_rows_at_once(stencil->tap_lengths[down]);
+  CUfunction kernel = find_kernel(&kernels[stencil->dtype][taps], error, "sum_down_columns_%d_%s",
+                                  taps, dtype_name(stencil->dtype));
+  return launch_threads(backend, kernel, stencil->batch * split.threads_per_item,
+                        ARGUMENTS(stencil, &split), error);
+}
+
+static bool sum_by_rows(Backend *backend, const Stencil *stencil, Error *error) {
   enum { NARROW, WIDE, ONE_ROW };
   static const char *const names[] = {"narrow", "wide", "one_row"};
   static Kernel kernels[3][4];
@@ -13,6 +31,29 @@ bool gpu_stencil(Backend *backend, const Stencil *stencil, Error *error) {
   CUfunction kernel = find_kernel(&kernels[form][stencil->dtype], error, "sum_taps_%s_%s",
                                   names[form], dtype_name(stencil->dtype));
   return launch_threads(backend, kernel, split_threads(&split), ARGUMENTS(stencil, &split), error);
+}
+
+// With one row of taps, the rows of all planes and items are as good as one plane's.
+static Stencil with_rows_joined(Stencil stencil) {
+  for (int axis = 0; axis < 2; axis++) {
+    if (stencil.tap_lengths[axis] > 1 || stencil.centres[axis] != 0 ||
+        stencil.in_lengths[axis] != stencil.out_lengths[axis])
+      return stencil;
+  }
+  stencil.in_lengths[1] = stencil.out_lengths[1] = stencil_rows(&stencil);
+  stencil.in_lengths[0] = stencil.out_lengths[0] = stencil.batch = 1;
+  return stencil;
+}
+
+bool gpu_stencil(Backend *backend, const Stencil *given, Error *error) {
+  Stencil stencil = with_rows_joined(*given);
+  const int64_t *taps = stencil.tap_lengths;
+  int down = stencil_column_axis(&stencil);
+  bool gains = taps[0] * taps[1] > 1
+                   ? stencil_rows_at_once(taps[down]) > 1 || taps[2] <= NARROW_TAPS
+                   : taps[2] <= NARROW_TAPS && stencil.out_lengths[2] <= SHORT_ROW;
+  return gains && stencil_suits_columns(&stencil) ? sum_down_columns(backend, &stencil, down, error)
+                                                  : sum_by_rows(backend, given, error);
 }
 
 bool gpu_fold(Backend *backend, const Fold *fold, Error *error) {

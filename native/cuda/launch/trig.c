@@ -12,7 +12,8 @@ static CUfunction find_for(MakhoulKernels kernels, const char *name, const Makho
 bool gpu_shuffle(Backend *backend, const Shuffle *job, Error *error) {
   static MakhoulKernels kernels;
   return launch_rows(backend, find_for(kernels, "shuffle", job, error), job,
-                     makhoul_rows(job, false), makhoul_columns(job, false), TRIG_DEPTH, error);
+                     makhoul_rows(job, false), makhoul_columns(job, false),
+                     LOAD_DEPTH(dtype_bytes(job->precision)), error);
 }
 
 bool gpu_orbit(Backend *backend, const Orbit *job, Error *error) {
@@ -28,7 +29,7 @@ bool gpu_mirror(Backend *backend, const Mirror *job, Error *error) {
   return launch_rows(
       backend,
       find_kernel(&kernels[job->precision], error, "mirror_%s", dtype_name(job->precision)), job,
-      job->lines, mirror_width(job), TRIG_DEPTH, error);
+      job->lines, mirror_width(job), LOAD_DEPTH(dtype_bytes(job->precision)), error);
 }
 
 bool gpu_turns(Backend *backend, const Turns *turns, Error *error) {

@@ -35,6 +35,7 @@ static const LibraryFunction WORK_FUNCTIONS[] = {
     {"cuLibraryGetModule", &driver.library_module},
     {"cuLibraryGetKernel", &driver.library_kernel},
     {"cuKernelGetFunction", &driver.kernel_function},
+    {"cuFuncSetAttribute", &driver.set_kernel_attribute},
     {"cuLaunchKernel", &driver.launch},
     {"cuGraphAddKernelNode_v2", &driver.add_kernel_node},
     {NULL, NULL}};
@@ -126,6 +127,8 @@ bool driver_inspect_gpu(int ordinal, GpuFacts *facts, Error *error) {
       !check(query.memory(&bytes, gpu), error) ||
       !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major, error) ||
       !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor, error) ||
+      !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
+                      &facts->shared_bytes, error) ||
       !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &facts->multiprocessors,
                       error)) {
     return false;

@@ -21,6 +21,7 @@ typedef struct {
   __typeof__(cuLibraryGetModule) *library_module;
   __typeof__(cuLibraryGetKernel) *library_kernel;
   __typeof__(cuKernelGetFunction) *kernel_function;
+  __typeof__(cuFuncSetAttribute) *set_kernel_attribute;
   __typeof__(cuLaunchKernel) *launch;
   __typeof__(cuGraphAddKernelNode) *add_kernel_node;
 } Driver;
@@ -33,6 +34,7 @@ typedef struct {
   char name[256];
   int architecture;  // 10 * major + minor
   int multiprocessors;
+  int shared_bytes;  // the most that a block can ask for
   int64_t memory_bytes;
 } GpuFacts;
 

@@ -4,10 +4,12 @@
 
 #include "cuda/loader/cufft_library.h"
 #include "cuda/loader/driver.h"
+#include "cuda/loader/kernel_cache.h"
 #include "cuda/loader/nvrtc.h"
 #include "cuda/loader/toolkit.h"
 
-bool inventory_set_folders(const char *folders, Error *error) {
+bool inventory_set_folders(const char *folders, const char *cache, Error *error) {
+  kernel_cache_set_folder(cache, MAX_CACHE_BYTES);
   return toolkit_set_folders(folders, error);
 }
 

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
-// As toolkit_set_folders.
-bool inventory_set_folders(const char *folders, Error *error);
+// As toolkit_set_folders and kernel_cache_set_folder.
+bool inventory_set_folders(const char *folders, const char *cache, Error *error);
 int inventory_count_gpus(Error *error);
 // `ordinal` says which GPU.
 bool inventory_describe(CudaPart part, int ordinal, char *text, size_t size, Error *error);

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cuda/loader/kernel_cache.h"
 #include "cuda/loader/toolkit.h"
 #include "os/cuda_files.h"
-#include "os/files.h"
+#include "os/folder.h"
 #include "os/memory.h"
 
 static const struct {
@@ -103,7 +104,10 @@ static int nearest_architecture(int wanted, Error *error) {
   return nearest;
 }
 
-char *nvrtc_compile(const char *source, int architecture, size_t *size, Error *error) {
+// Without fused multiply-adds, each operation rounds as it does in Java and on the CPU.
+#define OPTIONS "-std=c++17", "-default-device", "-fmad=false", "-w"
+
+static char *compile(const char *source, int architecture, size_t *size, Error *error) {
   const char *names[HEADER_COUNT];
   const char *texts[HEADER_COUNT];
   for (size_t i = 0; i < HEADER_COUNT; i++) {
@@ -111,7 +115,7 @@ char *nvrtc_compile(const char *source, int architecture, size_t *size, Error *e
     texts[i] = HEADERS[i].text;
   }
   void *program = NULL;
-  int nearest = nvrtc_load(error) ? nearest_architecture(architecture, error) : 0;
+  int nearest = nearest_architecture(architecture, error);
   if (error->status != STATUS_OK ||
       !check(nvrtc.create(&program, source, "formula.cu", HEADER_COUNT, texts, names), NULL, error))
     return NULL;
@@ -119,8 +123,7 @@ char *nvrtc_compile(const char *source, int architecture, size_t *size, Error *e
   char target[32];
   (void)snprintf(target, sizeof target, "-arch=%s_%d", nearest == architecture ? "sm" : "compute",
                  nearest);
-  // Without fused multiply-adds, each operation rounds as it does in Java and on the CPU.
-  const char *const options[] = {target, "-std=c++17", "-default-device", "-fmad=false", "-w"};
+  const char *const options[] = {target, OPTIONS};
   char *code = NULL;
   if (check(nvrtc.compile(program, sizeof options / sizeof *options, options), program, error) &&
       check(output.size(program, size), program, error)) {
@@ -131,5 +134,36 @@ char *nvrtc_compile(const char *source, int architecture, size_t *size, Error *e
     code = NULL;
   }
   nvrtc.destroy(&program);
+  return code;
+}
+
+// NVRTC does not tell its patch level, so its file stands for it.
+static Digest key_of(const char *source, const char *compiler, int architecture) {
+  FileFacts facts = {0};
+  file_facts(compiler, &facts);
+  const int64_t numbers[] = {architecture, facts.bytes, facts.changed};
+  const char *const texts[] = {source, compiler, OPTIONS};
+  Digest key = {0};
+  digest_add(&key, numbers, sizeof numbers);
+  for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) digest_add_text(&key, texts[i]);
+  for (size_t i = 0; i < HEADER_COUNT; i++) digest_add_text(&key, HEADERS[i].text);
+  return key;
+}
+
+// Loading NVRTC takes longer than all the rest of a hit, so the cache also keeps the path that the
+// search last gave.
+char *nvrtc_compile(const char *source, int architecture, size_t *size, Error *error) {
+  Digest search = toolkit_search_key();
+  char *remembered = kernel_cache_find(search, size);
+  char *code =
+      remembered ? kernel_cache_find(key_of(source, remembered, architecture), size) : NULL;
+  const char *compiler = code ? NULL : nvrtc_load(error);
+  if (compiler) {
+    if (!remembered || strcmp(remembered, compiler) != 0)
+      kernel_cache_keep(search, compiler, strlen(compiler) + 1);
+    code = compile(source, architecture, size, error);
+    if (code) kernel_cache_keep(key_of(source, compiler, architecture), code, *size);
+  }
+  free(remembered);
   return code;
 }

@@ -7,5 +7,6 @@
 const char *nvrtc_load(Error *error);
 
 // Machine code for a GPU such as 90, for free(). PTX would be refused by a driver older than NVRTC,
-// so only a GPU that NVRTC does not know gets that. It needs a large stack.
+// so only a GPU that NVRTC does not know gets that. It comes from the kernel cache if it can, and
+// needs a large stack.
 char *nvrtc_compile(const char *source, int architecture, size_t *size, Error *error);

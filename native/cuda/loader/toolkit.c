@@ -11,6 +11,8 @@
 #include "os/memory.h"
 #include "os/thread.h"
 
+#define FOLDERS_IN_ENVIRONMENT getenv("CUDA_HOME"), getenv("CUDA_PATH"), getenv("CONDA_PREFIX")
+
 static Mutex lock = MUTEX_UNLOCKED;
 static char *chosen_folders;
 
@@ -78,8 +80,7 @@ static void try_whole_name(void *search, const char *folder) {
 
 static void try_usual_places(Search *search) {
   try_loader(search);
-  const char *named[] = {getenv("CUDA_HOME"), getenv("CUDA_PATH"), getenv("CONDA_PREFIX"),
-                         TOOLKIT_FOLDERS};
+  const char *named[] = {FOLDERS_IN_ENVIRONMENT, TOOLKIT_FOLDERS};
   for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
     if (named[i]) try_whole_name(search, named[i]);
   }
@@ -138,4 +139,16 @@ bool toolkit_load(ToolkitLibrary *library, Error *error) {
   bool loaded = library->path || on_large_stack(find, library, error);
   mutex_unlock(&lock);
   return loaded;
+}
+
+Digest toolkit_search_key(void) {
+  int newest = newest_usable_cuda();
+  Digest key = {0};
+  digest_add(&key, &newest, sizeof newest);
+  mutex_lock(&lock);
+  const char *settings[] = {chosen_folders, getenv(LOADER_PATH_VARIABLE), FOLDERS_IN_ENVIRONMENT};
+  for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+    digest_add_text(&key, settings[i] ? settings[i] : "");
+  mutex_unlock(&lock);
+  return key;
 }

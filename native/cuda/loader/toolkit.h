@@ -1,6 +1,7 @@
 // Finds the CUDA Toolkit's libraries, taking the newest that the driver supports.
 #pragma once
 
+#include "base/digest.h"
 #include "os/library.h"
 
 enum { OLDEST_CUDA = 12, NEWEST_CUDA = 13 };
@@ -22,3 +23,6 @@ bool toolkit_set_folders(const char *folders, Error *error);
 
 // Only a success is remembered, so that a search can be repeated with other folders.
 bool toolkit_load(ToolkitLibrary *library, Error *error);
+
+// Stands for the settings that steer a search.
+Digest toolkit_search_key(void);

@@ -29,8 +29,7 @@ struct Convolution {
 Convolution *convolution_make(Call *call, const ConvolutionSpec *spec, DType kernel_type,
                               Operand *kernel) {
   ConvolutionPlan plan;
-  if (!convolution_plan(spec, kernel_type, CONVOLVE, call->backend->abilities.command_cost, &plan,
-                        call->error))
+  if (!convolution_plan(spec, kernel_type, CONVOLVE, &call->backend->abilities, &plan, call->error))
     return NULL;
   Convolution *convolution = allocate_zeroed(sizeof *convolution, call->error);
   if (!convolution) return NULL;
@@ -56,8 +55,8 @@ void convolution_release(Convolution *convolution) {
 static bool plan_use(const Convolution *convolution, Use *use, Error *error) {
   const Array *kernel = convolution->kernel;
   return array_check_open(kernel, NAME, error) &&
-         convolution_plan(&use->spec, use->dtype, use->direction,
-                          kernel->device->abilities.command_cost, &use->plan, error);
+         convolution_plan(&use->spec, use->dtype, use->direction, &kernel->device->abilities,
+                          &use->plan, error);
 }
 
 bool convolution_out_shape(const Convolution *convolution, const ConvolutionSpec *spec,

@@ -139,7 +139,7 @@ static Tiling choose_tiling(const Stencil *stencil, int axis) {
 }
 
 bool convolution_plan(const ConvolutionSpec *spec, DType dtype, ConvolutionDirection direction,
-                      double command_cost, ConvolutionPlan *plan, Error *error) {
+                      const Abilities *abilities, ConvolutionPlan *plan, Error *error) {
   if (!check_spec(spec, error)) return false;
   *plan = (ConvolutionPlan){.reverses_kernel = direction != CONVOLVE, .stencil = {.dtype = dtype}};
   Stencil *stencil = &plan->stencil;
@@ -158,7 +158,9 @@ bool convolution_plan(const ConvolutionSpec *spec, DType dtype, ConvolutionDirec
     return REFUSE(error, "signalShape: needed at most 2^48 elements after padding, given %s",
                   shape_text(&spec->signal).text);
   }
-  double by_fft = tiled * (FFT_POINT_COST + log2(blocks)) + FFT_COMMANDS * command_cost;
+  double by_fft = tiled * (FFT_POINT_COST + log2(blocks)) + FFT_COMMANDS * abilities->command_cost;
+  if (abilities->reuses_stencil_rows && stencil_suits_columns(stencil))
+    direct /= stencil_rows_at_once(stencil->tap_lengths[stencil_column_axis(stencil)]);
   plan->uses_fft =
       spec->algorithm == ALGORITHM_AUTO ? by_fft < direct : spec->algorithm == ALGORITHM_FFT;
   return true;

@@ -29,7 +29,7 @@ typedef struct {
 } ConvolutionPlan;
 
 bool convolution_plan(const ConvolutionSpec *spec, DType dtype, ConvolutionDirection direction,
-                      double command_cost, ConvolutionPlan *plan, Error *error);
+                      const Abilities *abilities, ConvolutionPlan *plan, Error *error);
 
 // For specs of the same shapes that have passed their checks.
 bool convolution_specs_equal(const ConvolutionSpec *a, const ConvolutionSpec *b);

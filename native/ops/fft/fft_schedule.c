@@ -5,17 +5,20 @@
 // A loop of passes beats two transposes if it is short or if each pass fills the GPU.
 #define MAX_SHORT_LOOP 4
 #define MIN_LOOPED_BYTES (4 * MIB)
+// Beyond this, cuFFT takes longer over many columns of an odd length than two transposes would.
+#define LONG_COLUMN 2048
 // cuFFT refuses a huge batch if a length has a larger prime factor.
 #define MAX_HUGE_FACTOR 127
 
-// Takes up to three neighbouring axes out of `axes`, ending at `last`. Axes of length 1 are no gap.
-static FftPass take_pass(const Shape *shape, unsigned *axes, int last) {
+// Takes up to `most` neighbouring axes out of `axes`, ending at `last`. Axes of length 1 are no
+// gap.
+static FftPass take_pass(const Shape *shape, unsigned *axes, int last, int most) {
   int64_t reversed[MAX_PASS_RANK];
   FftPass pass = {.inner = shape_span(shape, last + 1, shape->rank)};
   int axis = last;
   for (; axis >= 0; axis--) {
     if (shape->dims[axis] == 1) continue;
-    if (!((*axes >> axis) & 1U) || pass.rank == MAX_PASS_RANK) break;
+    if (!((*axes >> axis) & 1U) || pass.rank == most) break;
     reversed[pass.rank++] = shape->dims[axis];
     *axes &= ~(1U << axis);
   }
@@ -24,18 +27,39 @@ static FftPass take_pass(const Shape *shape, unsigned *axes, int last) {
   return pass;
 }
 
+static bool is_column(const Backend *backend, int64_t length) {
+  return length <= backend->abilities.max_column_length && is_smooth(length, 7);
+}
+
+static bool takes_all_at_once(const Backend *backend, const FftPass *pass) {
+  return backend->abilities.fft_takes_two_batch_axes ||
+         (pass->rank == 1 && is_column(backend, pass->lengths[0]));
+}
+
+static bool is_real_column(const Backend *backend, const FftPass *pass) {
+  return pass->kind != COMPLEX_TO_COMPLEX && backend->abilities.columns_may_be_real &&
+         takes_all_at_once(backend, pass);
+}
+
 // Columns cannot be split into pieces, so they must become rows.
 static bool has_too_many_columns(const Backend *backend, const FftPass *pass) {
   return pass_points(pass) * pass->inner > backend->abilities.max_pass_elements &&
          !is_smooth(pass_points(pass), MAX_HUGE_FACTOR);
 }
 
+static bool is_slow_in_columns(const Backend *backend, const FftPass *pass) {
+  int64_t length = pass->lengths[0];
+  return !backend->abilities.fft_takes_two_batch_axes && pass->rank == 1 && length > LONG_COLUMN &&
+         pass->inner > LONG_COLUMN && length % 2 == 1;
+}
+
 static StepMethod choose_method(const Backend *backend, const FftPass *pass) {
-  if (pass->inner == 1) return STEP_DIRECT;
-  if (pass->kind != COMPLEX_TO_COMPLEX || has_too_many_columns(backend, pass))
+  if (pass->inner == 1 || is_real_column(backend, pass)) return STEP_DIRECT;
+  if (pass->kind != COMPLEX_TO_COMPLEX || has_too_many_columns(backend, pass) ||
+      is_slow_in_columns(backend, pass))
     return STEP_TRANSPOSED;
   int64_t bytes = pass_points(pass) * pass->inner * dtype_bytes(dtype_complex(pass->precision));
-  return backend->abilities.fft_takes_two_batch_axes || pass->outer <= MAX_SHORT_LOOP ||
+  return takes_all_at_once(backend, pass) || pass->outer <= MAX_SHORT_LOOP ||
                  bytes >= MIN_LOOPED_BYTES
              ? STEP_DIRECT
              : STEP_TRANSPOSED;
@@ -52,19 +76,29 @@ static void list_steps(FftSchedule *schedule, const FftSpec *spec, DType precisi
   unsigned axes = spec->axes;
   if (fft_spec_is_real(spec)) {
     FftPass pass = {.rank = 1, .lengths = {1}, .outer = shape_size(&spec->shape), .inner = 1};
-    if (spec->shape.dims[spec->halved] > 1) pass = take_pass(&spec->shape, &axes, spec->halved);
+    int64_t length = spec->shape.dims[spec->halved];
+    bool goes_alone = schedule->backend->abilities.columns_may_be_real &&
+                      is_column(schedule->backend, length) &&
+                      shape_span(&spec->shape, spec->halved + 1, spec->shape.rank) > 1;
+    if (length > 1)
+      pass = take_pass(&spec->shape, &axes, spec->halved, goes_alone ? 1 : MAX_PASS_RANK);
     add_step(schedule, pass, schedule->inverse ? COMPLEX_TO_REAL : REAL_TO_COMPLEX, precision);
   }
   Shape spectrum = fft_spectrum_shape(spec);
   for (int axis = spectrum.rank - 1; axis >= 0; axis--) {
     if (((axes >> axis) & 1U) && spectrum.dims[axis] > 1) {
-      add_step(schedule, take_pass(&spectrum, &axes, axis), COMPLEX_TO_COMPLEX, precision);
+      unsigned left = axes;
+      FftPass pass = take_pass(&spectrum, &left, axis, MAX_PASS_RANK);
+      bool goes_alone =
+          pass_takes_columns(&pass) && is_column(schedule->backend, spectrum.dims[axis]);
+      add_step(schedule, take_pass(&spectrum, &axes, axis, goes_alone ? 1 : MAX_PASS_RANK),
+               COMPLEX_TO_COMPLEX, precision);
     }
   }
 }
 
 static int64_t choose_piece(const Backend *backend, const FftPass *pass) {
-  if (pass->inner > 1) return backend->abilities.fft_takes_two_batch_axes ? pass->outer : 1;
+  if (pass->inner > 1) return takes_all_at_once(backend, pass) ? pass->outer : 1;
   if (pass->outer * pass_points(pass) <= backend->abilities.max_pass_elements) return pass->outer;
   int64_t piece = max64(backend->abilities.max_pass_elements / pass_points(pass), 1);
   // Each piece of real data must start on a complex element's boundary.
@@ -161,6 +195,8 @@ static Hermitian hermitian_for(const FftPass *pass, const FftRun *run) {
 // What the back end's transform cannot do by itself is a command before or after it.
 static bool run_pass(Backend *backend, const FftStep *step, FftRun run, Error *error) {
   FftPass pass = whole_pass(step);
+  if (pass_takes_columns(&step->plan->key.pass))
+    return run_pieces(backend, step, pass.outer, run, error);
   if (pass.kind == COMPLEX_TO_REAL && !backend->abilities.fft_takes_any_spectrum) {
     Hermitian repair = hermitian_for(&pass, &run);
     if (!submit_hermitian(backend, &repair, error)) return false;
@@ -197,7 +233,7 @@ static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun 
   const FftPass *pass = &step->pass;
 
   const void *real = pass->kind == REAL_TO_COMPLEX ? run.in : run.out;
-  if (pass->kind == COMPLEX_TO_COMPLEX || !schedule->aligned ||
+  if (pass->kind == COMPLEX_TO_COMPLEX || pass->inner > 1 || !schedule->aligned ||
       (intptr_t)real % dtype_bytes(dtype_complex(pass->precision)) == 0) {
     return run_pass(backend, step, run, error);
   }

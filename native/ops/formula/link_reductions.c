@@ -2,7 +2,7 @@
 
 // A reduction is cut into about this many parts in all, but none shorter than this. The cuts depend
 // on the shape alone, so sums repeat bit for bit.
-#define WANTED_PARTS 4096
+#define WANTED_PARTS 1024
 #define MIN_PART_ELEMENTS 2048
 // So that the partial results of all reductions take no more room than an input of floats.
 #define MIN_PART_LENGTH (MAX_REDUCTIONS * (int64_t)sizeof(Partial) / 4)

@@ -13,7 +13,7 @@
 #define MAX_HOST_SCALARS 16384
 
 static void cut_into_tasks(Solve *solve) {
-  bool cubic = solve->method == METHOD_CUBIC;
+  bool cubic = solve_needs_room(solve);
   int64_t nodes = solve->axis.intervals + 1;
   // Where intervals change abruptly, a node's effect can reach any distance.
   solve->piece_nodes = !cubic ? 8 : solve->axis.hermite ? nodes : min64(nodes, CUBIC_PIECE_NODES);
@@ -45,10 +45,11 @@ static Steps list_steps(const Interpolator *interpolator) {
                      .tables = table->count,
                      .parts = dtype_parts(table->dtype)};
     cut_into_tasks(solve);
-    if (table->method != METHOD_CUBIC) continue;
+    if (table->method == METHOD_CUBIC)
+      steps.flag_bytes = solve->tables * solve->parts * (int64_t)sizeof(int32_t);
+    if (!solve_needs_room(solve)) continue;
     steps.work_bytes = max64(steps.work_bytes,
                              solve->slots * 2 * solve_column_length(solve) * dtype_bytes(FLOAT64));
-    steps.flag_bytes = solve->tables * solve->parts * (int64_t)sizeof(int32_t);
   }
   return steps;
 }
@@ -70,7 +71,7 @@ static void give_memory(Steps *steps, const void *values, char *scratch, char *m
     pack->in = solve->out = (double *)(scratch + steps->work_bytes + i % 2 * steps->stage_bytes);
     pack->precision = FLOAT64;
     if (solve->method != METHOD_CUBIC) continue;
-    solve->work = (double *)scratch;
+    solve->work = solve_needs_room(solve) ? (double *)scratch : NULL;
     pack->spoiled = solve->spoiled =
         (int32_t *)(scratch + scratch_bytes(steps) - steps->flag_bytes);
   }

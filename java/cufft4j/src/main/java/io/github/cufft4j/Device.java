@@ -69,7 +69,7 @@ public final class Device extends NativeObject implements AutoCloseable {
 
   static Device open(Kind kind, int ordinal, int threads) {
     NativeLibrary.require();
-    Settings.passCudaPath();
+    Settings.passFolders();
     return new Device(
         count -> Native.deviceOpen(Native.code(kind), ordinal, count), kind != Kind.CPU, threads);
   }
@@ -103,7 +103,7 @@ public final class Device extends NativeObject implements AutoCloseable {
       throw new IllegalArgumentException(
           "threads: needed 1 to " + Settings.MAX_THREADS + ", given " + threads);
     }
-    Settings.passCudaPath();
+    Settings.passFolders();
     return new Device(opener, gpu, threads);
   }
 

@@ -32,7 +32,7 @@ final class Diagnosis {
   }
 
   private static boolean examine() {
-    Settings.passCudaPath();
+    Settings.passFolders();
     int gpus = 0;
     if (report("Build", () -> describe(Part.BUILD, 0))) {
       boolean driver = report("Driver", () -> describe(Part.DRIVER, 0));

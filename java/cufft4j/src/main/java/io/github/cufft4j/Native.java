@@ -27,7 +27,7 @@ final class Native {
     return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 
-  static native void cudaSetFolders(byte[] folders);
+  static native void cudaSetFolders(byte[] toolkits, byte[] kernelCache);
 
   static native int cudaCountGpus();
 

@@ -1,7 +1,10 @@
 package io.github.cufft4j;
 
+import java.io.File;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The system properties, read whenever a device opens. */
 final class Settings {
@@ -16,6 +19,7 @@ final class Settings {
   record Choice(Kind kind, int gpu) {}
 
   static final String TMPDIR = "cufft4j.tmpdir";
+  private static final String CACHE = "cufft4j.cache";
   private static final String CUDA_PATH = "cufft4j.cuda.path";
   private static final String DEVICE = "cufft4j.device";
   private static final String THREADS = "cufft4j.threads";
@@ -44,9 +48,27 @@ final class Settings {
     return value.isEmpty() ? System.getProperty("java.io.tmpdir") : value;
   }
 
-  /** Tells the native library where to look for cuFFT and NVRTC. */
-  static void passCudaPath() {
-    Native.cudaSetFolders(Platform.bytes(System.getProperty(CUDA_PATH, "")));
+  /** Tells the native library where to look for cuFFT and NVRTC, and where to keep kernels. */
+  static void passFolders() {
+    Native.cudaSetFolders(
+        Platform.bytes(System.getProperty(CUDA_PATH, "")),
+        Platform.bytes(
+            cacheFolder().map(folder -> new File(folder, "kernels").getAbsolutePath()).orElse("")));
+  }
+
+  /** Empty if the cache is off, or if the user has no home. */
+  static Optional<File> cacheFolder() {
+    String value = System.getProperty(CACHE, "").strip();
+    if (!value.isEmpty()) {
+      boolean off = value.equalsIgnoreCase("off") || value.equalsIgnoreCase("false");
+      return off ? Optional.empty() : Optional.of(new File(value));
+    }
+    return Stream.of(
+            new File(System.getenv().getOrDefault("XDG_CACHE_HOME", "")),
+            new File(System.getProperty("user.home"), ".cache"))
+        .filter(File::isAbsolute)
+        .findFirst()
+        .map(caches -> new File(caches, "cufft4j"));
   }
 
   static int threads() {
