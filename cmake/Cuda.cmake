@@ -49,7 +49,7 @@ else()
 endif()
 
 # NVRTC compiles formulas against the same headers as the CPU back end, so the library carries the
-# given one and all that it includes.
+# given ones and all that they include.
 function(embed_headers pending)
   set(rows "")
   set(seen "")
@@ -127,7 +127,7 @@ function(add_cuda_backend target)
   endif()
   set_source_files_properties(native/cuda/loader/inventory.c PROPERTIES
     COMPILE_DEFINITIONS "GPU_ARCHITECTURES=\"${architectures}\"")
-  embed_headers(cuda/kernels/formula_reach.cuh)
+  embed_headers("cuda/kernels/formula_reach.cuh;cuda/kernels/fused/trig.cuh")
   embed_kernels(all native/cuda/launch/launch.c)
   embed_kernels(loop native/cuda/graph/loop_node.c)
 endfunction()

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "command/command.h"
+#include "command/fusion/whole_transform.h"
 #include "command/loop.h"
 
 typedef struct Backend Backend;
@@ -54,6 +55,18 @@ typedef struct {
   // The program outlives its plan.
   bool (*plan_formula)(Backend *backend, const Program *program, BackendPlan *plan, Error *error);
 
+  // Optional, both or neither. Any thread may plan, without `enter`, and the fusion outlives its
+  // plan.
+  bool (*plan_fusion)(Backend *backend, const Fusion *fusion, BackendPlan *plan, Error *error);
+  // Why no fused kernel should have these lines, or NULL.
+  const char *(*refuse_lines)(const Backend *backend, const Lines *lines);
+  // Optional: runs commands, waits, and says how long the device took.
+  bool (*time)(Backend *backend, const Command *commands, int64_t count, double *microseconds,
+               Error *error);
+  // Only for a recorder: comes before the commands of a transform, and with NULL after them. They
+  // nest.
+  bool (*mark)(Backend *backend, const WholeTransform *whole, Error *error);
+
   // Optional: commands bundled so that they can be queued at once. NULL with no error means that
   // they must be run one by one. With `loops`, the graph is for `replay_until`.
   void *(*capture)(Backend *backend, const Command *commands, int64_t count, bool loops,
@@ -100,6 +113,18 @@ struct Backend {
 
 static inline bool backend_run(Backend *backend, const Command *command, Error *error) {
   return backend->ops->run(backend, command, error);
+}
+
+static inline bool backend_mark(Backend *backend, const WholeTransform *whole, Error *error) {
+  return !backend->ops->mark || backend->ops->mark(backend, whole, error);
+}
+
+static inline bool backend_run_all(Backend *backend, const Command *commands, int64_t count,
+                                   Error *error) {
+  for (int64_t i = 0; i < count; i++) {
+    if (!backend_run(backend, &commands[i], error)) return false;
+  }
+  return true;
 }
 
 // The command is not cleared first: the union is large, and a short transform would notice.

@@ -5,6 +5,7 @@
 #include "command/bytes.h"
 #include "command/fft_pass.h"
 #include "command/formula_run.h"
+#include "command/fusion/fusion.h"
 #include "command/lookup.h"
 #include "command/points/exchange.h"
 #include "command/points/modes.h"
@@ -24,7 +25,7 @@
 
 // X(KIND, its struct, name). Each needs name_accesses, cpu_name and gpu_name, and gets submit_name.
 // clang-format off
-#define COMMANDS(X)                       \
+#define PLAIN_COMMANDS(X)                 \
   X(COPY, Copy, copy)                     \
   X(FILL, Fill, fill)                     \
   X(REMAP, Remap, remap)                  \
@@ -52,6 +53,8 @@
   X(FORMULA, FormulaRun, formula)         \
   X(RESEED, Reseed, reseed)
 // clang-format on
+// Only a back end with `plan_fusion` meets the last.
+#define COMMANDS(X) PLAIN_COMMANDS(X) X(FUSED, FusedRun, fused)
 
 #define AS_KIND(KIND, Type, name) COMMAND_##KIND,
 typedef enum { COMMANDS(AS_KIND) } CommandKind;

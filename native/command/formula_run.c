@@ -1,6 +1,6 @@
 #include "command/formula_run.h"
 
-static int64_t elements_read(const FormulaRun *run, const Binding *binding) {
+int64_t formula_elements_read(const FormulaRun *run, const Binding *binding) {
   int64_t count = 1;
   for (int axis = 0; axis < run->program->signature.rank && !binding->single; axis++) {
     if ((binding->axes >> axis) & 1) count *= run->arguments.dims[axis];
@@ -18,7 +18,7 @@ void formula_accesses(const FormulaRun *run, Accesses *list) {
   FOR_EACH_INSTRUCTION(at, program) {
     int name = at->number;
     if (at->op == OP_LOAD)
-      read[name] = at->phase == PHASE_FINAL ? outputs : elements_read(run, &bindings[name]);
+      read[name] = at->phase == PHASE_FINAL ? outputs : formula_elements_read(run, &bindings[name]);
     if (at->op == OP_GATHER || at->op == OP_SCATTER)
       read[name] = reached_elements(a, &bindings[name]);
     if (at->op == OP_SCATTER) written[name] = read[name];

@@ -24,4 +24,6 @@ static inline int64_t reached_elements(const FormulaArguments *arguments, const 
   return count;
 }
 
+// Of an array that broadcasts to the formula's shape.
+int64_t formula_elements_read(const FormulaRun *run, const Binding *binding);
 void formula_accesses(const FormulaRun *run, Accesses *list);

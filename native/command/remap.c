@@ -14,7 +14,7 @@ RemapAxis *remap_add(Remap *remap, int64_t length, int64_t mapped_step, int64_t 
   return axis;
 }
 
-static bool is_plain(const RemapAxis *axis) {
+bool remap_axis_is_plain(const RemapAxis *axis) {
   return axis->tiles == 1 && axis->shift == 0 && axis->length <= axis->mapped_length;
 }
 
@@ -22,9 +22,10 @@ void remap_simplify(Remap *remap) {
   int kept = 0;
   for (int i = 0; i < remap->rank; i++) {
     RemapAxis axis = remap->axes[i];
-    if (is_plain(&axis) && axis.length == 1) continue;
+    if (remap_axis_is_plain(&axis) && axis.length == 1) continue;
     const RemapAxis *before = kept > 0 ? &remap->axes[kept - 1] : NULL;
-    if (before && is_plain(before) && is_plain(&axis) && before->step == axis.step * axis.length &&
+    if (before && remap_axis_is_plain(before) && remap_axis_is_plain(&axis) &&
+        before->step == axis.step * axis.length &&
         before->mapped_step == axis.mapped_step * axis.length) {
       axis.length *= before->length;
       axis.mapped_length = axis.length;
@@ -44,7 +45,7 @@ int remap_transposed_axis(const Remap *remap) {
   int down = -1;
   for (int axis = 0; axis < remap->rank; axis++) {
     const RemapAxis *along = &remap->axes[axis];
-    if (!is_plain(along)) return -1;
+    if (!remap_axis_is_plain(along)) return -1;
     if (along->mapped_step == 1 && along->length >= TRANSPOSE_TILE / 4) down = axis;
   }
   return down;
@@ -72,7 +73,8 @@ void remap_accesses(const Remap *remap, Accesses *list) {
   for (const RemapAxis *axis = remap->axes; axis < remap->axes + remap->rank; axis++) {
     extend(&walked, axis->length, axis->step);
     extend(&walked, axis->tiles, axis->tile_step);
-    extend(&mapped, is_plain(axis) ? axis->length : axis->mapped_length, axis->mapped_step);
+    extend(&mapped, remap_axis_is_plain(axis) ? axis->length : axis->mapped_length,
+           axis->mapped_step);
     visits *= axis->length * axis->tiles;
   }
   Extent from = remap->scatters ? walked : mapped;

@@ -163,6 +163,8 @@ int64_t remap_tile_count(const Remap *remap, int down);
 Remap remap_make(DType from_type, const void *from, DType to_type, void *to);
 // Returns the new axis, for a caller that shifts or tiles it.
 RemapAxis *remap_add(Remap *remap, int64_t length, int64_t mapped_step, int64_t walked_step);
+// It is neither tiled nor shifted, and meets no boundary.
+bool remap_axis_is_plain(const RemapAxis *axis);
 // Joins axes that are plain and contiguous, which makes rows long.
 void remap_simplify(Remap *remap);
 void remap_accesses(const Remap *remap, Accesses *list);

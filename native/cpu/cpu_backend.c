@@ -39,7 +39,11 @@ static bool wait_for(Backend *backend, Stream *stream, Error *error) {
     break;
 
 static bool run(Backend *backend, const Command *command, Error *error) {
-  switch (command->kind) { COMMANDS(RUN_ON_CPU) }
+  switch (command->kind) {
+    PLAIN_COMMANDS(RUN_ON_CPU)
+    case COMMAND_FUSED:
+      return FAIL(error, STATUS_DEVICE_FAILED, "the CPU runs no fused kernels");
+  }
   return true;
 }
 

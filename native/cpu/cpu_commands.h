@@ -11,4 +11,4 @@ bool cpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Erro
 bool cpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error);
 
 #define DECLARE_FOR_CPU(KIND, Type, name) void cpu_##name(Workers *workers, const Type *job);
-COMMANDS(DECLARE_FOR_CPU)
+PLAIN_COMMANDS(DECLARE_FOR_CPU)

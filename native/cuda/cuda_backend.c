@@ -124,6 +124,23 @@ static bool run(Backend *backend, const Command *command, Error *error) {
   return false;
 }
 
+static bool time_commands(Backend *backend, const Command *commands, int64_t count,
+                          double *microseconds, Error *error) {
+  const char *doing = "timing a kernel";
+  cudaEvent_t events[2] = {NULL, NULL};
+  float milliseconds = 0;
+  bool ok = gpu_check(cudaEventCreate(&events[0]), doing, error) &&
+            gpu_check(cudaEventCreate(&events[1]), doing, error) &&
+            gpu_check(cudaEventRecord(events[0], gpu_queue(backend)), doing, error) &&
+            backend_run_all(backend, commands, count, error) &&
+            gpu_check(cudaEventRecord(events[1], gpu_queue(backend)), doing, error) &&
+            wait_for(backend, NULL, error) &&
+            gpu_check(cudaEventElapsedTime(&milliseconds, events[0], events[1]), doing, error);
+  for (int i = 0; i < 2 && events[i]; i++) cudaEventDestroy(events[i]);
+  *microseconds = 1000.0 * milliseconds;
+  return ok;
+}
+
 static const BackendOps OPS = {
     .destroy = destroy,
     .enter = gpu_enter,
@@ -141,6 +158,9 @@ static const BackendOps OPS = {
     .run = run,
     .plan_fft = gpu_plan_fft,
     .plan_formula = gpu_plan_formula,
+    .plan_fusion = gpu_plan_fusion,
+    .refuse_lines = gpu_refuse_lines,
+    .time = time_commands,
     .capture = gpu_capture,
     .replay = gpu_replay,
     .replay_until = gpu_replay_until,
@@ -181,6 +201,7 @@ static bool start(void *context, Error *error) {
   gpu->multiprocessors = facts.multiprocessors;
   gpu->architecture = facts.architecture;
   gpu->shared_bytes = facts.shared_bytes;
+  gpu->has_slow_doubles = facts.floats_per_double > 4;
   // The primary context is the one that other libraries share. It is kept, as the runtime would.
   CUcontext primary = NULL;
   ThreadState saved;

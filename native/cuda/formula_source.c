@@ -1,8 +1,5 @@
 #include "cuda/formula_source.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "cuda/formula_reach_source.h"
 #include "os/files.h"
 
@@ -94,17 +91,13 @@ static void write_load(FILE *out, const Program *program, const Instruction *loa
   }
 }
 
-#define AS_NAME(name, text, count, expression) #name,
-
 static void write_value(FILE *out, const Program *program, const Instruction *instruction,
                         const char *type) {
-  static const char *const names[] = {FORMULA_OPERATIONS(AS_NAME)};
   int number = instruction->number;
-  uint64_t bits;
+
   switch (instruction->op) {
     case OP_CONSTANT:
-      memcpy(&bits, &instruction->constant, sizeof bits);
-      WRITE("__longlong_as_double(0x%" PRIx64 "ULL)", bits);
+      write_constant(out, instruction->constant);
       break;
     case OP_LOAD:
       write_load(out, program, instruction);
@@ -133,7 +126,7 @@ static void write_value(FILE *out, const Program *program, const Instruction *in
       write_reach(out, program, instruction);
       break;
     default:
-      WRITE("op_%s<%s>(", names[instruction->op], type);
+      WRITE("op_%s<%s>(", operation_name(instruction->op), type);
       write_arguments(out, instruction);
   }
 }

@@ -30,7 +30,7 @@ typedef struct {
   Semaphore queue_released;
   Loop *loop;  // on the device, once a graph needs it
   int multiprocessors, architecture, shared_bytes;
-  bool products_run_backwards;
+  bool has_slow_doubles, products_run_backwards;
 } Gpu;
 
 static inline cudaStream_t gpu_queue(const Backend *backend) {
@@ -55,6 +55,9 @@ bool gpu_plan_fft(Backend *backend, const FftPass *pass, BackendPlan *made, Erro
 bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error);
 
 bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error);
+
+bool gpu_plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *made, Error *error);
+const char *gpu_refuse_lines(const Backend *backend, const Lines *lines);
 
 void *gpu_capture(Backend *backend, const Command *commands, int64_t count, bool loops,
                   Error *error);

@@ -1,12 +1,7 @@
 // Compiles formulas and launches their kernels.
-#include <stdlib.h>
-
 #include "cuda/formula_source.h"
-#include "cuda/gpu.h"
+#include "cuda/gpu_module.h"
 #include "cuda/launch/launch.h"
-#include "cuda/loader/driver.h"
-#include "cuda/loader/nvrtc.h"
-#include "os/memory.h"
 
 // Each block clears and flushes its tallies, so there are no more than can run at once.
 #define TALLYING_BLOCKS_PER_MULTIPROCESSOR 6
@@ -16,58 +11,23 @@
 // Of strips in a plane, so that few threads are idle in the last.
 #define MIN_BANDS 4
 
+enum { ELEMENTS, FINISH };
+
 typedef struct {
-  CUmodule module;
-  CUfunction elements, finish;
+  GpuModule module;
   int depth;
   bool marches;
 } GpuFormula;
 
-static void destroy(Backend *backend, void *handle) {
-  GpuFormula *formula = handle;
-  ThreadState saved;
-  if (formula->module && gpu_enter_idle(backend, &saved)) {
-    driver.unload_module(formula->module);
-    gpu_leave(saved);
-  }
-  free(formula);
-}
-
-typedef struct {
-  Backend *backend;
-  const Program *program;
-  BackendPlan *made;
-} Compilation;
-
-static bool compile(void *context, Error *error) {
-  const Compilation *job = context;
-  size_t size = 0;
-  char *source = formula_source(job->program, error);
-  char *code = source
-                   ? nvrtc_compile(source, ((const Gpu *)job->backend)->architecture, &size, error)
-                   : NULL;
-  GpuFormula *formula = code ? allocate_zeroed(sizeof *formula, error) : NULL;
-  const char *doing = "loading a formula";
-  bool ok = formula && gpu_check_driver(driver.load_module(&formula->module, code), doing, error) &&
-            gpu_check_driver(driver.find_kernel(&formula->elements, formula->module, "elements"),
-                             doing, error) &&
-            gpu_check_driver(driver.find_kernel(&formula->finish, formula->module, "finish"), doing,
-                             error);
-  free(code);
-  free(source);
-  if (ok) {
-    formula->depth = formula_depth(job->program);
-    formula->marches = formula_marches(job->program);
-
-    *job->made = (BackendPlan){formula, (int64_t)size, 0, destroy};
-  } else if (formula) {
-    destroy(job->backend, formula);
-  }
-  return ok;
-}
-
 bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error) {
-  return gpu_on_large_stack(backend, compile, &(Compilation){backend, program, made}, error);
+  static const char *const names[] = {"elements", "finish"};
+  if (!gpu_plan_module(backend, formula_source(program, error), names, sizeof(GpuFormula), made,
+                       error))
+    return false;
+  GpuFormula *formula = made->handle;
+  formula->depth = formula_depth(program);
+  formula->marches = formula_marches(program);
+  return true;
 }
 
 static March plan_march(const int64_t *dims, int rank, int64_t size) {
@@ -141,7 +101,7 @@ static bool launch_elements(Backend *backend, const FormulaRun *run, const Walk 
   if (run->program->signature.tally_share)
     blocks = min64(blocks,
                    (int64_t)((Gpu *)backend)->multiprocessors * TALLYING_BLOCKS_PER_MULTIPROCESSOR);
-  return launch(backend, formula->elements, blocks, shape, run, walk, error);
+  return launch(backend, formula->module.kernels[ELEMENTS], blocks, shape, run, walk, error);
 }
 
 bool gpu_formula(Backend *backend, const FormulaRun *run, Error *error) {
@@ -150,10 +110,10 @@ bool gpu_formula(Backend *backend, const FormulaRun *run, Error *error) {
   Walk walk = plan_walk(run);
   if (!launch_elements(backend, run, &walk, error)) return false;
   if (!a->partials)
-    return !a->random ||
-           launch(backend, formula->finish, 1, (BlockShape){1, 1, 1, 0}, run, &walk, error);
+    return !a->random || launch(backend, formula->module.kernels[FINISH], 1,
+                                (BlockShape){1, 1, 1, 0}, run, &walk, error);
   int y = power_of_two_from(a->parts, FORMULA_THREADS);
   int x = FORMULA_THREADS / y;
-  return launch(backend, formula->finish, divide_up(a->outer * a->inner, x),
+  return launch(backend, formula->module.kernels[FINISH], divide_up(a->outer * a->inner, x),
                 (BlockShape){x, y, 1, 0}, run, &walk, error);
 }

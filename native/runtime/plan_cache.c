@@ -15,30 +15,39 @@ static int compare_passes(const FftPass *a, const FftPass *b) {
   return memcmp(a->lengths, b->lengths, (size_t)a->rank * sizeof(int64_t));
 }
 
-static int compare_programs(const Program *a, const Program *b) {
-  if (!a || !b) return compare_addresses(a, b);
-  return a->count != b->count ? COMPARE(a->count, b->count) : memcmp(a, b, program_bytes(a));
+// A program or a fusion, as the bytes by which it is compared.
+static const void *code_of(const PlanKey *key, size_t *size) {
+  *size = key->program ? program_bytes(key->program) : key->fusion ? fusion_bytes(key->fusion) : 0;
+  return key->program ? (const void *)key->program : key->fusion;
 }
 
 static int compare_plans(const void *first, const void *second) {
   const Plan *a = first;
   const Plan *b = second;
   if (a->backend != b->backend) return compare_addresses(a->backend, b->backend);
-  return a->key.program || b->key.program ? compare_programs(a->key.program, b->key.program)
-                                          : compare_passes(&a->key.pass, &b->key.pass);
+  size_t a_size = 0;
+  size_t b_size = 0;
+  const void *a_code = code_of(&a->key, &a_size);
+  const void *b_code = code_of(&b->key, &b_size);
+  if (a_size != b_size) return COMPARE(a_size, b_size);
+  if (!a->key.fusion != !b->key.fusion) return a->key.fusion ? 1 : -1;
+  return a_code && b_code ? memcmp(a_code, b_code, a_size)
+                          : compare_passes(&a->key.pass, &b->key.pass);
 }
 
-// A program's copy lies behind the plan, in the same allocation.
+// The code's copy lies behind the plan, in the same allocation.
 static Plan *make_plan(Backend *backend, const PlanKey *key, Error *error) {
-  size_t program_size = key->program ? program_bytes(key->program) : 0;
-  Plan *plan = allocate_zeroed(sizeof *plan + program_size, error);
+  size_t size = 0;
+  const void *code = code_of(key, &size);
+  Plan *plan = allocate_zeroed(sizeof *plan + size, error);
   if (!plan) return NULL;
   *plan = (Plan){.backend = backend, .key = *key, .references = 1};
-  if (key->program) plan->key.program = memcpy(plan + 1, key->program, program_size);
-  if (key->program ? backend->ops->plan_formula(backend, plan->key.program, &plan->made, error)
-                   : backend->ops->plan_fft(backend, &key->pass, &plan->made, error)) {
+  if (code) code = memcpy(plan + 1, code, size);
+  const BackendOps *ops = backend->ops;
+  if (key->program  ? ops->plan_formula(backend, plan->key.program = code, &plan->made, error)
+      : key->fusion ? ops->plan_fusion(backend, plan->key.fusion = code, &plan->made, error)
+                    : ops->plan_fft(backend, &key->pass, &plan->made, error))
     return plan;
-  }
   free(plan);
   return NULL;
 }

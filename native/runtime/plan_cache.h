@@ -11,13 +11,14 @@
 #include "os/thread.h"
 
 typedef struct {
-  const Program *program;  // NULL for an FFT pass
-  FftPass pass;
+  const Program *program;
+  const Fusion *fusion;
+  FftPass pass;  // if both are NULL
 } PlanKey;
 
 typedef struct Plan {
   Backend *backend;
-  PlanKey key;  // owns its program
+  PlanKey key;  // owns its program or fusion
   BackendPlan made;
   TAILQ_ENTRY(Plan) link;
   atomic_int references;

@@ -25,8 +25,7 @@ static void compose_in_a_recording(Device *device) {
   Operand z = {.name = "z", .array = zeros(device, COMPLEX128, &(Shape){1, {4}}, &error)};
   CALL(device, &error, copy_operand(&call, host, &z));
   Recording *step = recording_begin(device, &error);
-  CHECK(CALL(device, &error, modulate(&call, &z)) &&
-            recording_finish(step, &(int64_t){0}, &error) &&
+  CHECK(CALL(device, &error, modulate(&call, &z)) && recording_finish(step, true, &error, &error) &&
             recording_run(step, 3, false, &error) &&
             CALL(device, &error, copy_operand(&call, &z, host)),
         "%s", error.message);

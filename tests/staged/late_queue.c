@@ -5,6 +5,8 @@
 
 #include "os/memory.h"
 
+#include "fusion_interpreter.h"
+
 #define MAX_PENDING 1024
 
 void stream_init(Machine *machine, Stream *stream) {
@@ -32,7 +34,11 @@ static void perform(Machine *machine, const Work *work) {
     Accesses accesses;
     command_accesses(&work->command, &accesses);
     guarded_reveal(&machine->memory, &accesses);
-    backend_run(machine->cpu, &work->command, NULL);
+    if (work->command.kind == COMMAND_FUSED) {
+      interpret_fusion(&work->command.fused);
+    } else {
+      backend_run(machine->cpu, &work->command, NULL);
+    }
     guarded_conceal(&machine->memory, &accesses);
   }
 }

@@ -11,6 +11,11 @@
 // Small, so that tests reach it.
 #define MAX_PASS_ELEMENTS (128 * KIB)
 #define MAX_COLUMN_LENGTH 16
+// The interpreter is slow.
+#define MAX_FUSED_LENGTH 64
+#define MAX_FUSED_ELEMENTS 4096
+// For the test of the fall-back.
+#define UNCOMPILABLE_LENGTH 4093
 
 typedef struct Staged {
   Backend base;
@@ -179,6 +184,22 @@ static bool plan_formula(Backend *backend, const Program *program, BackendPlan *
   return true;
 }
 
+static void destroy_fusion_plan(Backend *backend, void *handle) {
+  finish(backend);
+}
+
+static bool plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *plan, Error *error) {
+  *plan = (BackendPlan){.destroy = destroy_fusion_plan};
+  return fusion->lines.length != UNCOMPILABLE_LENGTH ||
+         FAIL(error, STATUS_DEVICE_FAILED, "a planted\nfailure to compile");
+}
+
+static const char *refuse_lines(const Backend *backend, const Lines *lines) {
+  bool fits = side_size(lines, SIDE_SIGNAL) <= MAX_FUSED_ELEMENTS &&
+              (lines->family == FAMILY_NONE || lines->length <= MAX_FUSED_LENGTH);
+  return fits ? NULL : "it is too large to interpret";
+}
+
 typedef struct {
   const Command *commands;
   int64_t count;
@@ -193,10 +214,7 @@ static void *capture(Backend *backend, const Command *commands, int64_t count, b
 
 static bool replay(Backend *backend, void *handle, Error *error) {
   const Graph *graph = handle;
-  for (int64_t i = 0; i < graph->count; i++) {
-    if (!run(backend, &graph->commands[i], error)) return false;
-  }
-  return true;
+  return backend_run_all(backend, graph->commands, graph->count, error);
 }
 
 static bool replay_until(Backend *backend, void *graph, Loop *loop, Error *error) {
@@ -228,6 +246,8 @@ static const BackendOps OPS = {
     .run = run,
     .plan_fft = plan_fft,
     .plan_formula = plan_formula,
+    .plan_fusion = plan_fusion,
+    .refuse_lines = refuse_lines,
     .capture = capture,
     .replay = replay,
     .replay_until = replay_until,

@@ -21,10 +21,8 @@ static bool calls_cufft(const Bundle *bundle) {
 
 static bool queue_bundle(Backend *backend, const void *context, Error *error) {
   const Bundle *bundle = context;
-  for (int64_t i = 0; i < bundle->count; i++) {
-    if (!backend_run(backend, &bundle->commands[i], error)) return false;
-  }
-  return !bundle->loops || loop_node_test(backend, &bundle->loop, error);
+  return backend_run_all(backend, bundle->commands, bundle->count, error) &&
+         (!bundle->loops || loop_node_test(backend, &bundle->loop, error));
 }
 
 static bool chain_bundle(const Bundle *bundle, cudaGraph_t graph, Error *error) {

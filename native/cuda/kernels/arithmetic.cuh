@@ -3,21 +3,21 @@
 
 #include "cuda/kernels/geometry.h"
 
-#define DEFINE_ARITHMETIC(Real, Complex)                   \
-  __device__ inline Real plus(Real a, Real b) {            \
-    return a + b;                                          \
-  }                                                        \
-  __device__ inline Real times(Real a, Real b) {           \
-    return a * b;                                          \
-  }                                                        \
-  __device__ inline Complex plus(Complex a, Complex b) {   \
-    return {a.x + b.x, a.y + b.y};                         \
-  }                                                        \
-  __device__ inline Complex times(Complex a, Real b) {     \
-    return {a.x * b, a.y * b};                             \
-  }                                                        \
-  __device__ inline Complex times(Complex a, Complex b) {  \
-    return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; \
+#define DEFINE_ARITHMETIC(Real, Complex)                          \
+  __device__ inline Real plus(Real a, Real b) {                   \
+    return a + b;                                                 \
+  }                                                               \
+  __device__ inline Real times(Real a, Real b) {                  \
+    return a * b;                                                 \
+  }                                                               \
+  __device__ inline Complex plus(Complex a, Complex b) {          \
+    return {a.x + b.x, a.y + b.y};                                \
+  }                                                               \
+  __device__ inline Complex times(Complex a, Real b) {            \
+    return {a.x * b, a.y * b};                                    \
+  }                                                               \
+  __device__ inline Complex times(Complex a, Complex b) {         \
+    return {fma(a.x, b.x, -a.y * b.y), fma(a.x, b.y, a.y * b.x)}; \
   }
 DEFINE_ARITHMETIC(float, float2)
 DEFINE_ARITHMETIC(double, double2)

@@ -19,6 +19,12 @@ __device__ __forceinline__ Complex swapped(Complex a) {
   return {a.y, a.x};
 }
 
+// Fused kernels are compiled with no contraction, for their formulas' sake, so it is spelled out.
+template <typename Complex, typename Real>
+__device__ __forceinline__ Complex plus_times(Complex sum, Complex a, Real b) {
+  return {fma(a.x, b, sum.x), fma(a.y, b, sum.y)};
+}
+
 // cos and sin of 2 pi k / n, by their series, for the compiler to evaluate.
 __device__ constexpr double2 turn_of(int k, int n) {
   k %= n;
@@ -74,8 +80,8 @@ __device__ __forceinline__ void butterfly(Complex (&v)[N]) {
     UNROLL for (int k = 1; k <= HALF; k++) {
       Complex cosines = first, sines = times(differences[0], (Real)turns.of[k].y);
       UNROLL for (int j = 0; j < HALF; j++) {
-        cosines += times(sums[j], (Real)turns.of[(j + 1) * k % N].x);
-        if (j > 0) sines += times(differences[j], (Real)turns.of[(j + 1) * k % N].y);
+        cosines = plus_times(cosines, sums[j], (Real)turns.of[(j + 1) * k % N].x);
+        if (j > 0) sines = plus_times(sines, differences[j], (Real)turns.of[(j + 1) * k % N].y);
       }
       v[k] = cosines + times_minus_i(sines);
       v[N - k] = minus(cosines, times_minus_i(sines));

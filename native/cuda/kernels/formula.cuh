@@ -10,13 +10,7 @@
 #pragma once
 
 #include "cuda/kernels/formula_indices.cuh"
-
-#define AS_TEMPLATE(name, text, count, expression)       \
-  template <typename T>                                  \
-  __device__ inline T op_##name(T a, T b = 0, T c = 0) { \
-    return (T)(expression);                              \
-  }
-FORMULA_OPERATIONS(AS_TEMPLATE)
+#include "cuda/kernels/operations.cuh"
 
 __device__ inline unsigned thread_in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;

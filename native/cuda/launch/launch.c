@@ -45,8 +45,8 @@ CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...
                                                                                    : NULL;
 }
 
-bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
-                   const void **arguments, Error *error) {
+bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+                 const void **arguments, Error *error) {
   if (!kernel) return false;
   Gpu *gpu = (Gpu *)backend;
   if (shape.shared_bytes > BLOCK_SHARED_BYTES &&
@@ -55,23 +55,27 @@ bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockSha
                                       gpu->shared_bytes),
           "launching a kernel", error))
     return false;
-  CUDA_KERNEL_NODE_PARAMS launch = {
-      .func = kernel,
-      .gridDimX =
-          (unsigned)clamp64(blocks, 1, (int64_t)gpu->multiprocessors * BLOCKS_PER_MULTIPROCESSOR),
-      .gridDimY = 1,
-      .gridDimZ = 1,
-      .blockDimX = (unsigned)shape.x,
-      .blockDimY = (unsigned)shape.y,
-      .blockDimZ = (unsigned)shape.z,
-      .sharedMemBytes = (unsigned)shape.shared_bytes,
-      .kernelParams = (void **)arguments};
+  CUDA_KERNEL_NODE_PARAMS launch = {.func = kernel,
+                                    .gridDimX = (unsigned)blocks,
+                                    .gridDimY = 1,
+                                    .gridDimZ = 1,
+                                    .blockDimX = (unsigned)shape.x,
+                                    .blockDimY = (unsigned)shape.y,
+                                    .blockDimZ = (unsigned)shape.z,
+                                    .sharedMemBytes = (unsigned)shape.shared_bytes,
+                                    .kernelParams = (void **)arguments};
   CUresult result = gpu->chain
                         ? driver.add_kernel_node(NEXT_IN_CHAIN(gpu->chain), &launch)
                         : driver.launch(kernel, launch.gridDimX, 1, 1, launch.blockDimX,
                                         launch.blockDimY, launch.blockDimZ, launch.sharedMemBytes,
                                         gpu_queue(backend), launch.kernelParams, NULL);
   return gpu_check_driver(result, "launching a kernel", error);
+}
+
+bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+                   const void **arguments, Error *error) {
+  int64_t most = (int64_t)((Gpu *)backend)->multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
+  return launch_grid(backend, kernel, clamp64(blocks, 1, most), shape, arguments, error);
 }
 
 bool launch_threads(Backend *backend, CUfunction kernel, int64_t threads, const void **arguments,

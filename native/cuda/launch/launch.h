@@ -26,7 +26,10 @@ CUresult load_kernels(void);
 CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// All fail for a NULL kernel. Kernels loop, so they may get fewer blocks than they ask for.
+// All fail for a NULL kernel.
+bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+                 const void **arguments, Error *error);
+// These are for kernels that loop, which may get fewer blocks than they ask for.
 bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
                    const void **arguments, Error *error);
 bool launch_threads(Backend *backend, CUfunction kernel, int64_t threads, const void **arguments,

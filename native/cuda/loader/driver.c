@@ -129,6 +129,8 @@ bool driver_inspect_gpu(int ordinal, GpuFacts *facts, Error *error) {
       !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor, error) ||
       !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
                       &facts->shared_bytes, error) ||
+      !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO,
+                      &facts->floats_per_double, error) ||
       !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &facts->multiprocessors,
                       error)) {
     return false;

@@ -34,7 +34,8 @@ typedef struct {
   char name[256];
   int architecture;  // 10 * major + minor
   int multiprocessors;
-  int shared_bytes;  // the most that a block can ask for
+  int shared_bytes;       // the most that a block can ask for
+  int floats_per_double;  // in operations of equal time
   int64_t memory_bytes;
 } GpuFacts;
 

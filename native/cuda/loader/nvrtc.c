@@ -83,7 +83,7 @@ static bool check(int result, void *program, Error *error) {
   size_t size = 0;
   char *log = program && nvrtc.log_size(program, &size) == 0 ? calloc(1, size + 1) : NULL;
   if (log) nvrtc.log(program, log);
-  error_set(error, STATUS_DEVICE_FAILED, "NVRTC failed to compile a formula: %s %s",
+  error_set(error, STATUS_DEVICE_FAILED, "NVRTC failed to compile a kernel: %s %s",
             nvrtc.describe(result), log ? log : "");
   free(log);
   return false;

@@ -136,6 +136,7 @@ bool fft_schedule(Call *call, const FftSpec *spec, FftOptions options, FftSchedu
   int64_t complex_bytes = shape_size(&spectrum) * dtype_bytes(dtype_complex(options.precision));
   int64_t real_bytes = shape_size(&spec->shape) * dtype_bytes(options.precision);
   schedule->backend = call->backend;
+  schedule->spec = *spec;
   schedule->inverse = options.inverse;
   schedule->scale = options.scale;
   schedule->complex_bytes = complex_bytes;
@@ -276,9 +277,23 @@ bool fft_execute(const FftSchedule *schedule, void *in, void *out, Error *error)
   }
   bool real_last = schedule->steps[0].pass.kind == COMPLEX_TO_REAL;
   void *between = !real_last ? out : schedule->spectrum ? schedule->spectrum : in;
-  for (int i = real_last ? 1 : 0; i < schedule->step_count; i++) {
-    if (!run_step(schedule, i, in, between, NULL, error)) return false;
+  const FftSpec *spec = &schedule->spec;
+  bool ok = !backend->ops->mark ||
+            backend_mark(backend,
+                         &(WholeTransform){.shape = spec->shape,
+                                           .axes = spec->axes,
+                                           .halved = spec->halved,
+                                           .precision = schedule->steps[0].pass.precision,
+                                           .inverse = schedule->inverse,
+                                           .scale = schedule->scale,
+                                           .in = in,
+                                           .out = out,
+                                           .spare = real_last ? between : NULL},
+                         error);
+  for (int i = real_last ? 1 : 0; ok && i < schedule->step_count; i++) {
+    ok = run_step(schedule, i, in, between, NULL, error);
     in = between;
   }
-  return !real_last || run_step(schedule, 0, in, out, between, error);
+  return ok && (!real_last || run_step(schedule, 0, in, out, between, error)) &&
+         backend_mark(backend, NULL, error);
 }

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
   Backend *backend;
+  FftSpec spec;
   bool inverse;
   double scale;
   int64_t complex_bytes;

@@ -1,9 +1,7 @@
 // What a user's transform means, apart from its data and direction.
 #pragma once
 
-#include "base/shape.h"
-
-#define NOT_HALVED (-1)
+#include "command/fusion/whole_transform.h"
 
 typedef struct {
   Shape shape;    // of the real side, if there is one

@@ -160,5 +160,10 @@ bool formula_run(Call *call, Formula *formula) {
     arguments->partials = call_scratch(call, partials * (int64_t)sizeof(Partial));
   if (formula->random && array_check_usable(call, formula->random, "the formula"))
     arguments->random = (RandomState *)formula->random->data;
-  return call->error->status == STATUS_OK && backend_run(call->backend, &command, call->error);
+  if (call->error->status != STATUS_OK || !backend_run(call->backend, &command, call->error))
+    return false;
+  for (int i = 0; call->tape && i < formula->count; i++) {
+    if (name_is_written(uses[i].name)) tape_add_subject(call->tape, uses[i].name->text);
+  }
+  return true;
 }

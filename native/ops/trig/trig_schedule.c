@@ -84,6 +84,15 @@ static bool prepare_fft(Call *call, const TrigSpec *spec, unsigned axes, TrigSte
 
 bool trig_schedule(Call *call, const TrigSpec *spec, DType precision, bool inverse, TrigRoom room,
                    TrigSchedule *schedule) {
+  schedule->whole = (WholeTransform){.shape = spec->along.shape,
+                                     .axes = spec->along.axes,
+                                     .halved = NOT_HALVED,
+                                     .precision = precision,
+                                     .trig_type = spec->type,
+                                     .inverse = inverse,
+                                     .sine = spec->sine,
+                                     .ortho = spec->along.norm == NORM_ORTHO,
+                                     .scale = 1};
   schedule->room = room;
   schedule->step_count = 0;
   for (unsigned axes = spec->along.axes; axes;) {
@@ -96,6 +105,7 @@ bool trig_schedule(Call *call, const TrigSpec *spec, DType precision, bool inver
     if (inverse && (spec->type == 2 || spec->type == 3)) passes->type = 5 - spec->type;
     passes->precision = precision;
     passes->scale = fft_scale(&periods, inverse);
+    schedule->whole.scale *= passes->scale;
     passes->first_weight = spec->along.norm != NORM_ORTHO ? 1 : sqrt(passes->type == 2 ? 0.5 : 2);
     if (!prepare_fft(call, spec, periods.axes, step) ||
         (spec->type > 1 && !prepare_turns(call, step)))
@@ -157,11 +167,16 @@ static bool run_mirrored(const TrigStep *step, TrigRoom room, const void *in, vo
 }
 
 bool trig_execute(const TrigSchedule *schedule, const void *in, void *out, Error *error) {
+  Backend *backend = schedule->steps[0].fft.backend;
+  WholeTransform whole = schedule->whole;
+  whole.in = in;
+  whole.out = out;
+  if (!backend_mark(backend, &whole, error)) return false;
   for (int i = 0; i < schedule->step_count; i++) {
     const TrigStep *step = &schedule->steps[i];
     if (!(step->passes.type == 1 ? run_mirrored : run_makhoul)(step, schedule->room, i ? out : in,
                                                                out, error))
       return false;
   }
-  return true;
+  return backend_mark(backend, NULL, error);
 }

@@ -22,6 +22,7 @@ typedef struct {
 } TrigRoom;
 
 typedef struct {
+  WholeTransform whole;
   TrigRoom room;
   int step_count;
   TrigStep steps[MAX_RANK];

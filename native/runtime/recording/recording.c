@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "os/memory.h"
+#include "runtime/compiler/compiler.h"
+#include "runtime/recording/profile.h"
 #include "runtime/recording/repeat.h"
 
 struct Recording {
@@ -40,22 +42,53 @@ static bool check_usable(const Tape *tape, Error *error) {
   return true;
 }
 
-bool recording_finish(Recording *recording, int64_t *commands, Error *error) {
+bool recording_finish(Recording *recording, bool fuses, Error *setback, Error *error) {
   Call call;
   if (!call_begin(&call, recording->device, UNRECORDED, error)) return false;
   Tape *tape = &recording->tape;
   tape_stop(&call.device->tapes, tape);
-  *commands = tape->sequence.count;
-  if (check_usable(tape, error)) sequence_make_graph(&tape->sequence, call.backend, error);
+  bool can_fuse = call.backend->ops->plan_fusion;
+  tape->replays.why_plain = !can_fuse ? "only a GPU fuses"
+                            : !fuses  ? "cufft4j.fuse is false"
+                                      : "compiling failed";
+  if (check_usable(tape, error)) {
+    if (can_fuse && fuses) compile_tape(&call, tape, setback);
+    sequence_make_graph(&tape->replays.once, call.backend, error);
+  }
   return call_end(&call);
+}
+
+int64_t recording_commands(const Recording *recording) {
+  return recording->tape.commands.count;
+}
+
+char *recording_describe(Recording *recording, Error *error) {
+  char *text = NULL;
+  WITHIN_CALL(
+      call, recording->device, NEEDS_HOST, error,
+      check_usable(&recording->tape, error) && (text = profile_describe(&recording->tape, error)));
+  return text;
+}
+
+double *recording_time(Recording *recording, int64_t *launches, Error *error) {
+  Call call;
+  if (!call_begin(&call, recording->device, NEEDS_HOST, error)) return NULL;
+  const Tape *tape = &recording->tape;
+  *launches = profile_launches(tape);
+  double *microseconds = check_usable(tape, error)
+                             ? allocate_zeroed((size_t)(*launches + 1) * sizeof(double), error)
+                             : NULL;
+  if (microseconds) profile_replay(tape, call.backend, microseconds, error);
+  if (call_end(&call)) return microseconds;
+  free(microseconds);
+  return NULL;
 }
 
 bool recording_run(Recording *recording, int64_t times, bool waits, Error *error) {
   Call call;
   if (!call_begin(&call, recording->device, NEEDS_HOST, error)) return false;
-  bool ok = check_usable(&recording->tape, error);
-  for (int64_t i = 0; ok && i < times; i++)
-    ok = sequence_replay(&recording->tape.sequence, call.backend, error);
+  bool ok = check_usable(&recording->tape, error) &&
+            replays_run(&recording->tape.replays, call.backend, times, error);
   if (ok && waits) call.backend->ops->wait(call.backend, NULL, error);
   return call_end(&call);
 }
@@ -72,7 +105,7 @@ bool recording_run_until(Recording *recording, const Array *done, Loop *loop, Er
   loop->dtype = done->dtype;
   return WITHIN_CALL(call, recording->device, NEEDS_HOST, error,
                      check_usable(&recording->tape, error) && check_flag(&call, done) &&
-                         repeat_until(&call, &recording->tape.sequence, loop));
+                         repeat_until(&call, &recording->tape.replays.once, loop));
 }
 
 static void close_locked(Recording *recording) {

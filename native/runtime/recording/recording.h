@@ -7,7 +7,12 @@ typedef struct Recording Recording;
 
 // Lists the calls that this thread makes on the device until recording_finish or recording_close.
 Recording *recording_begin(Device *device, Error *error);
-bool recording_finish(Recording *recording, int64_t *commands, Error *error);
+// If it cannot be compiled it still runs, and `setback` says why.
+bool recording_finish(Recording *recording, bool fuses, Error *setback, Error *error);
+int64_t recording_commands(const Recording *recording);
+// As profile_describe and profile_replay. Both results are for free().
+char *recording_describe(Recording *recording, Error *error);
+double *recording_time(Recording *recording, int64_t *launches, Error *error);
 // With `waits`, returns when the replays are done.
 bool recording_run(Recording *recording, int64_t times, bool waits, Error *error);
 // Goes on with a loop whose counts the caller keeps, until a replay has left `done` other than 0.

@@ -38,8 +38,5 @@ void sequence_free_graphs(Sequence *sequence, Backend *backend) {
 
 bool sequence_replay(const Sequence *sequence, Backend *backend, Error *error) {
   if (sequence->graph) return backend->ops->replay(backend, sequence->graph, error);
-  for (int64_t i = 0; i < sequence->count; i++) {
-    if (!backend_run(backend, &sequence->commands[i], error)) return false;
-  }
-  return true;
+  return backend_run_all(backend, sequence->commands, sequence->count, error);
 }

@@ -1,6 +1,8 @@
 #include "runtime/recording/tape.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/memory/footprint.h"
 
@@ -25,6 +27,33 @@ static void release_plan(const void *plan) {
   plan_release((Plan *)plan);
 }
 
+static Unit *latest_unit(const Tape *tape) {
+  return (Unit *)tape->units.items + tape->units.count - 1;
+}
+
+static bool append_unit(Tape *tape, int64_t transform, Error *error) {
+  int32_t call = (tape->units.count ? latest_unit(tape)->call : 0) +
+                 (tape->units.count == tape->units_before_call);
+  Unit unit = {(int32_t)tape->commands.count, (int32_t)tape->commands.count, call,
+               (int32_t)transform, ""};
+  return list_append(&tape->units, &unit, sizeof unit, error);
+}
+
+static bool mark_transform(Backend *recorder, const WholeTransform *whole, Error *error) {
+  Tape *tape = (Tape *)recorder;
+  tape->open_marks += whole ? 1 : -1;
+  return !whole || tape->open_marks > 1 ||
+         (append_unit(tape, tape->transforms.count, error) &&
+          list_append(&tape->transforms, whole, sizeof *whole, error));
+}
+
+void tape_add_subject(Tape *tape, const char *name) {
+  char *subject = latest_unit(tape)->subject;
+  size_t used = strlen(subject);
+  if (used + strlen(name) + 2 < sizeof latest_unit(tape)->subject)
+    (void)snprintf(subject + used, strlen(name) + 3, "%s%s", used ? ", " : "", name);
+}
+
 static bool append_command(Backend *recorder, const Command *command, Error *error) {
   Tape *tape = (Tape *)recorder;
   if (tape->commands.count == MAX_COMMANDS) {
@@ -32,10 +61,14 @@ static bool append_command(Backend *recorder, const Command *command, Error *err
                   "a recording holds at most %d commands; record one step and run it many times",
                   MAX_COMMANDS);
   }
-  return list_append(&tape->commands, command, sizeof *command, error);
+  if ((!tape->open_marks && !append_unit(tape, NO_TRANSFORM, error)) ||
+      !list_append(&tape->commands, command, sizeof *command, error))
+    return false;
+  latest_unit(tape)->end_command++;
+  return true;
 }
 
-static const BackendOps RECORDER_OPS = {.run = append_command};
+static const BackendOps RECORDER_OPS = {.run = append_command, .mark = mark_transform};
 
 void tape_start(Tapes *tapes, Tape *tape, const Backend *backend, int64_t thread,
                 void (*release_array)(const void *array)) {
@@ -50,7 +83,9 @@ void tape_start(Tapes *tapes, Tape *tape, const Backend *backend, int64_t thread
 }
 
 static int64_t commands_bytes(const Tape *tape) {
-  return tape->commands.capacity * (int64_t)sizeof(Command);
+  return tape->commands.capacity * (int64_t)sizeof(Command) +
+         tape->units.capacity * (int64_t)sizeof(Unit) +
+         tape->transforms.capacity * (int64_t)sizeof(WholeTransform);
 }
 
 void tape_stop(Tapes *tapes, Tape *tape) {
@@ -59,7 +94,7 @@ void tape_stop(Tapes *tapes, Tape *tape) {
   tapes->recording_count--;
   LIST_REMOVE(tape, link);
   LIST_INSERT_HEAD(&tapes->stopped, tape, link);
-  tape->sequence = (Sequence){.commands = tape->commands.items, .count = tape->commands.count};
+  tape->replays.once = (Sequence){.commands = tape->commands.items, .count = tape->commands.count};
   footprint_add(&object_footprint, commands_bytes(tape));
 }
 
@@ -68,13 +103,15 @@ void tape_close(Tapes *tapes, Tape *tape, Pool *pool) {
   tape_stop(tapes, tape);
   LIST_REMOVE(tape, link);
   tape->closed = true;
-  sequence_free_graphs(&tape->sequence, pool->backend);
+  replays_free(&tape->replays, pool->backend);
   keep_only(&tape->plans, 0);
   pool_give_all(pool, tape->scratch);
   keep_only(&tape->arrays, 0);
   free(tape->arrays.list.items);
   free(tape->plans.list.items);
   free(tape->commands.items);
+  free(tape->units.items);
+  free(tape->transforms.items);
   footprint_remove(&object_footprint, commands_bytes(tape));
 }
 
@@ -91,6 +128,8 @@ Tape *tape_of_thread(const Tapes *tapes, int64_t thread) {
 
 Backend *tape_start_call(Tape *tape) {
   tape->commands_before_call = tape->commands.count;
+  tape->units_before_call = tape->units.count;
+  tape->open_marks = 0;
   tape->plans.count_before_call = tape->plans.list.count;
   tape->arrays.count_before_call = tape->arrays.list.count;
   return &tape->recorder;
@@ -104,6 +143,7 @@ void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Er
   bool refused = error->status != STATUS_OK;
   if (refused) {
     tape->commands.count = tape->commands_before_call;
+    tape->units.count = tape->units_before_call;
     keep_only(&tape->plans, tape->plans.count_before_call);
     keep_only(&tape->arrays, tape->arrays.count_before_call);
   }

@@ -7,7 +7,7 @@
 #include "runtime/list.h"
 #include "runtime/memory/pool.h"
 #include "runtime/plan_cache.h"
-#include "runtime/recording/sequence.h"
+#include "runtime/recording/replays.h"
 
 // What a tape holds a reference to, each once and in order of first use.
 typedef struct {
@@ -17,16 +17,27 @@ typedef struct {
   void (*release)(const void *item);
 } Holdings;
 
+// The commands of one transform, or any other single command.
+typedef struct {
+  int32_t first_command, end_command;
+  int32_t call;       // counted from 1
+  int32_t transform;  // among the tape's, or NO_TRANSFORM
+  char subject[40];   // what a formula writes
+} Unit;
+
+#define NO_TRANSFORM (-1)
+
 typedef struct Tape {
   Backend recorder;       // first, so that the stand-in finds its tape
   LIST_ENTRY(Tape) link;  // until it is closed
   int64_t thread;
   bool is_recording, closed;
-  List commands;
-  int64_t commands_before_call;
+  List commands, units, transforms;
+  int64_t commands_before_call, units_before_call;
+  int open_marks;
   Holdings plans, arrays;
   Block *scratch;
-  Sequence sequence;  // once it has stopped recording
+  Replays replays;  // once it has stopped recording
 } Tape;
 
 // Those of one device.
@@ -46,6 +57,8 @@ void tapes_close_all(Tapes *tapes, Pool *pool);
 Tape *tape_of_thread(const Tapes *tapes, int64_t thread);
 // Returns the stand-in.
 Backend *tape_start_call(Tape *tape);
+// Adds to the subject of the latest unit, if there is room.
+void tape_add_subject(Tape *tape, const char *name);
 // Takes over the call's scratch and shares its plans, or after a failure forgets all of the call.
 void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Error *error);
 // A block that an earlier call has finished with, or NULL.

@@ -63,9 +63,9 @@ class DifferentialTest {
   private final Queue<String> failures = new ConcurrentLinkedQueue<>();
   private final LongAdder calls = new LongAdder();
 
-  private void attempt(Device dev, long seed) {
+  private void attempt(Device dev, long seed, List<Map.Entry<String, Consumer<Trial>>> operations) {
     Trial trial = new Trial(dev, seed);
-    Map.Entry<String, Consumer<Trial>> operation = trial.pick(OPERATIONS);
+    Map.Entry<String, Consumer<Trial>> operation = trial.pick(operations);
     if (!operation.getKey().matches(System.getProperty("differential.only", ".*"))) {
       return;
     }
@@ -85,9 +85,25 @@ class DifferentialTest {
 
   @OnEveryBackend
   void everyOperationAgreesWithPlainJava(Device model) throws Exception {
+    attemptAll(model, OPERATIONS, model.isGpu() ? GPU_SEEDS : SEEDS);
+  }
+
+  /** The staged back end interprets what the compiler plans, and a GPU compiles it. */
+  @OnEveryBackend
+  void everyRecordingAgreesWithItsPlainCalls(Device model) throws Exception {
+    boolean large = model.isGpu() || Boolean.getBoolean("differential.large");
+    int seeds =
+        model.isGpu() ? GPU_SEEDS / 4 : model.name().contains("staged") ? SEEDS : SEEDS / 20;
+    attemptAll(
+        model, List.of(entry("recording", trial -> new Programs(trial, large).run())), seeds);
+  }
+
+  private void attemptAll(
+      Device model, List<Map.Entry<String, Consumer<Trial>>> operations, long seeds)
+      throws Exception {
     Long only = Long.getLong("differential.seed");
     AtomicLong next = new AtomicLong(only == null ? 0 : only);
-    long last = only != null ? only : model.isGpu() ? GPU_SEEDS : SEEDS;
+    long last = only != null ? only : seeds;
     boolean goesOn = only == null && (model.isGpu() || !Backends.hasGpu());
     long seconds = goesOn ? Long.getLong("differential.seconds", 0) : 0;
     long start = System.nanoTime();
@@ -100,7 +116,7 @@ class DifferentialTest {
                 (seed <= last || (System.nanoTime() - start) / 1_000_000_000 < seconds)
                     && failures.size() < MOST_FAILURES;
                 seed = next.getAndIncrement()) {
-              attempt(dev, seed);
+              attempt(dev, seed, operations);
             }
           }
         });

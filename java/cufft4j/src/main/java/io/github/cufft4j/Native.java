@@ -120,7 +120,15 @@ final class Native {
   static native long recordingBegin(NativeObject device);
 
   /** Returns the number of commands. */
-  static native long recordingFinish(NativeObject recording);
+  /** Returns why it could not be compiled, or null. */
+  static native byte[] recordingFinish(NativeObject recording, boolean fuses);
+
+  static native long recordingCommands(NativeObject recording);
+
+  static native byte[] recordingDescribe(NativeObject recording);
+
+  /** Replays once, and gives a time for each line of the description. */
+  static native void recordingTime(NativeObject recording, double[] microseconds);
 
   static native void recordingRun(NativeObject recording, long times, boolean waits);
 

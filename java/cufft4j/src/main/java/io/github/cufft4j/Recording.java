@@ -1,10 +1,11 @@
 package io.github.cufft4j;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Calls on device arrays, from {@link Device#record}, to be replayed: on a GPU as a CUDA graph. It
- * keeps its arrays from being collected and its plans from being dropped.
+ * Calls on device arrays, from {@link Device#record}, to be replayed. A GPU fuses them into few
+ * kernels. It keeps its arrays from being collected and its plans from being dropped.
  */
 public final class Recording extends NativeObject implements AutoCloseable {
   // A long run waits about this often, which is when an interrupt or another thread gets its turn.
@@ -19,11 +20,18 @@ public final class Recording extends NativeObject implements AutoCloseable {
 
   static Recording of(Device device, Runnable calls) {
     requireNonNull(calls, "calls");
+    boolean fuses = Settings.fuses();
     Recording recording = new Recording(device);
     boolean finished = false;
     try {
       calls.run();
-      recording.commands = Native.recordingFinish(recording);
+      byte[] setback = Native.recordingFinish(recording, fuses);
+      if (setback != null) {
+        String reason = new String(setback, UTF_8).replaceAll("\\s+", " ");
+        System.getLogger(Device.class.getPackageName())
+            .log(System.Logger.Level.WARNING, "cufft4j runs a recording unfused: " + reason);
+      }
+      recording.commands = Native.recordingCommands(recording);
       finished = true;
       return recording;
     } finally {
@@ -82,6 +90,28 @@ public final class Recording extends NativeObject implements AutoCloseable {
       }
       endSlice(slice, start, made, limit);
     }
+  }
+
+  /**
+   * Replays the calls this many times, a kernel at a time, and returns a table for people to read:
+   * each kernel's mean time, the calls that it covers, and why a call was left unfused. Its layout
+   * may change.
+   *
+   * @throws IllegalStateException if the recording or anything that it uses is closed
+   * @throws RunInterruptedException if the thread is interrupted with replays still to come
+   */
+  public String profile(long times) {
+    if (times < 1) {
+      throw new IllegalArgumentException("times: needed at least 1, given " + times);
+    }
+    Profile profile = new Profile(new String(Native.recordingDescribe(this), UTF_8));
+    for (long done = 0; done < times; done++) {
+      if (done > 0 && Thread.currentThread().isInterrupted()) {
+        throw new RunInterruptedException(done, times);
+      }
+      profile.add(microseconds -> Native.recordingTime(this, microseconds));
+    }
+    return profile.toString();
   }
 
   private static void checkCount(String name, long count) {

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The system properties, read whenever a device opens. */
+/** The system properties, read whenever a device opens or a recording is made. */
 final class Settings {
   @SharedWithC(type = "DeviceKind", prefix = "OPEN_")
   enum Kind {
@@ -22,6 +22,7 @@ final class Settings {
   private static final String CACHE = "cufft4j.cache";
   private static final String CUDA_PATH = "cufft4j.cuda.path";
   private static final String DEVICE = "cufft4j.device";
+  private static final String FUSE = "cufft4j.fuse";
   private static final String THREADS = "cufft4j.threads";
   private static final Pattern GPU = Pattern.compile("gpu(?::([0-9]{1,9}))?");
   static final int MAX_THREADS = 1024;
@@ -41,6 +42,14 @@ final class Settings {
       throw new IllegalArgumentException(DEVICE + ": needed gpu, gpu:N or cpu, given " + value);
     }
     return new Choice(Kind.GPU, gpu.group(1) == null ? 0 : Integer.parseInt(gpu.group(1)));
+  }
+
+  static boolean fuses() {
+    String value = System.getProperty(FUSE, "").strip();
+    if (!value.matches("(?i)|true|false")) {
+      throw new IllegalArgumentException(FUSE + ": needed true or false, given " + value);
+    }
+    return !value.equalsIgnoreCase("false");
   }
 
   static String temporaryFolder() {

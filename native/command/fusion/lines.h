@@ -1,0 +1,40 @@
+// The lines of data that a fused kernel works within. Both back ends compile this header.
+#pragma once
+
+#include "base/numbers.h"
+
+// The transforms that can share a kernel.
+typedef enum {
+  FAMILY_NONE,  // pointwise work alone, as one line
+  FAMILY_COMPLEX,
+  FAMILY_REAL,
+  FAMILY_COSINE_1,
+  FAMILY_SINE_1,
+  FAMILY_TRIG_2_3,
+  FAMILY_TRIG_4,
+} Family;
+
+// The middle of [outer][length][inner].
+typedef struct {
+  Family family;
+  DType precision;
+  int outer, length, inner;
+} Lines;
+
+// Where a value varies. Only the real family has a spectrum of another length.
+typedef enum { SIDE_UNIFORM, SIDE_SIGNAL, SIDE_SPECTRUM } Side;
+
+SHARED int side_length(const Lines *lines, Side side) {
+  return side == SIDE_SPECTRUM ? lines->length / 2 + 1 : lines->length;
+}
+
+SHARED int64_t side_size(const Lines *lines, Side side) {
+  return (int64_t)lines->outer * side_length(lines, side) * lines->inner;
+}
+
+// Of the complex transform within each of the family's.
+SHARED int core_length(const Lines *lines) {
+  if (lines->family == FAMILY_COSINE_1) return lines->length - 1;
+  if (lines->family == FAMILY_SINE_1) return lines->length + 1;
+  return lines->family == FAMILY_COMPLEX || lines->length % 2 ? lines->length : lines->length / 2;
+}

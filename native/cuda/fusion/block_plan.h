@@ -1,0 +1,21 @@
+// How a fused kernel shares out its lines among threads and blocks. It needs no GPU, only its
+// limits.
+#pragma once
+
+#include "command/fusion/fusion.h"
+
+#define MAX_CORE_PASSES 12
+
+// The constants of kernels/fused/line.cuh.
+typedef struct {
+  int core, held, width, pitch, pad_shift;
+  int passes, radices[MAX_CORE_PASSES];
+  int threads, shared_bytes;
+  int least_blocks;  // on a multiprocessor, which bounds the registers
+  int64_t blocks;
+} BlockPlan;
+
+// Whether some plan takes these lines, with memory read in whole sectors.
+bool lines_fit(const Lines *lines, int shared_bytes);
+// For lines that fit.
+BlockPlan plan_blocks(const Fusion *fusion, int shared_bytes);

@@ -1,0 +1,7 @@
+// Writes a fused kernel's CUDA source. It needs no GPU.
+#pragma once
+
+#include "cuda/fusion/block_plan.h"
+
+// The kernel `fused` takes the number of replays, and then each word. For free().
+char *fused_source(const Fusion *fusion, const BlockPlan *plan, Error *error);

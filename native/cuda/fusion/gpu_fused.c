@@ -1,0 +1,52 @@
+// Compiles fused kernels and launches them.
+#include "cuda/fusion/fused_source.h"
+#include "cuda/gpu_module.h"
+#include "cuda/launch/launch.h"
+
+// With slow doubles, a larger transform is bound by its arithmetic, of which fusing saves none.
+#define MAX_SLOW_ELEMENTS (1 << 16)
+
+enum { FUSED, PREPARE };
+
+typedef struct {
+  GpuModule module;
+  BlockPlan plan;
+} GpuFusion;
+
+const char *gpu_refuse_lines(const Backend *backend, const Lines *lines) {
+  const Gpu *gpu = (const Gpu *)backend;
+  if (!lines_fit(lines, gpu->shared_bytes)) return "a line does not fit the GPU's shared memory";
+  bool is_slow = gpu->has_slow_doubles && lines->precision == FLOAT64 &&
+                 side_size(lines, SIDE_SIGNAL) > MAX_SLOW_ELEMENTS;
+  return is_slow ? "this GPU's doubles are too slow to gain" : NULL;
+}
+
+// It goes onto the queue, ahead of any use.
+static bool fill_tables(Backend *backend, const GpuFusion *loaded, Error *error) {
+  ThreadState saved;
+  if (!gpu_enter(backend->context, &saved, error)) return false;
+  bool ok = launch_blocks(backend, loaded->module.kernels[PREPARE], 1, FULL_BLOCK, NULL, error);
+  gpu_leave(saved);
+  return ok;
+}
+
+bool gpu_plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *made, Error *error) {
+  const char *const names[] = {"fused", fusion->lines.family == FAMILY_NONE ? NULL : "prepare"};
+  BlockPlan plan = plan_blocks(fusion, ((const Gpu *)backend)->shared_bytes);
+  if (!gpu_plan_module(backend, fused_source(fusion, &plan, error), names, sizeof(GpuFusion), made,
+                       error))
+    return false;
+  ((GpuFusion *)made->handle)->plan = plan;
+  if (!names[PREPARE] || fill_tables(backend, made->handle, error)) return true;
+  made->destroy(backend, made->handle);
+  return false;
+}
+
+bool gpu_fused(Backend *backend, const FusedRun *run, Error *error) {
+  const GpuFusion *loaded = run->plan;
+  const void *arguments[1 + MAX_FUSED_WORDS] = {&run->times};
+  for (int i = 0; i < run->fusion->word_count; i++) arguments[1 + i] = &run->arguments[i];
+  return launch_grid(backend, loaded->module.kernels[FUSED], loaded->plan.blocks,
+                     (BlockShape){loaded->plan.threads, 1, 1, loaded->plan.shared_bytes}, arguments,
+                     error);
+}

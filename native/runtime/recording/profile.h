@@ -1,0 +1,10 @@
+// What a stopped tape launches in one replay, and how long each launch takes.
+#pragma once
+
+#include "runtime/recording/tape.h"
+
+// A line for each launch: what it covers, a tab, and how it runs. For free().
+char *profile_describe(const Tape *tape, Error *error);
+int64_t profile_launches(const Tape *tape);
+// Replays once, a launch at a time.
+bool profile_replay(const Tape *tape, Backend *backend, double *microseconds, Error *error);

@@ -1,0 +1,35 @@
+#include "runtime/recording/replays.h"
+
+#include <stdlib.h>
+
+#include "runtime/memory/footprint.h"
+
+static bool replay(Sequence *sequence, Backend *backend, int64_t times, Error *error) {
+  const Command *first = sequence->commands;
+  if (times > 0 && times >> MAX_REPLAY_BITS == 0 && sequence->count == 1 &&
+      first->kind == COMMAND_FUSED && first->fused.fusion->loops) {
+    FusedRun run = first->fused;
+    run.times = times;
+    return submit_fused(backend, &run, error);
+  }
+  if (sequence->count > 1) sequence_make_graph(sequence, backend, error);
+  bool ok = error->status == STATUS_OK;
+  for (int64_t i = 0; ok && i < times; i++) ok = sequence_replay(sequence, backend, error);
+  return ok;
+}
+
+bool replays_run(Replays *replays, Backend *backend, int64_t times, Error *error) {
+  if (times < 2 || replays->body.count == 0) return replay(&replays->once, backend, times, error);
+  return replay(&replays->opening, backend, 1, error) &&
+         replay(&replays->body, backend, times - 1, error) &&
+         replay(replays->opening.count ? &replays->closing : &replays->once, backend, 1, error);
+}
+
+void replays_free(Replays *replays, Backend *backend) {
+  sequence_free_graphs(&replays->once, backend);
+  sequence_free_graphs(&replays->body, backend);
+  sequence_free_graphs(&replays->closing, backend);
+  free(replays->compiled.items);
+  free(replays->launches.items);
+  footprint_remove(&object_footprint, replays->footprint);
+}
