@@ -179,12 +179,16 @@ FAMILIES: dict[Callable[[Row], Work], str] = {
 }
 
 
-def work_of(name: str) -> Work:
+def row_of(name: str) -> Row:
     label, bits, axis, *lengths = name.split(":")
     operation, _, option = label.partition(".")
     axes = tuple(range(len(lengths))) if axis == "all" else (int(axis),)
-    family = next(family for family, names in FAMILIES.items() if operation in names.split())
-    return family(Row(operation, option, int(bits), axes, tuple(map(int, lengths))))
+    return Row(operation, option, int(bits), axes, tuple(map(int, lengths)))
+
+
+def work_of(name: str) -> Work:
+    row = row_of(name)
+    return next(family for family, names in FAMILIES.items() if row.operation in names.split())(row)
 
 
 def compile_ahead(name: str) -> Any:
@@ -231,10 +235,14 @@ def measure(name: str, compiled: Any) -> tuple[float, str, float, float]:
     return best
 
 
-def main() -> None:
+def start_jax() -> None:
     os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     jax.config.update("jax_enable_x64", True)
     jax.config.update("jax_default_matmul_precision", "highest")
+
+
+def main() -> None:
+    start_jax()
     names = sys.argv[1:]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         compilations = [pool.submit(compile_ahead, name) for name in names]

@@ -45,9 +45,11 @@ public final class NeighbourTable {
         List.of("2^24 doubles times", "Rows of 2", "Rows of 4,096", "Ratio"));
     for (int axis = 1; axis >= 0; axis--) {
       double brief =
-          Sweep.measure(Device.openCpu(), "broadcast:64:" + axis + ":8388608:2").microseconds();
+          Sweep.measure(Device.openCpu(), "broadcast:64:" + axis + ":8388608:2", SweepWork::of)
+              .microseconds();
       double longer =
-          Sweep.measure(Device.openCpu(), "broadcast:64:" + axis + ":4096:4096").microseconds();
+          Sweep.measure(Device.openCpu(), "broadcast:64:" + axis + ":4096:4096", SweepWork::of)
+              .microseconds();
       Table.row(axis == 1 ? "One row" : "One column", new double[] {brief, longer}, brief / longer);
     }
   }
@@ -62,7 +64,7 @@ public final class NeighbourTable {
   }
 
   private static double checked(String name) {
-    Sweep.Measurement onGpu = Sweep.measure(Device.openGpu(0), name);
+    Sweep.Measurement onGpu = Sweep.measure(Device.openGpu(0), name, SweepWork::of);
     try (Device cpu = Device.openCpu()) {
       SweepRow row = SweepRow.named(cpu, name);
       SweepWork work = SweepWork.of(row);

@@ -33,6 +33,10 @@ final class PythonPeer {
     return new PythonPeer(CUPY_SCRIPT.resolveSibling("sweep_baselines.py"), names);
   }
 
+  static PythonPeer fused(Collection<String> names) {
+    return new PythonPeer(CUPY_SCRIPT.resolveSibling("fused_baselines.py"), names);
+  }
+
   private PythonPeer(Path script, Collection<String> names) {
     List<String> command =
         new ArrayList<>(List.of("python3", "-Wignore::FutureWarning", script.toString()));

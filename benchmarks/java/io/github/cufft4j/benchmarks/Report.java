@@ -29,6 +29,8 @@ public final class Report {
     tables.put("neighbours", NeighbourTable::print);
     tables.put("broadcasts", NeighbourTable::onCpu);
     tables.put("sweep", Sweep::print);
+    tables.put("fused", FusedTables::print);
+    tables.put("gains", FusedTables::sweep);
     tables.put("growth", GrowthTable::print);
     List<String> wanted = args.length == 0 ? List.copyOf(tables.keySet()) : List.of(args);
     if (!tables.keySet().containsAll(wanted)) {

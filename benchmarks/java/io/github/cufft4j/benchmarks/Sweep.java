@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,7 +35,19 @@ final class Sweep {
           List.of("transpose:all"));
   private static final double BATCH_MICROSECONDS = 6000;
 
-  record Measurement(double microseconds, Fingerprint fingerprint, SweepRow row) {}
+  /** The fingerprint is that of the first call's result. */
+  record Measurement(double microseconds, Fingerprint fingerprint, SweepRow row) {
+    /** NaN if the peer failed, or gave another result. */
+    double timeOfAgreeing(String name, PythonPeer.Timing peer) {
+      List<Double> marks = peer.marks();
+      if (!marks.isEmpty()
+          && fingerprint.matches(new Fingerprint(marks.get(0), marks.get(1)), row.dtype())) {
+        return peer.microseconds();
+      }
+      System.err.println(name + " is left out: " + fingerprint + ", but the peer gave " + peer);
+      return Double.NaN;
+    }
+  }
 
   private record Result(String name, String operation, double ours, PythonPeer.Timing theirs) {
     double lead() {
@@ -89,30 +102,24 @@ final class Sweep {
   /**
    * The median of three batches, timed as the peers are. Closing the device frees the row's arrays.
    */
-  static Measurement measure(Device dev, String name) {
+  static Measurement measure(Device dev, String name, Function<SweepRow, SweepWork> maker) {
     try (dev) {
       SweepRow row = SweepRow.named(dev, name);
-      SweepWork work = SweepWork.of(row);
-      mean(dev, work.call(), 1);
+      SweepWork work = maker.apply(row);
+      work.call().run();
+      Fingerprint fingerprint = row.fingerprint(work.result().get());
+      mean(dev, work.call(), 2);
       int calls = (int) Math.max(1, BATCH_MICROSECONDS / mean(dev, work.call(), 1));
       double[] times = new double[3];
       Arrays.setAll(times, i -> mean(dev, work.call(), calls));
       Arrays.sort(times);
-      return new Measurement(times[1], row.fingerprint(work.result().get()), row);
+      return new Measurement(times[1], fingerprint, row);
     }
   }
 
   private static Result compare(String name, PythonPeer.Timing theirs) {
-    Measurement ours = measure(Device.openGpu(0), name);
-    List<Double> marks = theirs.marks();
-    boolean agrees =
-        !marks.isEmpty()
-            && ours.fingerprint.matches(
-                new Fingerprint(marks.get(0), marks.get(1)), ours.row.dtype());
-    if (!agrees) {
-      System.err.println(
-          name + " is left out: " + ours.fingerprint + ", but the peer gave " + marks);
-    }
+    Measurement ours = measure(Device.openGpu(0), name, SweepWork::of);
+    boolean agrees = !Double.isNaN(ours.timeOfAgreeing(name, theirs));
     return new Result(name, ours.row.operation(), agrees ? ours.microseconds : Double.NaN, theirs);
   }
 

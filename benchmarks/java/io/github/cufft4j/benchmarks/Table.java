@@ -25,7 +25,7 @@ final class Table {
         .collect(Collectors.joining());
   }
 
-  private static String text(double value, String unit) {
+  static String text(double value, String unit) {
     if (Double.isNaN(value)) {
       return "-";
     }
