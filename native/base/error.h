@@ -34,4 +34,3 @@ static inline bool failed(void) {
 
 #define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), failed())
 #define REFUSE(error, ...) FAIL(error, STATUS_BAD_ARGUMENT, __VA_ARGS__)
-#define KNOB(n, d)\

@@ -95,6 +95,8 @@ typedef struct {
   bool fft_takes_any_spectrum;
   // A transform applies its own scale. One that takes any spectrum must.
   bool fft_scales;
+  // Fused kernels pass columns of this length or more in tiles.
+  int64_t least_tiled_length;
   // A larger batch of transforms is split. A single transform may still be larger.
   int64_t max_pass_elements;
   // The multiply-adds that it could do in the time that it takes to start a command.

@@ -12,6 +12,7 @@
 // cuFFT refuses some batches from 2^31 elements on, and its work area grows with the batch.
 #define MAX_PASS_ELEMENTS (256 * MIB)
 #define LAUNCH_COST 1e7
+#define LEAST_TILED_LENGTH 1024
 
 static Stream *or_main(Backend *backend, Stream *stream) {
   return stream ? stream : &((Gpu *)backend)->main;
@@ -193,6 +194,7 @@ static bool start(void *context, Error *error) {
                         .memory_bytes = facts.memory_bytes,
                         .abilities = {.max_column_length = MAX_COLUMN_LENGTH,
                                       .columns_may_be_real = true,
+                                      .least_tiled_length = LEAST_TILED_LENGTH,
                                       .reuses_stencil_rows = true,
                                       .max_pass_elements = MAX_PASS_ELEMENTS,
                                       .command_cost = LAUNCH_COST}};

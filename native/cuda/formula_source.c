@@ -227,10 +227,10 @@ char *formula_source(const Program *program, Error *error) {
   for (int i = 0; i < 2; i++) {
     const char *kernel = i ? "finish" : "elements";
     WRITE(
-        "extern \"C\" __global__ void __launch_bounds__(FORMULA_THREADS, %d) %s(const "
+        "extern \"C\" __global__ void __launch_bounds__(FORMULA_THREADS) %s(const "
         "__grid_constant__ FormulaArguments a, const __grid_constant__ Walk walk%s) { run_%s<F>(a, "
         "walk, %s); }\n",
-        1, kernel, tables ? ", const __grid_constant__ Tables t" : "", kernel,
+        kernel, tables ? ", const __grid_constant__ Tables t" : "", kernel,
         tables ? "t.items" : "nullptr");
   }
   return text_close(&writer, error);

@@ -92,7 +92,7 @@ static bool launch_elements(Backend *backend, const FormulaRun *run, const Walk 
   if (formula->marches) blocks = divide_up(walk->march.threads, FORMULA_THREADS);
   if (run->program->reductions) {
     shape.x = power_of_two_from(a->inner, FORMULA_THREADS);
-    int per_thread = a->outer * a->length * a->inner > MIB ? (int)max64(2 * formula->depth, 4) : 4;
+    int per_thread = a->outer * a->length * a->inner > MIB ? 2 * (int)max64(formula->depth, 2) : 4;
     shape.y =
         power_of_two_from(min64(a->length, a->part_length) / per_thread, FORMULA_THREADS / shape.x);
     shape.z = (int)min64(FORMULA_THREADS / (shape.x * shape.y), 64);  // CUDA's limit

@@ -38,6 +38,10 @@ void native_deviceSynchronize(JNIEnv *env, jclass type, jobject device) {
   RUN_CALL(env, shim_handle(env, device), NEEDS_HOST, device_synchronize(&call));
 }
 
+void native_deviceSeed(JNIEnv *env, jclass type, jobject device, jlong seed) {
+  RUN_CALL(env, shim_handle(env, device), NEEDS_HOST, device_seed(&call, (uint64_t)seed));
+}
+
 jlong native_deviceStat(JNIEnv *env, jclass type, jobject device, jint stat) {
   int64_t value = 0;
   RUN_CALL(env, shim_handle(env, device), UNRECORDED, value = device_stat(&call, (Stat)stat));

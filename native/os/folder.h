@@ -1,6 +1,8 @@
 // A folder of the user's own, which other processes may be changing too.
 #pragma once
 
+#include <stdint.h>
+
 #include "os/files.h"
 
 typedef struct {

@@ -40,6 +40,7 @@ typedef struct {
   Queue queue;
   Mutex turnstile;
   uint64_t random_formulas;
+  RandomState new_streams;  // `runs` counts the formulas that have taken their seeds from it
   Tapes tapes;
   _Atomic(Orphan *) orphans;
   int64_t collect_above_bytes;

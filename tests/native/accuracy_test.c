@@ -52,10 +52,10 @@ typedef struct {
   const Exact *values;
   int64_t count;
   bool real;
-} Side;
+} Signal;
 
 static void check_transform(Subject *subject, const FftSpec *spec, DType precision, bool inverse,
-                            Side in, Side out) {
+                            Signal in, Signal out) {
   DType in_type = in.real ? precision : dtype_complex(precision);
   DType out_type = out.real ? precision : dtype_complex(precision);
   void *from = test_allocate(in.count * dtype_bytes(in_type));
@@ -100,8 +100,8 @@ static void check_shape(Subject *subjects, int count, Shape shape) {
     Exact *half = test_allocate(shape_size(&bins) * (int64_t)sizeof(Exact));
     for (int64_t i = 0; real && i < shape_size(&bins); i++)
       half[i] = half_spectrum_at(&problem, &bins, i);
-    Side signal = {problem.signal, problem.size, real};
-    Side spectrum = {real ? half : problem.spectrum, shape_size(&bins), false};
+    Signal signal = {problem.signal, problem.size, real};
+    Signal spectrum = {real ? half : problem.spectrum, shape_size(&bins), false};
     for (Subject *subject = subjects; subject < subjects + count; subject++) {
       cpu_kernels_limit_width(subject->vector_bytes);
       for (DType precision = FLOAT32; precision <= FLOAT64; precision++) {

@@ -31,19 +31,24 @@ static double argument(const Interpreter *state, const FusedNode *node, int k, i
   return values_of(state, given)[state->fusion->nodes[given].side == SIDE_UNIFORM ? 0 : element];
 }
 
+// Of pi times a ratio. The numerator is exact, so whole turns leave it exactly.
+static double wave(bool sine, double numerator, double denominator) {
+  return (sine ? sin : cos)(PI * (remainder(numerator, 2 * denominator) / denominator));
+}
+
 // What input j gives to output k.
 static double trig_weight(Family family, const FusedNode *node, double n, double j, double k) {
-  double (*wave)(double) = node->sine ? sin : cos;
   double constant_term = node->sine ? n - 1 : 0;
-  if (family == FAMILY_SINE_1) return 2 * sin(PI * (j + 1) * (k + 1) / (n + 1));
+  if (family == FAMILY_SINE_1) return 2 * wave(true, (j + 1) * (k + 1), n + 1);
   if (family == FAMILY_COSINE_1)
     return (j == 0 || j == n - 1 ? node->constant : 2) /
-           (k == 0 || k == n - 1 ? node->constant : 1) * cos(PI * j * k / (n - 1));
-  if (family == FAMILY_TRIG_4) return 2 * wave(PI * (j + 0.5) * (k + 0.5) / n);
+           (k == 0 || k == n - 1 ? node->constant : 1) * wave(false, j * k, n - 1);
+  if (family == FAMILY_TRIG_4) return 2 * wave(node->sine, (j + 0.5) * (k + 0.5), n);
   if (node->inverse)
-    return (j == constant_term ? node->constant : 2) * wave(PI * (j + node->sine) * (k + 0.5) / n);
+    return (j == constant_term ? node->constant : 2) *
+           wave(node->sine, (j + node->sine) * (k + 0.5), n);
   return 2 / (k == constant_term ? node->constant : 1) *
-         wave(PI * (j + 0.5) * (k + node->sine) / n);
+         wave(node->sine, (j + 0.5) * (k + node->sine), n);
 }
 
 static double complex weight(const Lines *lines, const FusedNode *node, int j, int k) {
@@ -87,6 +92,13 @@ static double operate(const FusedNode *node, const double *given) {
   return floats[3];
 }
 
+static int64_t place_of(const FusedWord *word, int64_t element) {
+  unsigned columns = (unsigned)word->tiled_columns;
+  return columns ? tiled_place((DType)word->dtype, columns, (unsigned)element / columns,
+                               (unsigned)element % columns)
+                 : element;
+}
+
 static double evaluate(const Interpreter *state, const FusedNode *node, int64_t element) {
   const double given[] = {argument(state, node, 0, element), argument(state, node, 1, element),
                           argument(state, node, 2, element)};
@@ -108,13 +120,16 @@ static double evaluate(const Interpreter *state, const FusedNode *node, int64_t 
     case NODE_RESULT:
       return values_of(state, node->arguments[0])[2 * element + node->part];
     case OP_LOAD: {
-      int64_t offset = node->arguments[0] == NO_VALUE ? element : (int64_t)given[0];
+      int64_t offset = node->arguments[0] == NO_VALUE
+                           ? place_of(&state->fusion->words[node->word], element)
+                           : (int64_t)given[0];
       require(offset < state->fusion->words[node->word].count, "a load is out of bounds");
       Element value = element_load(word.data, dtype, offset);
       return node->part ? value.im : value.re;
     }
     case OP_STORE:
-      element_store((char *)word.data, dtype, element, (Element){given[0], given[1]});
+      element_store((char *)word.data, dtype, place_of(&state->fusion->words[node->word], element),
+                    (Element){given[0], given[1]});
       return 0;
     default:
       return operate(node, given);

@@ -266,6 +266,7 @@ Backend *staged_backend_open(Error *error) {
                            .name = "CPU (staged)",
                            .memory_bytes = memory_size(),
                            .abilities = {.max_column_length = MAX_COLUMN_LENGTH,
+                                         .least_tiled_length = 8,
                                          .max_pass_elements = MAX_PASS_ELEMENTS,
                                          .command_cost = 1e7}};
   mutex_init(&staged->lock);

@@ -46,9 +46,14 @@ typedef struct {
   uint8_t is_recomputed;
 } FusedNode;
 
+static inline bool node_loads_densely(const FusedNode *node) {
+  return node->op == OP_LOAD && node->side != SIDE_UNIFORM && node->arguments[0] == NO_VALUE;
+}
+
 // An array, or with a count of 0 a scalar. One that is written overlaps no other.
 typedef struct {
   int32_t count;
+  int32_t tiled_columns;  // 0 unless it lies in tiles; `count` then includes their padding
   uint8_t dtype, is_aligned_as_complex, is_read, is_written;
 } FusedWord;
 
@@ -56,8 +61,9 @@ typedef struct {
   Lines lines;
   int16_t word_count, node_count, transform_count;
   uint8_t loops;  // it makes all of a run's replays, and holds what one leaves for the next
-  // Some kernel of the recording holds many lines at once. All its kernels share this, so that a
-  // transform gives the same bits in whichever it lands.
+  // Some kernel of the recording holds many such lines at once. All kernels with these lines share
+  // this, so
+  // that a transform gives the same bits in whichever it lands.
   uint8_t is_crowded;
   FusedWord words[MAX_FUSED_WORDS];
   FusedNode nodes[];
@@ -81,7 +87,8 @@ typedef union {
 typedef struct {
   const Fusion *fusion;
   void *plan;
-  int64_t times;  // 1 unless it loops, and below 2^MAX_REPLAY_BITS
+  int64_t times;   // 1 unless it loops, and below 2^MAX_REPLAY_BITS
+  bool backwards;  // takes the last lines first, which the kernel before has left in the cache
   FusedArgument arguments[MAX_FUSED_WORDS];
 } FusedRun;
 

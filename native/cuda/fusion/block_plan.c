@@ -1,6 +1,5 @@
 #include "cuda/fusion/block_plan.h"
 
-#include "base/error.h"
 #include "cuda/kernels/geometry.h"
 
 #define SECTOR_BYTES 32
@@ -11,6 +10,9 @@
 // With fewer elements a GPU is mostly idle, and the time is that of one thread's work.
 #define FEW_ELEMENTS (1 << 17)
 #define ENOUGH_BLOCKS 256
+#define FEW_THREADS 20000
+#define MAX_REGISTERS 255
+#define BYTES_AHEAD 128
 
 static int64_t cell_bytes(const Lines *lines) {
   return dtype_bytes(dtype_complex(lines->precision));
@@ -60,8 +62,8 @@ static bool is_within(const BlockPlan *plan, const Lines *lines, int shared_byte
 }
 
 // In trips through shared memory.
-static double cost_of(const BlockPlan *plan, const Lines *lines, int wanted_held) {
-  double cost = plan->passes + fabs(log2((double)plan->held / wanted_held)) * 1.5;
+static double cost_of(const BlockPlan *plan, const Lines *lines, int wanted) {
+  double cost = plan->passes + fabs(log2((double)plan->held / wanted)) * 1.5;
   for (int pass = 1; pass < plan->passes; pass++) {
     if (plan->held % plan->radices[pass] != 0) cost += pass == plan->passes - 1 ? 1.3 : 0.3;
   }
@@ -71,7 +73,7 @@ static double cost_of(const BlockPlan *plan, const Lines *lines, int wanted_held
 }
 
 // Its core is 0 if none fits.
-static BlockPlan narrowest_plan(const Lines *lines, int wanted_held, int shared_bytes) {
+static BlockPlan narrowest_plan(const Lines *lines, int wanted, int shared_bytes) {
   BlockPlan best = {0};
   int core = core_length(lines);
   for (int held = 2; held <= MAX_HELD && core <= MAX_HELD * MAX_THREADS; held++) {
@@ -80,7 +82,7 @@ static BlockPlan narrowest_plan(const Lines *lines, int wanted_held, int shared_
     list_radices(&plan);
     set_width(&plan, lines, columns_in(lines, SECTOR_BYTES));
     if (is_within(&plan, lines, shared_bytes) &&
-        (!best.core || cost_of(&plan, lines, wanted_held) < cost_of(&best, lines, wanted_held)))
+        (!best.core || cost_of(&plan, lines, wanted) < cost_of(&best, lines, wanted)))
       best = plan;
   }
   return best;
@@ -98,34 +100,66 @@ static BlockPlan plan_flat(const Fusion *fusion) {
                      .width = BLOCK_THREADS,
                      .threads = BLOCK_THREADS,
                      .least_blocks = 1,
+                     .bytes_ahead = BYTES_AHEAD / 2,
                      .blocks = divide_up(divide_up(size, held), BLOCK_THREADS)};
+}
+
+static int wanted_held(const Fusion *fusion) {
+  const Lines *lines = &fusion->lines;
+  if (side_size(lines, SIDE_SIGNAL) <= FEW_ELEMENTS) return core_length(lines) < 512 ? 4 : 8;
+  // Up to 16 times 16 needs only one trip through shared memory.
+  return !fusion->is_crowded || (lines->inner > 1 && core_length(lines) <= 256) ? MAX_HELD : 8;
+}
+
+// The most that a thread keeps for later while a transform runs.
+static int64_t bytes_kept(const Fusion *fusion, const BlockPlan *plan) {
+  uint8_t last_use[MAX_FUSED_NODES] = {0};
+  FOR_EACH_NODE(node, fusion) {
+    FOR_EACH_ARGUMENT(k, node)
+    last_use[node->arguments[k]] = (uint8_t)max64(last_use[node->arguments[k]], node->phase);
+  }
+  int64_t kept[MAX_FUSED_TRANSFORMS] = {0};
+  int64_t most = 0;
+  FOR_EACH_NODE(node, fusion) {
+    int64_t slots =
+        divide_up(side_length(&fusion->lines, (Side)node->side), plan->core / plan->held);
+    for (int phase = node->phase; !node->is_recomputed && node->op != NODE_TRANSFORM &&
+                                  phase < last_use[node - fusion->nodes];
+         phase++)
+      most = max64(most, kept[phase] += slots * dtype_bytes((DType)node->precision));
+  }
+  return most;
 }
 
 BlockPlan plan_blocks(const Fusion *fusion, int shared_bytes) {
   const Lines *lines = &fusion->lines;
   if (lines->family == FAMILY_NONE) return plan_flat(fusion);
-  bool few = side_size(lines, SIDE_SIGNAL) <= FEW_ELEMENTS;
-  bool crowded = fusion->is_crowded;
-  BlockPlan plan = narrowest_plan(lines,
-                                  few                ? 4
-                                  : crowded          ? (lines->inner > 1 ? 8 : 8)
-                                  : lines->inner > 1 ? 16
-                                                     : 16,
-                                  shared_bytes);
-  int registers = (int)clamp64(plan.held * cell_bytes(lines) * (crowded ? 10 : 4) / 8, 64, 255);
+  BlockPlan plan = narrowest_plan(lines, wanted_held(fusion), shared_bytes);
+  plan.is_sparse = plan.blocks * plan.threads <= FEW_THREADS;
+  int64_t kept = bytes_kept(fusion, &plan);
+  // Of four bytes each: for the transform, and for what is kept with a quarter to spare.
+  int registers =
+      plan.is_sparse
+          ? MAX_REGISTERS
+          : (int)clamp64(clamp64(plan.held * cell_bytes(lines) / 2 + 32, 64, 128) + kept * 5 / 16,
+                         0, MAX_REGISTERS);
+  int row_bytes = lines->family == FAMILY_COMPLEX ? 2 * LINE_BYTES : LINE_BYTES;
+  // Blocks grow while two still share a multiprocessor, so that one can compute while the other
+  // waits.
   for (;;) {
     BlockPlan wider = plan;
     set_width(&wider, lines, 2 * plan.width);
-    bool fills_lines = wider.width <= columns_in(lines, LINE_BYTES) &&
+    bool fills_lines = wider.width <= columns_in(lines, row_bytes) &&
                        wider.threads * registers <= REGISTERS_PER_MULTIPROCESSOR / 2 &&
                        wider.shared_bytes <= shared_bytes / 2;
     bool gains = wider.threads <= WARP ||
-                 (wider.blocks >= ENOUGH_BLOCKS && (wider.threads <= 128 || fills_lines));
+                 (wider.blocks >= ENOUGH_BLOCKS && (wider.threads <= 4 * WARP || fills_lines));
     if (!gains || !is_within(&wider, lines, shared_bytes)) break;
     plan = wider;
   }
   plan.least_blocks =
       (int)clamp64(REGISTERS_PER_MULTIPROCESSOR / (round_up(plan.threads, WARP) * registers), 1,
                    min64(shared_bytes / plan.shared_bytes, 16));
+  plan.bytes_ahead = plan.is_sparse ? 3 * BYTES_AHEAD : registers < MAX_REGISTERS ? BYTES_AHEAD : 0;
   return plan;
 }

@@ -13,6 +13,8 @@ typedef struct {
   int threads, shared_bytes;
   int least_blocks;  // on a multiprocessor, which bounds the registers
   int64_t blocks;
+  int bytes_ahead;  // that a thread loads before it needs them
+  bool is_sparse;   // so few threads run that registers are plenty, and only waiting counts
 } BlockPlan;
 
 // Whether some plan takes these lines, with memory read in whole sectors.

@@ -8,6 +8,7 @@
 typedef struct {
   FILE *out;
   const Fusion *fusion;
+  const BlockPlan *plan;
   bool is_held[MAX_FUSED_NODES];
   bool is_wanted[MAX_FUSED_NODES];  // in the phase being written
 } Writer;
@@ -41,15 +42,24 @@ static void write_arguments_of(const Writer *writer, const FusedNode *node) {
         writer->is_held[node->arguments[k]] ? "[slot]" : "");
 }
 
+static void write_own_element(const Writer *writer, const FusedNode *access) {
+  FILE *out = writer->out;
+  const FusedWord *word = &writer->fusion->words[access->word];
+  if (word->tiled_columns) {
+    WRITE("w%d[line.tiled<%s, %d, %d>(slot)]", access->word, side_name(access->side), word->dtype,
+          word->tiled_columns);
+  } else {
+    WRITE("w%d[line.element<%s>(slot)]", access->word, side_name(access->side));
+  }
+}
+
 static void write_load(const Writer *writer, const FusedNode *load) {
   FILE *out = writer->out;
-  if (is_carried(writer->fusion, load->word)) {
-    WRITE("carried%d[slot]", load->word);
+  if (node_loads_densely(load)) {
+    WRITE(is_carried(writer->fusion, load->word) ? "carried%d[slot]" : "loaded%d[slot]",
+          load->word);
   } else {
-    WRITE("w%d[%s", load->word,
-          load->arguments[0] != NO_VALUE ? ""
-          : load->side == SIDE_UNIFORM   ? "0"
-                                         : "i");
+    WRITE("w%d[%s", load->word, load->arguments[0] != NO_VALUE ? "" : "0");
     write_arguments_of(writer, load);
     WRITE("]");
   }
@@ -122,10 +132,12 @@ static void write_statement(const Writer *writer, const FusedNode *node) {
   if (node->op == OP_STORE || node->op == NODE_TRANSFORM) {
     if (node->op == NODE_TRANSFORM) {
       WRITE("in%d[slot] = {", number);
+    } else if (is_carried(fusion, node->word)) {
+      WRITE("carried%d[slot] = {", node->word);
     } else {
-      WRITE(is_carried(fusion, node->word) ? "carried%d[slot] = {"
-                                           : "if (line.exists && is_last) w%d[i] = {",
-            node->word);
+      WRITE("if (line.exists && is_last) ");
+      write_own_element(writer, node);
+      WRITE(" = {");
     }
     write_arguments_of(writer, node);
     WRITE("};\n");
@@ -145,162 +157,201 @@ static void write_statement(const Writer *writer, const FusedNode *node) {
 }
 
 // The high bits of the count of replays are zeros, and each phase takes another.
-static void write_line(FILE *out, int phase) {
-  if (0) {
-    WRITE("const Line line(0);\n");
-    return;
-    WRITE("const Line line(left >> %d);\n", MAX_REPLAY_BITS + phase);
-  }
+static void write_line(const Writer *writer, int phase) {
+  FILE *out = writer->out;
+  WRITE("const Line line(backwards, %s >> %d);\n", writer->plan->is_sparse ? "0LL" : "left",
+        MAX_REPLAY_BITS + phase);
+}
 
-  static void open_slots(FILE * out, int phase, int side) {
-    WRITE("{ ");
-    write_line(out, phase);
-    WRITE("FOR_EACH_SLOT(slot, %s) {\nconst unsigned i = line.element<%s>(slot);\n",
-          side_name(side), side_name(side));
-  }
+static void open_slots(const Writer *writer, int side) {
+  FILE *out = writer->out;
+  WRITE("{ ");
+  write_line(writer, 0);
+  WRITE("FOR_EACH_SLOT(slot, %s) ", side_name(side));
+}
 
-  static void write_phase(Writer * writer, int phase, int side) {
-    FILE *out = writer->out;
-    const Fusion *fusion = writer->fusion;
-    bool *wanted = memset(writer->is_wanted, false, sizeof writer->is_wanted);
-    bool any = false;
-    for (int i = fusion->node_count - 1; i >= 0; i--) {
-      const FusedNode *node = &fusion->nodes[i];
-      any |= wanted[i] |= belongs(fusion, node, phase, side);
-      FOR_EACH_ARGUMENT(k, node)
-      wanted[node->arguments[k]] |= wanted[i] && fusion->nodes[node->arguments[k]].is_recomputed;
+// Gives one load of each array that the phase reads from memory at its own elements.
+static int list_loads(const Fusion *fusion, int phase, int side, const FusedNode **loads) {
+  bool seen[MAX_FUSED_WORDS] = {false};
+  int count = 0;
+  FOR_EACH_NODE(node, fusion) {
+    if (!node_loads_densely(node) || !belongs(fusion, node, phase, side) || seen[node->word] ||
+        is_carried(fusion, node->word))
+      continue;
+    seen[node->word] = true;
+    loads[count++] = node;
+  }
+  return count;
+}
+
+// Loads run some slots ahead, since the compiler moves none across the branch in a division or a
+// sine.
+static void open_phase(const Writer *writer, int phase, int side) {
+  FILE *out = writer->out;
+  const FusedNode *loads[MAX_FUSED_WORDS];
+  int count = list_loads(writer->fusion, phase, side, loads);
+  int64_t bytes = 0;
+  const char *name = side_name(side);
+  WRITE("{ ");
+  write_line(writer, phase);
+  for (int i = 0; i < count; i++) {
+    DType dtype = (DType)writer->fusion->words[loads[i]->word].dtype;
+    WRITE("%s loaded%d[%s::SLOTS] = {};\n", cuda_type(dtype), loads[i]->word, name);
+    bytes += dtype_bytes(dtype);
+  }
+  int ahead =
+      (int)clamp64(writer->plan->bytes_ahead / max64(bytes, 1), 0, (int64_t)2 * writer->plan->held);
+  WRITE("UNROLL for (int turn = 0; turn < %s::SLOTS + %d; turn++) {\n", name, ahead);
+  WRITE("if (const int slot = turn; slot < %s::SLOTS && %s::has(line.t, slot)) {\n", name, name);
+  for (int i = 0; i < count; i++) {
+    WRITE("loaded%d[slot] = ", loads[i]->word);
+    write_own_element(writer, loads[i]);
+    WRITE(";\n");
+  }
+  WRITE("}\nif (const int slot = turn - %d; slot >= 0 && %s::has(line.t, slot)) {\n", ahead, name);
+}
+
+static void write_phase(Writer *writer, int phase, int side) {
+  FILE *out = writer->out;
+  const Fusion *fusion = writer->fusion;
+  bool *wanted = memset(writer->is_wanted, false, sizeof writer->is_wanted);
+  bool any = false;
+  for (int i = fusion->node_count - 1; i >= 0; i--) {
+    const FusedNode *node = &fusion->nodes[i];
+    any |= wanted[i] |= belongs(fusion, node, phase, side);
+    FOR_EACH_ARGUMENT(k, node)
+    wanted[node->arguments[k]] |= wanted[i] && fusion->nodes[node->arguments[k]].is_recomputed;
+  }
+  if (!any) return;
+  open_phase(writer, phase, side);
+  FOR_EACH_NODE(node, fusion) {
+    if (wanted[node - fusion->nodes]) write_statement(writer, node);
+  }
+  WRITE("} } }\n");
+}
+
+static void write_transform(const Writer *writer, const FusedNode *node) {
+  FILE *out = writer->out;
+  int number = (int)(node - writer->fusion->nodes);
+  Family family = writer->fusion->lines.family;
+  if (family == FAMILY_REAL) {
+    WRITE("%s out%d[%s::SLOTS];\n{ ", node->inverse ? "Real" : "Complex", number,
+          side_name(node->side));
+  } else {
+    WRITE("auto &out%d = in%d;\n{ ", number, number);
+  }
+  write_line(writer, node->phase);
+
+  if (family == FAMILY_REAL) {
+    WRITE("%s_real(line, in%d, out%d", node->inverse ? "inverse" : "forward", number, number);
+  } else if (family == FAMILY_COMPLEX) {
+    WRITE("transform_complex<%d>(line, in%d", node->inverse, number);
+  } else {
+    WRITE("transform_type_%d<%d>(line, in%d, ",
+          family == FAMILY_TRIG_4     ? 4
+          : family == FAMILY_TRIG_2_3 ? 2 + node->inverse
+                                      : 1,
+          node->sine, number);
+    write_constant(out, node->constant);
+  }
+  WRITE("); }\n");
+}
+
+static void write_replay(Writer *writer) {
+  FILE *out = writer->out;
+  const Fusion *fusion = writer->fusion;
+  FOR_EACH_NODE(node, fusion) {
+    FOR_EACH_ARGUMENT(k, node) {
+      const FusedNode *argument = &fusion->nodes[node->arguments[k]];
+      writer->is_held[node->arguments[k]] |=
+          !argument->is_recomputed && node->op != NODE_RESULT && argument->phase != node->phase;
     }
-    if (!any) return;
-    open_slots(out, phase, side);
-    FOR_EACH_NODE(node, fusion) {
-      if (wanted[node - fusion->nodes]) write_statement(writer, node);
-    }
-    WRITE("} }\n");
   }
-
-  static void write_transform(const Writer *writer, const FusedNode *node) {
-    FILE *out = writer->out;
-    int number = (int)(node - writer->fusion->nodes);
-    Family family = writer->fusion->lines.family;
-    if (family == FAMILY_REAL) {
-      WRITE("%s out%d[%s::SLOTS];\n{ ", node->inverse ? "Real" : "Complex", number,
+  FOR_EACH_NODE(node, fusion) {
+    int number = (int)(node - fusion->nodes);
+    if (node->op == NODE_TRANSFORM) {
+      WRITE("%s in%d[%s::SLOTS] = {};\n", node->arguments[1] == NO_VALUE ? "Real" : "Complex",
+            number, side_name(input_side(fusion, node)));
+    } else if (writer->is_held[number]) {
+      WRITE("%s v%d[%s::SLOTS] = {};\n", cuda_type((DType)node->precision), number,
             side_name(node->side));
-    } else {
-      WRITE("auto &out%d = in%d;\n{ ", number, number);
     }
-    write_line(out, node->phase);
-    if (family == FAMILY_REAL) {
-      WRITE("%s_real(line, in%d, out%d", node->inverse ? "inverse" : "forward", number, number);
-    } else if (family == FAMILY_COMPLEX) {
-      WRITE("transform_complex<%d>(line, in%d", node->inverse, number);
-    } else {
-      WRITE("transform_type_%d<%d>(line, in%d, ",
-            family == FAMILY_TRIG_4     ? 4
-            : family == FAMILY_TRIG_2_3 ? 2 + node->inverse
-                                        : 1,
-            node->sine, number);
-      write_constant(out, node->constant);
-    }
-    WRITE("); }\n");
   }
-
-  static void write_replay(Writer * writer) {
-    FILE *out = writer->out;
-    const Fusion *fusion = writer->fusion;
+  for (int phase = 0; phase <= fusion->transform_count; phase++) {
+    write_phase(writer, phase, SIDE_SIGNAL);
+    write_phase(writer, phase, SIDE_SPECTRUM);
     FOR_EACH_NODE(node, fusion) {
-      FOR_EACH_ARGUMENT(k, node) {
-        const FusedNode *argument = &fusion->nodes[node->arguments[k]];
-        writer->is_held[node->arguments[k]] |=
-            !argument->is_recomputed && node->op != NODE_RESULT && argument->phase != node->phase;
-      }
-    }
-    FOR_EACH_NODE(node, fusion) {
-      int number = (int)(node - fusion->nodes);
-      if (node->op == NODE_TRANSFORM) {
-        WRITE("%s in%d[%s::SLOTS] = {};\n", node->arguments[1] == NO_VALUE ? "Real" : "Complex",
-              number, side_name(input_side(fusion, node)));
-      } else if (writer->is_held[number]) {
-        WRITE("%s v%d[%s::SLOTS] = {};\n", cuda_type((DType)node->precision), number,
-              side_name(node->side));
-      }
-    }
-    for (int phase = 0; phase <= fusion->transform_count; phase++) {
-      write_phase(writer, phase, SIDE_SIGNAL);
-      write_phase(writer, phase, SIDE_SPECTRUM);
-      FOR_EACH_NODE(node, fusion) {
-        if (node->op == NODE_TRANSFORM && node->phase == phase) write_transform(writer, node);
-      }
+      if (node->op == NODE_TRANSFORM && node->phase == phase) write_transform(writer, node);
     }
   }
+}
 
-  static void write_carried(const Writer *writer, bool stores) {
-    FILE *out = writer->out;
-    FOR_EACH_NODE(node, writer->fusion) {
-      int word = node->word;
-      if (node->op != OP_STORE || !is_carried(writer->fusion, word)) continue;
-      if (!stores)
-        WRITE("%s carried%d[%s::SLOTS] = {};\n",
-              cuda_type((DType)writer->fusion->words[word].dtype), word, side_name(node->side));
-      open_slots(out, 0, node->side);
-      WRITE(stores ? "if (line.exists) w%d[i] = carried%d[slot];\n} }\n"
-                   : "carried%d[slot] = w%d[i];\n} }\n",
-            word, word);
+static void write_carried(const Writer *writer, bool stores) {
+  FILE *out = writer->out;
+  FOR_EACH_NODE(node, writer->fusion) {
+    int word = node->word;
+    if (node->op != OP_STORE || !is_carried(writer->fusion, word)) continue;
+    if (!stores)
+      WRITE("%s carried%d[%s::SLOTS] = {};\n", cuda_type((DType)writer->fusion->words[word].dtype),
+            word, side_name(node->side));
+    open_slots(writer, node->side);
+    WRITE(stores ? "if (line.exists) " : "carried%d[slot] = ", word);
+    write_own_element(writer, node);
+    WRITE(stores ? " = carried%d[slot]; }\n" : "; }\n", word);
+  }
+}
+
+static void write_constants(FILE *out, const Lines *lines, const BlockPlan *plan) {
+  WRITE("using Real = %s;\nusing Complex = %s;\n", cuda_type(lines->precision),
+        cuda_type(dtype_complex(lines->precision)));
+  WRITE("constexpr int FAMILY = %d, OUTER = %d, LENGTH = %d, INNER = %d;\n", lines->family,
+        lines->outer, lines->length, lines->inner);
+  WRITE(
+      "constexpr int CORE = %d, HELD = %d, WIDTH = %d, PITCH = %d, PAD_SHIFT = %d, PASSES = %d;\n",
+      plan->core, plan->held, plan->width, plan->pitch, plan->pad_shift, plan->passes);
+  WRITE("constexpr int radix_of(int pass) { return ");
+  for (int pass = 0; pass < plan->passes; pass++)
+    WRITE("pass == %d ? %d : ", pass, plan->radices[pass]);
+  WRITE("1; }\n#include \"cuda/kernels/fused/%s.cuh\"\n", lines->family == FAMILY_NONE   ? "line"
+                                                          : lines->family <= FAMILY_REAL ? "fourier"
+                                                                                         : "trig");
+}
+
+static void write_head(FILE *out, const Fusion *fusion, const BlockPlan *plan) {
+  WRITE("extern \"C\" __global__ void __launch_bounds__(%d, %d) fused(int64_t left, bool backwards",
+        plan->threads, plan->least_blocks);
+  for (int i = 0; i < fusion->word_count; i++) {
+    const FusedWord *word = &fusion->words[i];
+    if (word->count == 0) {
+      WRITE(", double w%d", i);
+    } else {
+      WRITE(", %s%s *__restrict__ w%d", word->is_written ? "" : "const ",
+            cuda_type((DType)word->dtype), i);
     }
   }
-
-  static void write_constants(FILE * out, const Lines *lines, const BlockPlan *plan) {
-    WRITE("using Real = %s;\nusing Complex = %s;\n", cuda_type(lines->precision),
-          cuda_type(dtype_complex(lines->precision)));
-    WRITE("constexpr int FAMILY = %d, OUTER = %d, LENGTH = %d, INNER = %d;\n", lines->family,
-          lines->outer, lines->length, lines->inner);
-    WRITE(
-        "constexpr int CORE = %d, HELD = %d, WIDTH = %d, PITCH = %d, PAD_SHIFT = %d, PASSES = "
-        "%d;\n",
-        plan->core, plan->held, plan->width, plan->pitch, plan->pad_shift, plan->passes);
-    WRITE("constexpr int radix_of(int pass) { return ");
-    for (int pass = 0; pass < plan->passes; pass++)
-      WRITE("pass == %d ? %d : ", pass, plan->radices[pass]);
-    WRITE("1; }\n#include \"cuda/kernels/fused/%s.cuh\"\n", lines->family == FAMILY_NONE ? "line"
-                                                            : lines->family <= FAMILY_REAL
-                                                                ? "fourier"
-                                                                : "trig");
+  WRITE(") {\n");
+  // This lets the two reals of a pair travel together.
+  for (int i = 0; i < fusion->word_count; i++) {
+    const FusedWord *word = &fusion->words[i];
+    if (word->count > 0 && word->is_aligned_as_complex)
+      WRITE("w%d = (decltype(+w%d))__builtin_assume_aligned(w%d, %d);\n", i, i, i,
+            (int)dtype_bytes(dtype_complex((DType)word->dtype)));
   }
+}
 
-  static void write_head(FILE * out, const Fusion *fusion, const BlockPlan *plan) {
-    WRITE("extern \"C\" __global__ void __launch_bounds__(%d, %d) fused(int64_t left",
-          plan->threads, plan->least_blocks);
-    for (int i = 0; i < fusion->word_count; i++) {
-      const FusedWord *word = &fusion->words[i];
-      if (word->count == 0) {
-        WRITE(", double w%d", i);
-      } else {
-        WRITE(", %s%s *__restrict__ w%d", word->is_written ? "" : "const ",
-              cuda_type((DType)word->dtype), i);
-      }
-    }
-    WRITE(") {\n");
-    // This lets the two reals of a pair travel together.
-    for (int i = 0; i < fusion->word_count; i++) {
-      const FusedWord *word = &fusion->words[i];
-      if (word->count > 0 && word->is_aligned_as_complex)
-        WRITE("w%d = (decltype(+w%d))__builtin_assume_aligned(w%d, %d);\n", i, i, i,
-              (int)dtype_bytes(dtype_complex((DType)word->dtype)));
-    }
-  }
-
-  char *fused_source(const Fusion *fusion, const BlockPlan *plan, Error *error) {
-    TextWriter text;
-    if (!text_open(&text, error)) return NULL;
-    FILE *out = text.stream;
-    Writer writer = {.out = out, .fusion = fusion};
-    write_constants(out, &fusion->lines, plan);
-    write_head(out, fusion, plan);
-    write_carried(&writer, false);
-    WRITE("_Pragma(\"unroll 1\") do {\nconst bool is_last = %s;\n",
-          fusion->loops ? "left == 1" : "true");
-    write_replay(&writer);
-    WRITE("} while (%s);\n", fusion->loops ? "--left > 0" : "false");
-    write_carried(&writer, true);
-    WRITE("}\n");
-    return text_close(&text, error);
-  }
+char *fused_source(const Fusion *fusion, const BlockPlan *plan, Error *error) {
+  TextWriter text;
+  if (!text_open(&text, error)) return NULL;
+  FILE *out = text.stream;
+  Writer writer = {.out = out, .fusion = fusion, .plan = plan};
+  write_constants(out, &fusion->lines, plan);
+  write_head(out, fusion, plan);
+  write_carried(&writer, false);
+  WRITE("_Pragma(\"unroll 1\") do {\nconst bool is_last = %s;\n",
+        fusion->loops ? "left == 1" : "true");
+  write_replay(&writer);
+  WRITE("} while (%s);\n", fusion->loops ? "--left > 0" : "false");
+  write_carried(&writer, true);
+  WRITE("}\n");
+  return text_close(&text, error);
+}

@@ -44,8 +44,8 @@ bool gpu_plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *made, 
 
 bool gpu_fused(Backend *backend, const FusedRun *run, Error *error) {
   const GpuFusion *loaded = run->plan;
-  const void *arguments[1 + MAX_FUSED_WORDS] = {&run->times};
-  for (int i = 0; i < run->fusion->word_count; i++) arguments[1 + i] = &run->arguments[i];
+  const void *arguments[2 + MAX_FUSED_WORDS] = {&run->times, &run->backwards};
+  for (int i = 0; i < run->fusion->word_count; i++) arguments[2 + i] = &run->arguments[i];
   return launch_grid(backend, loaded->module.kernels[FUSED], loaded->plan.blocks,
                      (BlockShape){loaded->plan.threads, 1, 1, loaded->plan.shared_bytes}, arguments,
                      error);

@@ -22,33 +22,33 @@ struct ColumnStarts {
 };
 
 // A real column goes through as a complex one, and an inverse with its parts swapped.
-template <typename Real, typename Complex, int RADIX>
+template <bool IS_REAL, typename Real, typename Complex, int RADIX>
 __device__ __forceinline__ void load_rows(const ColumnFft &job, int64_t start, int row, int gap,
                                           Complex (&v)[RADIX]) {
-  if (job.real && !job.inverse) {
+  if (IS_REAL && !job.inverse) {
     UNROLL for (int k = 0; k < RADIX; k++)
         v[k] = {((const Real *)job.in)[start + (row + k * gap) * job.inner], 0};
     return;
   }
-  const int last = job.real ? job.length / 2 : job.length;
+  const int last = job.length / 2;
   UNROLL for (int k = 0, at = row; k < RADIX; k++, at += gap) v[k] =
-      ((const Complex *)job.in)[start + (at > last ? job.length - at : at) * job.inner];
+      ((const Complex *)job.in)[start + (IS_REAL && at > last ? job.length - at : at) * job.inner];
   if (!job.inverse) return;
   UNROLL for (int k = 0, at = row; k < RADIX; k++, at += gap) {
-    bool is_real = job.real && (at == 0 || 2 * at == job.length);
-    v[k] = {is_real ? 0 : at > last ? -v[k].y : v[k].y, v[k].x};
+    bool is_real = IS_REAL && (at == 0 || 2 * at == job.length);
+    v[k] = {is_real ? 0 : IS_REAL && at > last ? -v[k].y : v[k].y, v[k].x};
   }
 }
 
-template <typename Real, typename Complex, int RADIX>
+template <bool IS_REAL, typename Real, typename Complex, int RADIX>
 __device__ __forceinline__ void store_rows(const ColumnFft &job, int64_t start, int row, int gap,
                                            Complex (&v)[RADIX]) {
-  const int last = job.real ? job.length / 2 : job.length;
+  const int last = job.length / 2;
   UNROLL for (int k = 0; k < RADIX; k++, row += gap) {
     Complex value = times(job.inverse ? swapped(v[k]) : v[k], (Real)job.scale);
-    if (job.real && job.inverse) {
+    if (IS_REAL && job.inverse) {
       ((Real *)job.out)[start + row * job.inner] = value.x;
-    } else if (row <= last) {
+    } else if (!IS_REAL || row <= last) {
       ((Complex *)job.out)[start + row * job.inner] = value;
     }
   }
@@ -56,7 +56,7 @@ __device__ __forceinline__ void store_rows(const ColumnFft &job, int64_t start, 
 
 // `groups` are the transforms that earlier
 // passes have split it into.
-template <int RADIX, typename Real, typename Complex>
+template <int RADIX, bool IS_REAL, typename Real, typename Complex>
 __device__ __forceinline__ void column_pass(const ColumnFft &job, int pass, int groups,
                                             ColumnStarts starts, const Complex *roots,
                                             Complex *column) {
@@ -67,7 +67,7 @@ __device__ __forceinline__ void column_pass(const ColumnFft &job, int pass, int 
     const int within = number - group * gap, row = group * gap * RADIX + within;
     Complex v[RADIX];
     if (pass == 0) {
-      load_rows<Real>(job, starts.in, row, gap, v);
+      load_rows<IS_REAL, Real>(job, starts.in, row, gap, v);
     } else {
       UNROLL for (int k = 0; k < RADIX; k++) v[k] = column[(row + k * gap) << bits];
     }
@@ -77,12 +77,12 @@ __device__ __forceinline__ void column_pass(const ColumnFft &job, int pass, int 
       UNROLL for (int k = 1; k < RADIX; k++) column[(row + k * gap) << bits] =
           v[k] * roots[k * within * groups];
     } else {
-      store_rows<Real>(job, starts.out, frequency_of(job, row), groups, v);
+      store_rows<IS_REAL, Real>(job, starts.out, frequency_of(job, row), groups, v);
     }
   }
 }
 
-template <typename Real, typename Complex>
+template <bool IS_REAL, typename Real, typename Complex>
 __device__ __forceinline__ void transform_columns(const ColumnFft &job) {
   Complex *roots = launch_memory<Complex>();
   for (int k = threadIdx.x; k < job.length; k += blockDim.x) {
@@ -96,15 +96,15 @@ __device__ __forceinline__ void transform_columns(const ColumnFft &job) {
        first += (int64_t)gridDim.x << job.column_bits) {
     int64_t outer = first + lane;
     int64_t offset = take_digit(&outer, job.inner);
-    const int bins = job.real ? job.length / 2 + 1 : job.length;
+    const int bins = IS_REAL ? job.length / 2 + 1 : job.length;
     const ColumnStarts starts = {offset + outer * (job.inverse ? bins : job.length) * job.inner,
                                  offset + outer * (job.inverse ? job.length : bins) * job.inner};
     for (int pass = 0, groups = 1; pass < job.pass_count; groups *= job.passes[pass++].radix) {
       __syncthreads();
       switch (first + lane < job.columns ? job.passes[pass].radix : 0) {
-#define CASE(RADIX)                                                     \
-  case RADIX:                                                           \
-    column_pass<RADIX, Real>(job, pass, groups, starts, roots, column); \
+#define CASE(RADIX)                                                              \
+  case RADIX:                                                                    \
+    column_pass<RADIX, IS_REAL, Real>(job, pass, groups, starts, roots, column); \
     break;
         CASE(2) CASE(3) CASE(4) CASE(5) CASE(7) CASE(8)
 #undef CASE
@@ -113,9 +113,12 @@ __device__ __forceinline__ void transform_columns(const ColumnFft &job) {
   }
 }
 
-#define COLUMN_FFT(REAL, Real, Complex)                                 \
-  KERNEL __launch_bounds__(MAX_COLUMN_THREADS)                          \
-      transform_columns_##REAL(const __grid_constant__ ColumnFft job) { \
-    transform_columns<Real, Complex>(job);                              \
+#define COLUMN_FFT(name, IS_REAL, Real, Complex)                \
+  KERNEL __launch_bounds__(MAX_COLUMN_THREADS)                  \
+      transform_##name(const __grid_constant__ ColumnFft job) { \
+    transform_columns<IS_REAL, Real, Complex>(job);             \
   }
-FOR_EACH_PRECISION(COLUMN_FFT)
+#define COLUMN_FFTS(REAL, Real, Complex)                   \
+  COLUMN_FFT(complex_columns_##REAL, false, Real, Complex) \
+  COLUMN_FFT(real_columns_##REAL, true, Real, Complex)
+FOR_EACH_PRECISION(COLUMN_FFTS)

@@ -36,9 +36,16 @@ enum {
 };
 
 // In a stencil with few columns of taps, a thread takes this many outputs down one column.
-enum { COLUMN_RUN = 8 };
+enum { COLUMN_RUN = 8, NARROW_TAPS = 7 };
+
 typedef struct {
-  int down;         // the axis: 0 or 1
+  int inputs, outputs, taps, centre;
+  int input_step, output_step, tap_step;
+} StencilAxis;
+
+typedef struct {
+  StencilAxis down, across, along;  // the first two are axes 0 and 1, in either order
+  bool down_is_faster;
   uint32_t middle;  // runs or rows along axis 1
   uint32_t threads_per_item;
   Divisor by_width, by_middle;

@@ -3,77 +3,95 @@
 #include "command/stencil.h"
 #include "cuda/kernels/walk.cuh"
 
-// Where a thread's run starts. `across` is the first two axes' other one.
+// The inputs that the first taps meet, for the first output of a thread's run.
 struct ColumnRun {
-  int first, across, column;
+  int row, across, column;
 };
 
 __device__ __noinline__ int far_source(Boundary boundary, int index, int length) {
   return (int)boundary_source(boundary, index, length);
 }
 
-__device__ __forceinline__ int source_on(const Stencil &stencil, int axis, int index) {
-  const int length = (int)stencil.in_lengths[axis];
-  index += (int)stencil.centres[axis];
-  return (unsigned)index < (unsigned)length  ? index
-         : stencil.boundary == BOUNDARY_ZERO ? OUTSIDE
-                                             : far_source(stencil.boundary, index, length);
+__device__ __forceinline__ int source_on(const StencilAxis &axis, Boundary boundary, int index) {
+  return (unsigned)index < (unsigned)axis.inputs ? index
+         : boundary == BOUNDARY_ZERO             ? OUTSIDE
+                                                 : far_source(boundary, index, axis.inputs);
 }
 
-__device__ __forceinline__ int step_of(const int64_t *lengths, int axis) {
-  return (int)lengths[2] * (axis == 0 ? (int)lengths[1] : 1);
+// `load(i)` gives an input, from the one that the last tap meets on.
+template <int TAPS, typename T, typename Load>
+__device__ __forceinline__ void add_column(const T *taps, int tap_step, T (&sums)[COLUMN_RUN],
+                                           Load load) {
+  T window[COLUMN_RUN + TAPS - 1];
+  UNROLL for (int i = 0; i < COLUMN_RUN + TAPS - 1; i++) window[i] = load(i);
+  UNROLL for (int t = 0; t < TAPS; t++) {
+    const T weight = __ldg(taps + t * tap_step);
+    UNROLL for (int k = 0; k < COLUMN_RUN; k++) sums[k] += window[k + TAPS - 1 - t] * weight;
+  }
 }
 
-// Adds the taps that lie from `top` to `top + TAPS` down the run's axis.
+// Adds TAPS rows of taps.
 template <int TAPS, typename T>
-__device__ __forceinline__ void add_rows(const Stencil &stencil, int down, ColumnRun run,
-                                         const T *in, int top, T (&sums)[COLUMN_RUN]) {
+__device__ __forceinline__ void add_rows(const ColumnSplit &split, Boundary boundary, ColumnRun run,
+                                         const T *in, const T *taps, T (&sums)[COLUMN_RUN]) {
   constexpr int INPUTS = COLUMN_RUN + TAPS - 1;
+  const int first = run.row - (TAPS - 1), width = split.along.taps, step = split.down.input_step;
+  auto for_each_plane = [&](auto add) {
+    _Pragma("unroll 1") for (int j = 0; j < split.across.taps; j++) {
+      const int across = source_on(split.across, boundary, run.across - j);
+      if (across != OUTSIDE)
+        add(in + across * split.across.input_step, taps + j * split.across.tap_step);
+    }
+  };
+  // Away from the edges, each row's address serves all columns of taps.
+  bool inside = first >= 0 && first + INPUTS <= split.down.inputs && run.column >= width - 1 &&
+                run.column < split.along.inputs;
+  if (width <= NARROW_TAPS && __all_sync(__activemask(), inside)) {
+    for_each_plane([&](const T *plane, const T *weights) {
+      const T *rows[INPUTS] = {plane + (first * step + run.column)};
+      UNROLL for (int i = 1; i < INPUTS; i++) rows[i] = rows[i - 1] + step;
+      UNROLL for (int x = 0; x < NARROW_TAPS && x < width; x++) add_column<TAPS>(
+          weights + x, split.down.tap_step, sums, [&](int i) { return __ldg(rows[i] - x); });
+    });
+    return;
+  }
   int rows[INPUTS];
   UNROLL for (int i = 0; i < INPUTS; i++) rows[i] =
-      source_on(stencil, down, run.first - top - (TAPS - 1) + i) *
-      step_of(stencil.in_lengths, down);
-  const int tap_step = step_of(stencil.tap_lengths, down), width = (int)stencil.tap_lengths[2];
-  _Pragma("unroll 1") for (int j = 0; j < (int)stencil.tap_lengths[1 - down]; j++) {
-    const int across = source_on(stencil, 1 - down, run.across - j);
-    const T *taps =
-        (const T *)stencil.taps + top * tap_step + j * step_of(stencil.tap_lengths, 1 - down);
-    _Pragma("unroll 1") for (int x = 0; x < width && across != OUTSIDE; x++) {
-      const int column = source_on(stencil, 2, run.column - x);
-      if (column == OUTSIDE) continue;
-      const T *inputs = in + (across * step_of(stencil.in_lengths, 1 - down) + column);
-      T window[INPUTS];
-      UNROLL for (int i = 0; i < INPUTS; i++) window[i] =
-          rows[i] < 0 ? T{} : __ldg(inputs + rows[i]);
-      UNROLL for (int t = 0; t < TAPS; t++) {
-        const T weight = __ldg(taps + (t * tap_step + x));
-        UNROLL for (int k = 0; k < COLUMN_RUN; k++) sums[k] += window[k + TAPS - 1 - t] * weight;
-      }
+      source_on(split.down, boundary, first + i) * step;
+  for_each_plane([&](const T *plane, const T *weights) {
+    _Pragma("unroll 1") for (int x = 0; x < width; x++) {
+      const int column = source_on(split.along, boundary, run.column - x);
+      if (column != OUTSIDE)
+        add_column<TAPS>(weights + x, split.down.tap_step, sums, [&](int i) {
+          return rows[i] < 0 ? T{} : __ldg(plane + (unsigned)(column + rows[i]));
+        });
     }
-  }
+  });
 }
 
 // The taps' height is a multiple of TAPS.
 template <int TAPS, typename T>
 __device__ __forceinline__ void sum_down_columns(const Stencil &stencil, const ColumnSplit &split) {
-  const int64_t *lengths = stencil.out_lengths;
   FOR_EACH_ELEMENT(thread, stencil.batch * split.threads_per_item) {
     int64_t item = stencil.batch > 1 ? thread : 0;
     const unsigned within = stencil.batch > 1 ? take_digit(&item, split.threads_per_item) : thread;
-    const unsigned line = divided(within, split.by_width), slower = divided(line, split.by_middle);
-    const int faster = line - slower * split.middle;
-    const ColumnRun run = {(split.down ? faster : (int)slower) * COLUMN_RUN,
-                           split.down ? (int)slower : faster,
-                           (int)(within - line * (unsigned)lengths[2])};
+    const unsigned line = divided(within, split.by_width), slower = divided(line, split.by_middle),
+                   faster = line - slower * split.middle;
+    const int row = (split.down_is_faster ? faster : slower) * COLUMN_RUN,
+              across = split.down_is_faster ? slower : faster,
+              column = within - line * split.along.outputs;
     const T *in = (const T *)stencil.in + item * stencil_volume(stencil.in_lengths);
     T sums[COLUMN_RUN] = {};
-    _Pragma("unroll 1") for (int top = 0; top < (int)stencil.tap_lengths[split.down]; top += TAPS)
-        add_rows<TAPS>(stencil, split.down, run, in, top, sums);
-    T *out = (T *)stencil.out + item * stencil_volume(lengths) +
-             (run.across * step_of(lengths, 1 - split.down) + run.column);
-    UNROLL for (int k = 0; k < COLUMN_RUN; k++) {
-      if (run.first + k < (int)lengths[split.down])
-        out[(run.first + k) * step_of(lengths, split.down)] = sums[k];
+    _Pragma("unroll 1") for (int top = 0; top < split.down.taps; top += TAPS) {
+      const ColumnRun run = {row + split.down.centre - top, across + split.across.centre,
+                             column + split.along.centre};
+      add_rows<TAPS>(split, stencil.boundary, run, in,
+                     (const T *)stencil.taps + top * split.down.tap_step, sums);
+    }
+    T *out = (T *)stencil.out + item * stencil_volume(stencil.out_lengths) +
+             (row * split.down.output_step + across * split.across.output_step + column);
+    UNROLL for (int k = 0; k < COLUMN_RUN; k++, out += split.down.output_step) {
+      if (row + k < split.down.outputs) *out = sums[k];
     }
   }
 }

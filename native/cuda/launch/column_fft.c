@@ -20,7 +20,7 @@ static void list_passes(ColumnFft *job) {
 }
 
 bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error) {
-  static Kernel kernels[2];
+  static Kernel kernels[2][2];
   const FftPass *pass = run->pass;
   ColumnFft job = {.in = run->in,
                    .out = run->out,
@@ -34,9 +34,8 @@ bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error) {
   const Gpu *gpu = (const Gpu *)backend;
   int64_t size = dtype_bytes(dtype_complex(pass->precision));
   // Short columns go many at a time, to keep the threads busy.
-  int64_t width = power_of_two_from(max64(LINE_BYTES / size * (job.real ? 1 : 1),
-                                          BLOCK_THREADS * job.passes[0].radix / job.length),
-                                    BLOCK_THREADS);
+  int64_t width = power_of_two_from(
+      max64(LINE_BYTES / size, BLOCK_THREADS * job.passes[0].radix / job.length), BLOCK_THREADS);
   while (width * size > 2 * SECTOR_BYTES && (width + 1) * size * job.length > gpu->shared_bytes / 4)
     width /= 2;
   while ((width + 1) * size * job.length > gpu->shared_bytes) width /= 2;
@@ -47,7 +46,8 @@ bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error) {
     shape.x *= 2;
   int64_t blocks = min64(divide_up(job.columns, width),
                          (int64_t)gpu->multiprocessors * (THREADS_PER_MULTIPROCESSOR / shape.x));
-  CUfunction kernel = find_kernel(&kernels[pass->precision], error, "transform_columns_%s",
-                                  dtype_name(pass->precision));
+  CUfunction kernel =
+      find_kernel(&kernels[job.real][pass->precision], error, "transform_%s_columns_%s",
+                  job.real ? "real" : "complex", dtype_name(pass->precision));
   return launch_blocks(backend, kernel, blocks, shape, ARGUMENTS(&job), error);
 }

@@ -46,7 +46,7 @@ bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
   // stub.
   bool large = rows * length > MIB;
   int64_t per_thread = large ? 2 * LOAD_DEPTH(dtype_bytes(remap->to_type)) : 2;
-  int lanes = power_of_two_from(length / (large ? 1 * per_thread : 2), WARP);
+  int lanes = power_of_two_from(length / (large ? per_thread : 2), WARP);
   int64_t segments = max64(length / (lanes * per_thread), 1);
   RowSplit split = split_rows(rows, length, lanes, (int)divide_up(length, segments * lanes));
   return launch_threads(backend, choose_kernel(remap, error), split_threads(&split),

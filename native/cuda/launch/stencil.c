@@ -1,15 +1,27 @@
 #include "cuda/launch/launch.h"
 
-// One row of taps goes down columns only if it is this short, and the data's rows are too.
-#define NARROW_TAPS 8
+// A single row of taps goes down columns only if the data's rows are this short.
 #define SHORT_ROW 1024
+
+static int step_of(const int64_t *lengths, int axis) {
+  return axis == STENCIL_RANK - 1 ? 1 : (int)lengths[axis + 1] * (axis == 0 ? (int)lengths[2] : 1);
+}
+
+static StencilAxis axis_of(const Stencil *stencil, int axis) {
+  return (StencilAxis){(int)stencil->in_lengths[axis],     (int)stencil->out_lengths[axis],
+                       (int)stencil->tap_lengths[axis],    (int)stencil->centres[axis],
+                       step_of(stencil->in_lengths, axis), step_of(stencil->out_lengths, axis),
+                       step_of(stencil->tap_lengths, axis)};
+}
 
 static bool sum_down_columns(Backend *backend, const Stencil *stencil, int down, Error *error) {
   static Kernel kernels[2][COLUMN_RUN];
   const int64_t *lengths = stencil->out_lengths;
   int64_t runs = divide_up(lengths[down], COLUMN_RUN);
   int64_t middle = down ? runs : lengths[1];
-  ColumnSplit split = {down, (uint32_t)middle, (uint32_t)(runs * lengths[1 - down] * lengths[2]),
+  ColumnSplit split = {axis_of(stencil, down), axis_of(stencil, 1 - down),
+                       axis_of(stencil, 2),    down == 1,
+                       (uint32_t)middle,       (uint32_t)(runs * lengths[1 - down] * lengths[2]),
                        divisor_of(lengths[2]), divisor_of(middle)};
   int taps = stencil_rows_at_once(stencil->tap_lengths[down]);
   CUfunction kernel = find_kernel(&kernels[stencil->dtype][taps], error, "sum_down_columns_%d_%s",

@@ -50,9 +50,11 @@ static bool prepare_random(Formula *formula, Error *error) {
   Shape shape = {1, {sizeof(RandomState) / sizeof(double)}};
   Array *random = formula->tree.draws_random ? array_create(&call, FLOAT64, &shape) : NULL;
   // Distinct for each formula, yet the same each time that a program runs.
-  if (random)
-    set_position(&call, random,
-                 (RandomState){random_bits(0, formula->device->random_formulas++), 0});
+  if (random) {
+    RandomState *source = &formula->device->new_streams;
+    random->block->random_stream = ++formula->device->random_formulas;
+    set_position(&call, random, (RandomState){random_bits(source->seed, source->runs++), 0});
+  }
   formula->random = array_unless_failed(&call, random);
   return call_end(&call);
 }

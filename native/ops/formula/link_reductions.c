@@ -70,7 +70,9 @@ static void cut_into_parts(FormulaArguments *arguments) {
   int64_t width = min64(arguments->inner, 256);
   int64_t lines = arguments->outer * divide_up(arguments->inner, width);
   int64_t least = max64(MIN_PART_ELEMENTS / width, MIN_PART_LENGTH);
-  int64_t parts = clamp64(divide_up(WANTED_PARTS, lines), 1, arguments->length / MIN_PART_LENGTH);
+  // One line's parts are combined by one group of threads, so it has fewer.
+  int64_t parts =
+      clamp64(divide_up(WANTED_PARTS, max64(lines, 2)), 1, arguments->length / MIN_PART_LENGTH);
   arguments->part_length = round_up(divide_up(arguments->length, parts), least);
   arguments->parts = divide_up(arguments->length, arguments->part_length);
 }

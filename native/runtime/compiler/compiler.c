@@ -7,27 +7,79 @@
 #include "runtime/compiler/dead_stores.h"
 #include "runtime/compiler/kernel_set.h"
 #include "runtime/compiler/lower_step.h"
+#include "runtime/compiler/passes.h"
 #include "runtime/compiler/schedule.h"
+
+// The loads and stores of whole arrays that pointwise work may make at the ends of a kernel on long
+// columns.
+#define MAX_STREAMS_AT_ENDS 3
 
 typedef struct {
   Listing listing;
   Draft draft;
   KernelSet kernels;
   List commands, launches;
-  bool is_crowded;
+  Lines crowded[MAX_KERNELS];
+  int crowded_count;
+  bool was_cut_short;  // the latest draft, which could have taken the next step
   Error *error;
 } Compiler;
 
-// Drafts the longest kernel that starts at a step, and gives its end. A plain step ends at once.
-static int64_t draft_from(Compiler *compiler, int64_t first, int64_t limit) {
+// Long columns are read a sector at a time. That repays between two passes, but not at a kernel's
+// ends, where a kernel of its own would read whole rows.
+static bool is_wasted_on(const Listing *listing, const Step *pointwise, const Lines *lines) {
+  if (pointwise->kind != STEP_POINTWISE || lines->inner == 1 ||
+      lines->length < listing->backend->abilities.least_tiled_length)
+    return false;
+  Regions regions;
+  step_regions(pointwise, &regions);
+  int streams = 0;
+  for (int i = 0; i < regions.count; i++) streams += regions.items[i].is_dense;
+  return streams > MAX_STREAMS_AT_ENDS;
+}
+
+static int64_t draft_up_to(Compiler *compiler, int64_t first, int64_t limit) {
   const Listing *listing = &compiler->listing;
   draft_start(&compiler->draft, listed_step(listing, first));
-  if (listed_step(listing, first)->kind == STEP_PLAIN) return first + 1;
   int64_t next = first;
   do {
     lower_step(&compiler->draft, listed_step(listing, next++));
   } while (next < limit && draft_admits(&compiler->draft, listed_step(listing, next)));
   return next;
+}
+
+// Drafts the longest kernel that starts at a step, and gives its end. A plain step ends at once.
+static int64_t draft_from(Compiler *compiler, int64_t first, int64_t limit) {
+  const Listing *listing = &compiler->listing;
+  compiler->was_cut_short = false;
+  if (listed_step(listing, first)->kind == STEP_PLAIN) return first + 1;
+  const int64_t end = draft_up_to(compiler, first, limit);
+  const Lines *lines = &compiler->draft.fusion->lines;
+  int64_t cut = end;
+  for (int64_t i = end - 1; i > first && listed_step(listing, i)->kind == STEP_POINTWISE; i--) {
+    if (is_wasted_on(listing, listed_step(listing, i), lines)) cut = i;
+  }
+  for (int64_t i = first; i < end && listed_step(listing, i)->kind == STEP_POINTWISE; i++) {
+    if (is_wasted_on(listing, listed_step(listing, i), lines)) cut = i + 1;
+  }
+  compiler->was_cut_short = cut < end;
+  return cut == end ? end : draft_up_to(compiler, first, cut);
+}
+
+static bool is_crowded(const Compiler *compiler, const Lines *lines) {
+  for (int i = 0; i < compiler->crowded_count; i++) {
+    if (lines_are_same(lines, &compiler->crowded[i])) return true;
+  }
+  return false;
+}
+
+// Transforms alone follow one another, but pointwise work between several of them holds their
+// lines.
+static void note_crowding(Compiler *compiler, int64_t steps) {
+  const Fusion *fusion = compiler->draft.fusion;
+  if (fusion->transform_count > 2 && steps > fusion->transform_count &&
+      !is_crowded(compiler, &fusion->lines) && compiler->crowded_count < MAX_KERNELS)
+    compiler->crowded[compiler->crowded_count++] = fusion->lines;
 }
 
 // The trips through memory that a unit's own commands make.
@@ -62,14 +114,15 @@ static void leave_plain(Listing *listing, int64_t first_unit, int64_t end_unit,
 static void drop_gainless(Compiler *compiler) {
   Listing *listing = &compiler->listing;
   const int64_t count = listing->steps.count;
-  compiler->is_crowded = false;
+
   for (int64_t first = 0, next = 0; first < count; first = next) {
     int64_t gain = 0;
     do {
-      next = draft_from(compiler, next, count);
-      compiler->is_crowded |= compiler->draft.fusion->transform_count > 2;
+      int64_t start = next;
+      next = draft_from(compiler, start, count);
+      if (listed_step(listing, start)->kind != STEP_PLAIN) note_crowding(compiler, next - start);
       gain--;
-    } while (next < count && !listed_step(listing, next)->opens);
+    } while (next < count && (compiler->was_cut_short || !listed_step(listing, next)->opens));
     for (int64_t unit = unit_at(listing, first); unit < unit_at(listing, next); unit++)
       gain += plain_trips(listing, unit);
     if (gain <= 0)
@@ -94,8 +147,9 @@ static bool add_fused(Compiler *compiler, int64_t first, int64_t end, int64_t ho
   drop_dead_stores(draft, &compiler->listing, end, horizon);
   schedule_draft(draft);
   draft->fusion->loops = end - first == count;
-  draft->fusion->is_crowded = compiler->is_crowded;
-  Command command = {.kind = COMMAND_FUSED, .fused.times = 1};
+  draft->fusion->is_crowded = is_crowded(compiler, &draft->fusion->lines);
+  Command command = {.kind = COMMAND_FUSED,
+                     .fused = {.times = 1, .backwards = compiler->commands.count % 2}};
   command.fused.fusion =
       kernel_set_add(&compiler->kernels, draft->fusion,
                      horizon == count ? MAX_KERNELS : 2 * MAX_KERNELS, compiler->error);
@@ -126,12 +180,13 @@ static int64_t add_commands(Compiler *compiler, int64_t first, int64_t horizon, 
 }
 
 // Gives whether there is a kernel to compile.
-static bool compile_once(Compiler *compiler) {
+static bool compile_once(Compiler *compiler, Tape *tape, Pool *pool) {
   Listing *listing = &compiler->listing;
   listing_judge(listing);
+  if (!listing_fill(listing, compiler->error)) return false;
+  drop_gainless(compiler);
+  listing_take_tiles(listing, tape, pool);
   while (listing_fill(listing, compiler->error)) {
-    drop_gainless(compiler);
-    if (!listing_fill(listing, compiler->error)) return false;
     int64_t stop = add_commands(compiler, 0, listing->steps.count, &compiler->launches);
     if (stop == listing->steps.count || compiler->error->status != STATUS_OK) break;
     while (!listed_step(listing, stop)->opens) stop--;
@@ -147,9 +202,9 @@ static bool compile_once(Compiler *compiler) {
 static int64_t find_opening(Compiler *compiler) {
   const int64_t count = compiler->listing.steps.count;
   int64_t opening = draft_from(compiler, 0, count);
-  int64_t last = opening;
-  for (int64_t next = opening; next < count; next = draft_from(compiler, last, count)) last = next;
-  return draft_from(compiler, last, count + opening) == count + opening ? opening : 0;
+  int64_t next = opening;
+  while (next < count) next = draft_from(compiler, next, count + opening);
+  return next == count + opening ? opening : 0;
 }
 
 // Gives the commands of the opening, and adds those of the body if it differs from one replay.
@@ -169,7 +224,7 @@ static int64_t compile_body(Compiler *compiler) {
 
 static void compile(Compiler *compiler, const Call *call, Tape *tape) {
   Replays *replays = &tape->replays;
-  if (compile_once(compiler)) {
+  if (compile_once(compiler, tape, &call->queue->pool)) {
     int64_t once = compiler->commands.count;
     int64_t opening = compile_body(compiler);
     if (compiler->error->status != STATUS_OK ||

@@ -76,7 +76,8 @@ static int16_t add_word(Draft *draft, Region region, FusedArgument argument) {
   draft->arguments[word] = argument;
   draft->slots[word] = (Slot){region, {NO_VALUE, NO_VALUE}, false};
   draft->fusion->words[word] =
-      (FusedWord){.count = (int32_t)region.count,
+      (FusedWord){.count = (int32_t)region_room(&region),
+                  .tiled_columns = region.tiled_columns,
                   .dtype = (uint8_t)region.dtype,
                   .is_aligned_as_complex =
                       (intptr_t)region.first % dtype_bytes(dtype_complex(region.dtype)) == 0};

@@ -7,6 +7,8 @@
 #define MAX_FUSED_UNITS 2048
 #define NEARBY_UNITS 6
 #define MAX_PARTS 8
+// This bounds the memory that compiling adds.
+#define MAX_TILE_BLOCKS 4
 // A real transform's two sides then differ in length.
 #define MIN_LENGTH 4
 
@@ -102,7 +104,7 @@ static void adopt_type(Listing *listing, int64_t unit, const Region *region) {
   bool meets =
       region_meets(region, copy->from, copy->bytes) || region_meets(region, copy->to, copy->bytes);
   if (meets && ((intptr_t)copy->from | (intptr_t)copy->to | copy->bytes) % size == 0)
-    listing->verdicts[unit] = (Verdict){NULL, 1, region->dtype};
+    listing->verdicts[unit] = (Verdict){.parts = 1, .copied = region->dtype};
 }
 
 static void adopt_slices(Listing *listing, int64_t unit, const Region *slice) {
@@ -127,7 +129,8 @@ void listing_judge(Listing *listing) {
   for (int64_t unit = 0; unit < units; unit++) {
     const char *reason = why_plain(listing, unit);
     bool copies = !transform_of(listing, unit) && command_of(listing, unit)->kind == COMMAND_COPY;
-    listing->verdicts[unit] = (Verdict){!reason && copies ? untyped : reason, 1, FLOAT32};
+    listing->verdicts[unit] =
+        (Verdict){.why_plain = !reason && copies ? untyped : reason, .parts = 1};
   }
   for (int64_t unit = 0; unit < units; unit++) {
     if (listing->verdicts[unit].why_plain == untyped) visit_nearby(listing, unit, adopt_type);
@@ -135,6 +138,39 @@ void listing_judge(Listing *listing) {
   for (int64_t turn = 0; turn < 2 * units; turn++) {
     int64_t unit = turn < units ? turn : 2 * units - 1 - turn;
     if (!listing->verdicts[unit].why_plain) visit_nearby(listing, unit, adopt_slices);
+  }
+}
+
+// Transforms that would pass through the same array share their tiles too.
+static const char *earlier_tiles(const Listing *listing, int64_t unit, Region tiles) {
+  for (int64_t other = 0; other < unit; other++) {
+    const Verdict *verdict = &listing->verdicts[other];
+    tiles.first = verdict->tiles.first;
+    if (tiles.first && regions_are_same(&tiles, &verdict->tiles) &&
+        verdict->parts == listing->verdicts[unit].parts &&
+        array_between(transform_of(listing, other)) == array_between(transform_of(listing, unit)))
+      return tiles.first;
+  }
+  return NULL;
+}
+
+void listing_take_tiles(Listing *listing, Tape *tape, Pool *pool) {
+  int blocks = 0;
+  for (int64_t unit = 0; unit < tape->units.count; unit++) {
+    Verdict *verdict = &listing->verdicts[unit];
+    if (verdict->why_plain || !transform_of(listing, unit)) continue;
+    Region tiles = tiles_between(transform_of(listing, unit), verdict->parts,
+                                 listing->backend->abilities.least_tiled_length);
+    if (tiles.count == 0) continue;
+    tiles.first = earlier_tiles(listing, unit, tiles);
+    Block *block = tiles.first || blocks++ >= MAX_TILE_BLOCKS
+                       ? NULL
+                       : pool_take(pool, verdict->parts * region_bytes(&tiles), &(Error){0});
+    if (block) {
+      tape_keep_scratch(tape, block);
+      tiles.first = block->memory;
+    }
+    verdict->tiles = tiles;
   }
 }
 
@@ -181,6 +217,8 @@ static bool add_passes(Listing *listing, int64_t first, int64_t end, Lines *late
       int64_t unit = first + member / parts;
       Step step =
           make_pass(transform_of(listing, unit), parts, (int)(member % parts), axes, number, count);
+      if (listing->verdicts[unit].tiles.first)
+        pass_through_tiles(&step, number, listing->verdicts[unit].tiles);
       step.unit = (int32_t)unit;
       step.opens = number == 0 && member == 0;
       *latest = step.lines;

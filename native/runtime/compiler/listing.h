@@ -8,6 +8,7 @@ typedef struct {
   const char *why_plain;  // NULL while it may be fused
   int parts;
   DType copied;
+  Region tiles;  // of the first part, if a transform has them
 } Verdict;
 
 typedef struct {
@@ -19,6 +20,9 @@ typedef struct {
 
 // Finds which units can be fused, and which are batches over slices that others know one by one.
 void listing_judge(Listing *listing);
+// Gives transforms their tiles from the pool, as far as it has room. They become the tape's
+// scratch.
+void listing_take_tiles(Listing *listing, Tape *tape, Pool *pool);
 // Replaces the steps by those of the present verdicts.
 bool listing_fill(Listing *listing, Error *error);
 

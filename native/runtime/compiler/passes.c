@@ -57,15 +57,15 @@ static Region side_of(const Lines *lines, bool is_transformed, const char *whole
   bool spectral = lines->family == FAMILY_REAL && is_transformed;
   DType dtype = spectral || lines->family == FAMILY_COMPLEX ? dtype_complex(lines->precision)
                                                             : lines->precision;
-  Region region = {whole, side_size(lines, spectral ? SIDE_SPECTRUM : SIDE_SIGNAL), dtype, true,
-                   false};
-  region.first += part * region_bytes(&region);
+  Region region = {
+      whole, side_size(lines, spectral ? SIDE_SPECTRUM : SIDE_SIGNAL), dtype, true, false, 0};
+  if (whole) region.first += part * region_bytes(&region);
   return region;
 }
 
 Step make_pass(const WholeTransform *whole, int parts, int part, const int *axes, int number,
                int count) {
-  const char *between = whole->spare ? whole->spare : whole->out;
+  const char *between = array_between(whole);
   const char *in = number == 0 ? whole->in : between;
   bool last = number == count - 1;
   Step step = {.kind = STEP_PASS,
@@ -78,4 +78,23 @@ Step make_pass(const WholeTransform *whole, int parts, int part, const int *axes
   step.out = side_of(&step.lines, !whole->inverse, last ? whole->out : between, part);
   step.out.is_written = true;
   return step;
+}
+
+Region tiles_between(const WholeTransform *whole, int parts, int64_t least_length) {
+  int last = whole->shape.rank - 1;
+  if (last < 1 || whole->axes != 3U << (last - 1) || whole->halved == last - 1) return (Region){0};
+  Lines columns = lines_along(whole, parts, last - 1);
+  if (columns.length < least_length || columns.inner < least_length / 2 ||
+      columns.length % TILE_ROWS != 0)
+    return (Region){0};
+  Region tiles = side_of(&columns, false, NULL, 0);
+  tiles.tiled_columns = columns.inner;
+  return tiles;
+}
+
+void pass_through_tiles(Step *step, int number, Region tiles) {
+  tiles.first += step->part * region_bytes(&tiles);
+  tiles.is_written = number == 0;
+  *(number == 0 ? &step->out : &step->in) = tiles;
+  step->consumes = number == 1 || step->whole->in == step->whole->spare;
 }

@@ -36,10 +36,6 @@ static void prune(Fusion *fusion) {
   fusion->node_count = kept;
 }
 
-static bool is_dense_load(const FusedNode *node) {
-  return node->op == OP_LOAD && node->side != SIDE_UNIFORM && node->arguments[0] == NO_VALUE;
-}
-
 static bool has_fixed_phase(const FusedNode *node) {
   return node->op == OP_STORE || node->op == NODE_TRANSFORM || node->op == NODE_RESULT;
 }
@@ -54,7 +50,7 @@ static uint8_t earliest_phase(const Fusion *fusion, const FusedNode *node) {
 
 static void place_early(Fusion *fusion) {
   FOR_EACH_NODE(node, fusion) {
-    node->is_recomputed = !has_fixed_phase(node) && !is_dense_load(node);
+    node->is_recomputed = !has_fixed_phase(node) && !node_loads_densely(node);
     FOR_EACH_ARGUMENT(k, node)
     node->is_recomputed &= fusion->nodes[node->arguments[k]].is_recomputed;
     if (node->op != NODE_TRANSFORM) node->phase = earliest_phase(fusion, node);
@@ -71,8 +67,8 @@ static void place_late(Fusion *fusion) {
     FusedNode *node = &fusion->nodes[i];
     if (node->op == OP_STORE) stored_in[node->word] = node->phase;
     if (!has_fixed_phase(node) && !node->is_recomputed)
-      node->phase =
-          (uint8_t)min64(needed_by[i], is_dense_load(node) ? stored_in[node->word] : UINT8_MAX);
+      node->phase = (uint8_t)min64(needed_by[i],
+                                   node_loads_densely(node) ? stored_in[node->word] : UINT8_MAX);
     FOR_EACH_ARGUMENT(k, node)
     needed_by[node->arguments[k]] = (uint8_t)min64(needed_by[node->arguments[k]], node->phase);
   }

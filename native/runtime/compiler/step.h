@@ -9,6 +9,7 @@ typedef struct {
   int64_t count;
   DType dtype;
   bool is_dense, is_written;
+  int tiled_columns;  // or 0
 } Region;
 
 typedef struct {
@@ -33,8 +34,14 @@ typedef struct {
   bool consumes;  // it leaves its input undefined
 } Step;
 
+static inline int64_t region_room(const Region *region) {
+  return region->tiled_columns ? region->count / region->tiled_columns *
+                                     tiled_pitch(region->dtype, (unsigned)region->tiled_columns)
+                               : region->count;
+}
+
 static inline int64_t region_bytes(const Region *region) {
-  return region->count * dtype_bytes(region->dtype);
+  return region_room(region) * dtype_bytes(region->dtype);
 }
 
 static inline bool region_meets(const Region *region, const char *first, int64_t bytes) {
@@ -51,7 +58,7 @@ static inline bool region_lies_in(const Region *region, const char *first, int64
 
 static inline bool regions_are_same(const Region *a, const Region *b) {
   return a->first == b->first && a->count == b->count && a->dtype == b->dtype &&
-         a->is_dense == b->is_dense;
+         a->is_dense == b->is_dense && a->tiled_columns == b->tiled_columns;
 }
 
 // Why a command is not pointwise, or NULL.

@@ -135,6 +135,12 @@ Backend *tape_start_call(Tape *tape) {
   return &tape->recorder;
 }
 
+void tape_keep_scratch(Tape *tape, Block *block) {
+  block->in_recording = true;
+  block->next_of_owner = tape->scratch;
+  tape->scratch = block;
+}
+
 void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Error *error) {
   for (int64_t i = 0; i < plans->count; i++) {
     Plan *plan = ((Plan **)plans->items)[i];
@@ -153,9 +159,7 @@ void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Er
     if (refused && !block->in_recording) {
       pool_give(pool, block);
     } else {
-      block->in_recording = true;
-      block->next_of_owner = tape->scratch;
-      tape->scratch = block;
+      tape_keep_scratch(tape, block);
     }
   }
 }

@@ -61,6 +61,7 @@ Backend *tape_start_call(Tape *tape);
 void tape_add_subject(Tape *tape, const char *name);
 // Takes over the call's scratch and shares its plans, or after a failure forgets all of the call.
 void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Error *error);
+void tape_keep_scratch(Tape *tape, Block *block);
 // A block that an earlier call has finished with, or NULL.
 Block *tape_reuse_scratch(Tape *tape, int64_t bytes);
 

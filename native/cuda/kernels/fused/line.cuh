@@ -45,13 +45,14 @@ struct Line {
 
   // `zero` is one that the compiler cannot foresee. Else it would keep the roots, indices and
   // multipliers that phases and replays share, and run out of registers.
-  __device__ __forceinline__ explicit Line(unsigned zero) {
+  __device__ __forceinline__ Line(bool backwards, unsigned zero) {
     extern __shared__ double2 memory[];
     const unsigned thread = threadIdx.x + zero;
     __builtin_assume(thread < (FLAT ? WIDTH : WIDTH * TEAM));
+    const unsigned block = backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
     const unsigned own = FLAT ? 0 : INNER > 1 ? thread % WIDTH : thread / TEAM;
-    const unsigned number = FLAT ? 0 : blockIdx.x * WIDTH + own;
-    t = FLAT ? blockIdx.x * WIDTH + thread : INNER > 1 ? thread / WIDTH : thread % TEAM;
+    const unsigned number = FLAT ? 0 : block * WIDTH + own;
+    t = FLAT ? block * WIDTH + thread : INNER > 1 ? thread / WIDTH : thread % TEAM;
     exists = FLAT ? TEAM % WIDTH == 0 || t < TEAM : LINES % WIDTH == 0 || number < LINES;
     if (FLAT && !exists) t = 0;
     outer = (exists ? number : LINES - 1) / INNER;
@@ -62,6 +63,13 @@ struct Line {
   template <typename Side>
   __device__ __forceinline__ unsigned element(int slot) const {
     return (outer * Side::ELEMENTS + Side::at(t, slot)) * INNER + inner;
+  }
+
+  template <typename Side, int DTYPE, unsigned COLUMNS>
+  __device__ __forceinline__ unsigned tiled(int slot) const {
+    const unsigned along = Side::at(t, slot);
+    return tiled_place((DType)DTYPE, COLUMNS, INNER > 1 ? outer * Side::ELEMENTS + along : outer,
+                       INNER > 1 ? inner : along);
   }
 
   // (FIRST + element) / DIVISOR % BASE. Mostly it is one of the line's own three indices, or part

@@ -16,6 +16,10 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.LongFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 class RecordingTest {
@@ -62,9 +66,20 @@ class RecordingTest {
   }
 
   @OnEveryBackend
-  void replaysEqualTheCalls(Device dev) {
+  void unfusedReplaysEqualTheCalls(Device dev) {
+    compareReplays(dev, calls -> FusionTest.recordWith("false", dev, calls), 0);
+  }
+
+  /** The step magnifies rounding some hundred times. */
+  @OnEveryBackend
+  void fusedReplaysEqualTheCallsToRounding(Device dev) {
+    compareReplays(dev, dev::record, 1e-11);
+  }
+
+  private static void compareReplays(
+      Device dev, Function<Runnable, Recording> recorder, double rounding) {
     Model recorded = Model.on(dev);
-    Recording step = dev.record(recorded.step);
+    Recording step = recorder.apply(recorded.step);
     assertArrayEquals(random(600, 1), recorded.u.toDoubleArray());
     dev.planCache().clear();
     dev.memoryPool().trim();
@@ -76,7 +91,29 @@ class RecordingTest {
     step.run(0);
     step.run(6);
     step.run();
-    assertArrayEquals(direct.u.toDoubleArray(), recorded.u.toDoubleArray());
+    assertArrayEquals(direct.u.toDoubleArray(), recorded.u.toDoubleArray(), rounding);
+  }
+
+  @OnEveryBackend
+  void aDevicesSeedRestartsOldAndNewFormulasApart(Device dev) {
+    DeviceArray x = dev.array(DType.FLOAT64, 4);
+    IntConsumer draw = i -> dev.formula("x = rand()").bind("x", x.slice(i, i + 1)).run();
+    Recording step = dev.record(() -> IntStream.range(0, 2).forEach(draw));
+    LongFunction<double[]> member =
+        seed -> {
+          System.gc();
+          dev.seed(seed);
+          step.run(3);
+          IntStream.range(2, 4).forEach(draw);
+          return x.toDoubleArray();
+        };
+    double[] first = member.apply(7);
+    assertEquals(
+        8,
+        DoubleStream.concat(DoubleStream.of(first), DoubleStream.of(member.apply(8)))
+            .distinct()
+            .count());
+    assertArrayEquals(first, member.apply(7));
   }
 
   @OnEveryBackend

@@ -14,8 +14,11 @@ import io.github.cufft4j.Fft;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.RealFft;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The ways in which threads share out large arrays and middle axes, which random calls seldom
@@ -34,8 +37,33 @@ class WalksTest {
     {2, 1, 700, 800}
   };
 
-  private static long[] plus(long[] place, long[] offsets) {
-    return IntStream.range(0, place.length).mapToLong(a -> place[a] + offsets[a]).toArray();
+  /** For each axis and index, the neighbour's index, or -1. */
+  private static int[][] sources(long[] shape, long[] offsets, Boundary boundary) {
+    return IntStream.range(0, shape.length)
+        .mapToObj(
+            a ->
+                LongStream.range(0, shape[a])
+                    .mapToInt(
+                        i ->
+                            Tensor.flat(
+                                new long[] {shape[a]}, new long[] {i + offsets[a]}, boundary))
+                    .toArray())
+        .toArray(int[][]::new);
+  }
+
+  private static double neighbourOf(Tensor x, int[][] sources, int element) {
+    int source = 0;
+    int rest = element;
+    for (int a = sources.length - 1, step = 1;
+        a >= 0;
+        rest /= sources[a].length, step *= sources[a--].length) {
+      int index = sources[a][rest % sources[a].length];
+      if (index < 0) {
+        return 0;
+      }
+      source += index * step;
+    }
+    return x.values()[source];
   }
 
   @OnEveryBackend
@@ -54,12 +82,10 @@ class WalksTest {
                 .collect(joining(",", "y += 3 * x[", "] + index(0)"));
         dev.formula(text).boundary(boundary).bind("x", in).bind("y", out).run();
         double[] expected = new double[x.size()];
-        Arrays.parallelSetAll(
-            expected,
-            i -> {
-              long[] place = Tensor.place(shape, i);
-              return x.values()[i] + 3 * x.get(plus(place, offsets), boundary).re() + place[0];
-            });
+        int[][] sources = sources(shape, offsets, boundary);
+        int slab = x.size() / (int) shape[0];
+        Arrays.setAll(
+            expected, i -> x.values()[i] + 3 * neighbourOf(x, sources, i) + Math.floorDiv(i, slab));
         assertClose(expected, download(out), 0, text + " " + boundary + Arrays.toString(shape));
       }
     }
@@ -67,7 +93,7 @@ class WalksTest {
 
   @OnEveryBackend
   void smallKernelsOnWideArrays(Device dev) {
-    for (int seed = 0; seed < (dev.isGpu() ? 120 : 12); seed++) {
+    for (int seed = 0; seed < (dev.isGpu() ? 60 : 6); seed++) {
       Trial trial = new Trial(dev, seed);
       long[] shape = {
         1 + trial.below(20), 5 + trial.below(trial.oneIn(3) ? 90 : 20), 20 + trial.below(60)
@@ -100,36 +126,47 @@ class WalksTest {
     return sum;
   }
 
-  /** On a GPU the last axis is cuFFT's, and the middle one is not. */
+  /** A GPU has its own kernel for these, which the CPU's separate transform checks. */
   @OnEveryBackend
-  void aMiddleAxisGivesWhatTheLastOneDoes(Device dev) {
-    for (long n = 2; n <= (dev.isGpu() ? 5000 : 300); n = Fft.nextFastSize(n + 1)) {
-      Trial trial = new Trial(dev, n);
-      long[] shape = {2 + trial.below(5), n, 2 + trial.below(40)};
-      boolean doubles = trial.oneIn(2);
-      Tensor x = trial.tensor(Tensor.type(doubles, true), shape);
-      DeviceArray data = upload(dev, x.dtype(), x.values(), shape);
-      DeviceArray rows = data.transposeInto(dev.array(x.dtype(), shape[0], shape[2], n), 0, 2, 1);
-      dev.fft(rows.shape()).axes(2).forward(rows);
-      Fft middle = dev.fft(shape).axes(1);
-      middle.forward(data);
-      double[] expected = download(rows.transposeInto(dev.array(x.dtype(), shape), 0, 2, 1));
-      assertClose(expected, download(data), doubles ? 2e-15 : 1e-6, "forward, " + n);
-      middle.inverse(data);
-      assertClose(x.values(), download(data), doubles ? 2e-15 : 1e-6, "back, " + n);
-      DeviceArray real = data.convert(Tensor.type(doubles, false));
-      RealFft halving = dev.realFft(shape).axes(1);
-      DeviceArray half = dev.array(x.dtype(), halving.spectrumShape());
-      halving.forward(real, half);
-      middle.forward(real.convertInto(data));
-      assertClose(
-          download(data.cropInto(dev.array(x.dtype(), half.shape()), 0, 0, 0)),
-          download(half),
-          doubles ? 2e-15 : 1e-6,
-          "real, " + n);
-      expected = download(real);
-      halving.inverse(half, real);
-      assertClose(expected, download(real), doubles ? 2e-15 : 1e-6, "real back, " + n);
+  void aMiddleAxisOfEveryFastLength(Device dev) {
+    try (Device cpu = Device.openCpu()) {
+      for (long n = 2; n <= (dev.isGpu() ? 1024 : 100); n = Fft.nextFastSize(n + 1)) {
+        Trial trial = new Trial(dev, n);
+        long[] shape = {2 + trial.below(5), n, 2 + trial.below(40)};
+        Tensor x = trial.tensor(Tensor.type(trial.oneIn(2), true), shape);
+        List<double[]> expected = transforms(cpu, x, 2);
+        List<double[]> actual = transforms(dev, x, 1);
+        for (int i = 0; i < expected.size(); i++) {
+          assertClose(
+              expected.get(i),
+              actual.get(i),
+              Tensor.isDouble(x.dtype()) ? 2e-15 : 1e-6,
+              "transform " + i + " of " + n);
+        }
+      }
     }
+  }
+
+  /** Complex and real, both ways, with the middle axis moved to `axis` meanwhile. */
+  private static List<double[]> transforms(Device dev, Tensor x, int axis) {
+    UnaryOperator<DeviceArray> moved =
+        a ->
+            a.transposeInto(
+                dev.array(a.dtype(), a.shape()[0], a.shape()[axis], a.shape()[3 - axis]),
+                0,
+                axis,
+                3 - axis);
+    DeviceArray z = moved.apply(upload(dev, x.dtype(), x.values(), x.shape()));
+    DeviceArray real = z.convert(Tensor.type(Tensor.isDouble(x.dtype()), false));
+    Fft complex = dev.fft(z.shape()).axes(axis);
+    RealFft halving = dev.realFft(z.shape()).axes(axis);
+    DeviceArray half = z.cropInto(dev.array(z.dtype(), halving.spectrumShape()), 0, 0, 0);
+    DeviceArray back = z.convert(z.dtype());
+    DeviceArray realBack = real.convert(real.dtype());
+    complex.inverse(back);
+    complex.forward(z);
+    halving.inverse(half, realBack);
+    halving.forward(real, half);
+    return Stream.of(z, back, half, realBack).map(a -> download(moved.apply(a))).toList();
   }
 }

@@ -355,6 +355,17 @@ public final class Device extends NativeObject implements AutoCloseable {
     return Recording.of(this, calls);
   }
 
+  /**
+   * Restarts the random numbers of all this device's formulas, those in recordings too. Each gets a
+   * stream of its own, which depends only on this seed and on the order in which the formulas were
+   * made. Formulas made afterwards count from this call.
+   *
+   * @throws IllegalStateException inside {@link #record}
+   */
+  public void seed(long seed) {
+    Native.deviceSeed(this, seed);
+  }
+
   /** Uploads flat indices for {@link DeviceArray#takeInto}. Negative ones count from the end. */
   public Indices indices(long... indices) {
     return new Indices(this, requireNonNull(indices, "indices"));

@@ -46,6 +46,8 @@ final class Native {
 
   static native void deviceSynchronize(NativeObject device);
 
+  static native void deviceSeed(NativeObject device, long seed);
+
   static native long deviceStat(NativeObject device, int stat);
 
   static native void deviceLimitPlans(NativeObject device, long plans, long bytes);

@@ -40,6 +40,7 @@ public final class Vorticity {
   private final DeviceArray field;
   private final DeviceArray z;
   private final DeviceArray gradients;
+  private final Runnable firstForce;
   private final Recording step;
 
   private Vorticity(Device dev, int n, double side, double dt, double damping, boolean forced) {
@@ -54,7 +55,14 @@ public final class Vorticity {
     gradients = stack(DType.COMPLEX128, n / 2 + 1, "psiX", "psiY", "zX", "zY");
     scope.bind("nu", damping / (dt * Math.pow(2 * Math.pow(Math.PI * n / side, 2), 2)));
     Runnable rungeKutta = rungeKutta(dt);
-    Runnable stir = forced ? stirring(dt) : () -> {};
+    Runnable stir = forced ? stirring() : () -> {};
+    firstForce =
+        () -> {
+          scope.bind("memory", 0);
+          stir.run();
+          scope.bind("memory", Math.exp(-dt));
+        };
+    firstForce.run();
     step =
         dev.record(
             () -> {
@@ -82,6 +90,12 @@ public final class Vorticity {
   /** Fluid at rest, stirred at random around wavenumber 4. */
   public static Vorticity forced(Device dev, int n) {
     return new Vorticity(dev, n, 2 * Math.PI, 1.28 / n, 0.5, true);
+  }
+
+  /** Brings the fluid to rest, and draws a new force if it is stirred. */
+  public void restart() {
+    withGradients("z = 0; total = 0; w = 0").run();
+    firstForce.run();
   }
 
   public void advance(long steps) {
@@ -131,8 +145,8 @@ public final class Vorticity {
     };
   }
 
-  /** Sets the first force, and returns the step that lets it drift. */
-  private Runnable stirring(double dt) {
+  /** Returns the step that lets the force drift. */
+  private Runnable stirring() {
     scope.array("weights", DType.FLOAT64, n, n);
     scope.array("squares", DType.FLOAT64);
     scope
@@ -145,17 +159,12 @@ public final class Vorticity {
     spectrum("force");
     Fft unscaled = dev.fft(n, n).norm(Norm.NONE);
     Formula draw = scope.formula("noise = complex(randn(), randn()) * weights / sqrt(squares)");
-    Formula blend = scope.formula("force = a * force + sqrt(1 - a*a) * fresh");
-    Runnable stir =
-        () -> {
-          draw.run();
-          unscaled.inverse(noise);
-          fft.forward(noise.convertInto(field), fresh);
-          blend.run();
-        };
-    blend.bind("a", 0);
-    stir.run();
-    blend.bind("a", Math.exp(-dt));
-    return stir;
+    Formula blend = scope.formula("force = memory * force + sqrt(1 - memory * memory) * fresh");
+    return () -> {
+      draw.run();
+      unscaled.inverse(noise);
+      fft.forward(noise.convertInto(field), fresh);
+      blend.run();
+    };
   }
 }
