@@ -34,6 +34,7 @@
     <junit.version>6.1.3</junit.version>
     <jmh.version>1.37</jmh.version>
     <jtransforms.version>3.2</jtransforms.version>
+    <spark.version>4.0.2</spark.version>
   </properties>
 
   <build>
@@ -111,7 +112,7 @@
           <configuration>
             <java>
               <includes>
-                <include>src/main/java/**/*.java</include>
+                <include>src/*/java/**/*.java</include>
                 <include>java/io/**/*.java</include>
                 <include>cmake/*.java</include>
               </includes>
@@ -126,6 +127,14 @@
   </build>
 
   <profiles>
+    <!-- mvn -Pspark: no other command downloads Spark. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>java/cufft4j-spark</module>
+        <module>java/spark-example</module>
+      </modules>
+    </profile>
     <!-- mvn -Pstrict: warnings are errors, in C and Java, and Error Prone runs. -->
     <profile>
       <id>strict</id>

@@ -137,7 +137,14 @@ def taylor_green(row: Row) -> Model:
     return Model(runge_kutta(slope, 0.01), jnp.fft.rfftn(u, axes=axes), (), jax.jit(measures))
 
 
-MODELS = {"filter": filtering, "split": filtering, "dct": cosine, "turbulence": turbulence, "kdv": solitons, "taylorGreen": taylor_green}
+MODELS = {
+    "filter": filtering,
+    "split": filtering,
+    "dct": cosine,
+    "turbulence": turbulence,
+    "kdv": solitons,
+    "taylorGreen": taylor_green,
+}
 
 
 def prepare(row: Row) -> tuple[Model, Any, tuple[float, float]]:

@@ -91,7 +91,7 @@ def shifted_sum(x: Array, taps: Array) -> Array:
     """XLA makes one kernel of this, and unlike its convolution it keeps all of a float's digits."""
     padded = jnp.pad(x, [(k // 2, k // 2) for k in taps.shape])
     return sum(
-        taps[tap] * padded[tuple(slice(k - 1 - j, k - 1 - j + n) for j, k, n in zip(tap, taps.shape, x.shape))]
+        jnp.flip(taps)[tap] * padded[tuple(slice(j, j + n) for j, n in zip(tap, x.shape))]
         for tap in itertools.product(*map(range, taps.shape))
     )
 
@@ -127,7 +127,9 @@ def interpolation(row: Row) -> Work:
     def look_up(table: Array) -> Array:
         return ndimage.map_coordinates(table, points, prefilter=False, mode="mirror")
 
-    return Work((coefficients(x),), look_up) if row.operation == "cubic" else Work((x,), coefficients, None, look_up)
+    if row.operation == "cubic":
+        return Work((coefficients(x),), look_up)
+    return Work((x,), coefficients, None, look_up)
 
 
 def formula(row: Row) -> Work:
