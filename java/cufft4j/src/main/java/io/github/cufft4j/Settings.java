@@ -46,7 +46,7 @@ final class Settings {
 
   static boolean fuses() {
     String value = System.getProperty(FUSE, "").strip();
-    if (!value.matches("(?i)|true|false")) {
+    if (!value.isEmpty() && !value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
       throw new IllegalArgumentException(FUSE + ": needed true or false, given " + value);
     }
     return !value.equalsIgnoreCase("false");
