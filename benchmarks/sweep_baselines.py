@@ -205,7 +205,7 @@ def compile_ahead(name: str) -> Any:
 def fingerprint(result: Array) -> tuple[float, float]:
     flat = cp.ascontiguousarray(result).ravel()
     scalars = (flat.view(flat.real.dtype) if flat.dtype.kind == "c" else flat).astype("float64")
-    weights = pattern(1 << 25, 9, 64)[: scalars.size] - 0.75
+    weights = pattern(1 << 25, 9, 64)[: scalars.size] - 0.5
     return float(scalars @ weights), float(cp.linalg.norm(scalars))
 
 

@@ -71,8 +71,8 @@ static void transform(const Interpreter *state, const FusedNode *node, double co
         for (int64_t inner = 0; inner < lines->inner; inner++) {
           int64_t from = (outer * inputs + j) * lines->inner + inner;
           double complex *to = &out[(outer * outputs + k) * lines->inner + inner];
-          *to = (j ? *to : 0) + factor * CMPLX(argument(state, node, 0, from),
-                                               is_real ? 0 : argument(state, node, 1, from));
+          *to = (j ? *to : 0) + factor * (argument(state, node, 0, from) +
+                                          (is_real ? 0 : I * argument(state, node, 1, from)));
         }
       }
     }

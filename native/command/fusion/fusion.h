@@ -73,11 +73,11 @@ static inline size_t fusion_bytes(const Fusion *fusion) {
   return offsetof(Fusion, nodes) + (size_t)fusion->node_count * sizeof(FusedNode);
 }
 
-#define FOR_EACH_NODE(at, fusion)                            \
-  for (__typeof__(&(fusion)->nodes[0]) at = (fusion)->nodes; \
+#define FOR_EACH_NODE(at, fusion)                              \
+  for (__typeof__ (&(fusion)->nodes[0])(at) = (fusion)->nodes; \
        (at) < (fusion)->nodes + (fusion)->node_count; (at)++)
 #define FOR_EACH_ARGUMENT(k, node) \
-  for (int k = 0; (k) < NODE_ARGUMENTS && (node)->arguments[k] != NO_VALUE; (k)++)
+  for (int(k) = 0; (k) < NODE_ARGUMENTS && (node)->arguments[k] != NO_VALUE; (k)++)
 
 typedef union {
   const char *data;

@@ -21,7 +21,7 @@ SHARED bool axis_is_long_and_even(const TableAxis *axis) {
 SHARED_HOT double continued_sum(const Line *line, double sum, int64_t first, int64_t node,
                                 int side) {
   enum { AT_ONCE = 8 };
-  for (; (node - first) * side >= AT_ONCE - 1; first += AT_ONCE * side) {
+  for (; (node - first) * side >= AT_ONCE - 1; first += (int64_t)AT_ONCE * side) {
     double values[AT_ONCE];
     line_values(line, first, side, AT_ONCE, values);
     UNROLL for (int k = 0; k < AT_ONCE; k++) sum = values[k] + POLE * sum;
@@ -44,8 +44,9 @@ SHARED double second_coefficient(const Line *line, int side) {
 SHARED_COLD double running_sum(const Line *line, int64_t node, int side) {
   int64_t second = second_node(line, side);
   if (line->axis->periodic || (node - second) * side >= POLE_TERMS)
-    return continued_sum(line, 0, node - (POLE_TERMS - 1) * side, node, side);
-  double from_afar = continued_sum(line, 0, second + (POLE_TERMS - 1) * side, second, -side);
+    return continued_sum(line, 0, node - (int64_t)(POLE_TERMS - 1) * side, node, side);
+  double from_afar =
+      continued_sum(line, 0, second + (int64_t)(POLE_TERMS - 1) * side, second, -side);
   double at_second =
       second_coefficient(line, side) / ROOT_OF_3 + line_value(line, second) - from_afar;
   return continued_sum(line, at_second, second + side, node, side);
@@ -61,7 +62,7 @@ SHARED void finish_end(const Line *line, int side, Column out) {
   double end = 6 * (line_value(line, second) - here) + (here - inner) + here;
   double beyond = 6 * (line_value(line, second - side) - end) + (end - here) + end;
   ENTRY(out, second - side + 1) = end / EVEN_SCALE;
-  ENTRY(out, second - 2 * side + 1) = beyond / EVEN_SCALE;
+  ENTRY(out, second - side - side + 1) = beyond / EVEN_SCALE;
 }
 
 // Those that running sums give: all on a periodic axis, and else from the second node to the last

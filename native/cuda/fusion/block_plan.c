@@ -74,7 +74,7 @@ static double cost_of(const BlockPlan *plan, const Lines *lines, int wanted) {
 
 // Its core is 0 if none fits.
 static BlockPlan narrowest_plan(const Lines *lines, int wanted, int shared_bytes) {
-  BlockPlan best = {0};
+  BlockPlan best = {.held = 1};
   int core = core_length(lines);
   for (int held = 2; held <= MAX_HELD && core <= MAX_HELD * MAX_THREADS; held++) {
     if (core % held != 0 || core / held > MAX_THREADS) continue;
@@ -135,6 +135,7 @@ BlockPlan plan_blocks(const Fusion *fusion, int shared_bytes) {
   const Lines *lines = &fusion->lines;
   if (lines->family == FAMILY_NONE) return plan_flat(fusion);
   BlockPlan plan = narrowest_plan(lines, wanted_held(fusion), shared_bytes);
+  if (plan.core == 0) return plan;
   plan.is_sparse = plan.blocks * plan.threads <= FEW_THREADS;
   int64_t kept = bytes_kept(fusion, &plan);
   // Of four bytes each: for the transform, and for what is kept with a quarter to spare.

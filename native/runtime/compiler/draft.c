@@ -123,7 +123,7 @@ static int16_t rounded(Draft *draft, int16_t value, DType precision) {
 void draft_store(Draft *draft, Region region, Pair value) {
   Slot *slot = &draft->slots[word_of(draft, region)];
   slot->value.re = rounded(draft, value.re, dtype_real(region.dtype));
-  slot->value.im = rounded(draft, dtype_is_complex(region.dtype) ? value.im : NO_VALUE,
+  slot->value.im = rounded(draft, (int16_t)(dtype_is_complex(region.dtype) ? value.im : NO_VALUE),
                            dtype_real(region.dtype));
   slot->is_owed = slot->region.is_written = true;
 }

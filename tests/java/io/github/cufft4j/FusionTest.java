@@ -10,6 +10,7 @@ import static io.github.cufft4j.Numbers.upload;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.cufft4j.examples.Vorticity;
@@ -157,7 +158,7 @@ class FusionTest {
             () ->
                 IntStream.range(0, 5000)
                     .forEach(i -> add.bind("x", x.slice(0, 2 + i / 2 % 50)).run()));
-    assertEquals(16, dev.planCache().plansMade() - before, 16);
+    assertTrue(dev.planCache().plansMade() - before <= 32);
     assertContains(step.profile(1), "too many different kernels", "too late in a long recording");
     assertArrayEquals(
         IntStream.range(0, 100)

@@ -20,7 +20,10 @@ record SweepRow(
     List<Long> lengths) {
   private static final String PATTERN = "index(0) * (index(0) + 7919 * seed) % 1000003 / 1000003";
 
-  /** A weighted sum of a result's scalars, and their norm. */
+  /**
+   * A weighted sum of a result's scalars, and their norm. The weights average 0, so the sum is of
+   * the norm's size.
+   */
   record Fingerprint(double sum, double norm) {
     boolean matches(Fingerprint other, DType dtype) {
       double bound = norm * (dtype == DType.FLOAT32 ? 1e-4 : 1e-11);
@@ -91,7 +94,7 @@ record SweepRow(
   Fingerprint fingerprint(DeviceArray result) {
     boolean complex = result.dtype().isComplex();
     DeviceArray sums = dev.array(DType.FLOAT64, 2);
-    String weight = "(" + PATTERN + " - 0.75)";
+    String weight = "(" + PATTERN + " - 0.5)";
     String term =
         complex
             ? "re(x) * %s + im(x) * %s"
