@@ -37,7 +37,8 @@ bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error) {
   int64_t width = power_of_two_from(
       max64(LINE_BYTES / size, (int64_t)BLOCK_THREADS * job.passes[0].radix / job.length),
       BLOCK_THREADS);
-  while (width * size > 2 * SECTOR_BYTES && (width + 1) * size * job.length > gpu->shared_bytes / 4)
+  while (width * size > (int64_t)2 * SECTOR_BYTES &&
+         (width + 1) * size * job.length > gpu->shared_bytes / 4)
     width /= 2;
   while ((width + 1) * size * job.length > gpu->shared_bytes) width /= 2;
   job.column_bits = __builtin_ctzll((uint64_t)width);

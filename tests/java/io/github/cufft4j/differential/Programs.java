@@ -107,8 +107,7 @@ final class Programs {
     for (int axis : trial.axesInAnyOrder(lengths.length)) {
       int[] choices = large && trial.oneIn(2) ? LONG_LENGTHS : LENGTHS;
       // The neighbours suit the transforms of type 1, and others do not fuse.
-      long length =
-          choices[trial.below(choices.length)] + (trial.oneIn(5) ? trial.below(3) - 1 : 0);
+      int length = choices[trial.below(choices.length)] + (trial.oneIn(5) ? trial.below(3) - 1 : 0);
       lengths[axis] = length <= room ? length : Math.min(room, 4 + trial.below(3));
       room /= lengths[axis];
     }

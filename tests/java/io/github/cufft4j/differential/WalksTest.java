@@ -72,7 +72,7 @@ class WalksTest {
       Trial trial = new Trial(dev, seed);
       long[] shape = SHAPES[seed % SHAPES.length];
       long[] offsets = Arrays.stream(shape).map(trial::offset).toArray();
-      Boundary boundary = Boundary.values()[seed % 5];
+      Boundary boundary = List.of(Boundary.values()).get(seed % 5);
       Tensor x = trial.tensor(Tensor.type(trial.oneIn(2), false), shape);
       try (DeviceArray in = upload(dev, x.dtype(), x.values(), shape);
           DeviceArray out = upload(dev, x.dtype(), x.values(), shape)) {
