@@ -32,6 +32,8 @@
     <cufft4j.cuda.architectures></cufft4j.cuda.architectures>
     <cufft4j.werror>OFF</cufft4j.werror>
     <junit.version>6.1.3</junit.version>
+    <javacpp.version>1.5.13</javacpp.version>
+    <javacpp.cuda.version>13.1-9.19-${javacpp.version}</javacpp.cuda.version>
     <jmh.version>1.37</jmh.version>
     <jtransforms.version>3.2</jtransforms.version>
     <spark.version>4.0.2</spark.version>

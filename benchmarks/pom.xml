@@ -12,8 +12,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <javacpp.version>1.5.13</javacpp.version>
-    <javacpp.cuda.version>13.1-9.19-${javacpp.version}</javacpp.cuda.version>
   </properties>
 
   <dependencies>

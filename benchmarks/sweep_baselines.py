@@ -7,12 +7,13 @@ array in row-major order, as cufft4j's are.
 
 import itertools
 import math
+import multiprocessing
 import os
 import statistics
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -26,6 +27,7 @@ from cupyx.scipy import fft, ndimage
 Array = Any
 Shape = tuple[int, ...]
 MODULUS = 1000003
+PROCESSES = 10
 
 
 class Row(NamedTuple):
@@ -243,16 +245,34 @@ def start_jax() -> None:
     jax.config.update("jax_default_matmul_precision", "highest")
 
 
-def main() -> None:
+compilations: dict[str, Future[Any]] = {}
+
+
+def prepare(names: list[str]) -> None:
     start_jax()
-    names = sys.argv[1:]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        compilations = [pool.submit(compile_ahead, name) for name in names]
-    for name, compilation in zip(names, compilations):
+    with ThreadPoolExecutor(2) as pool:
+        compilations.update({name: pool.submit(compile_ahead, name) for name in names})
+    cp.get_default_memory_pool().free_all_blocks()
+
+
+def measure_prepared() -> None:
+    for name, compilation in compilations.items():
         try:
             print(name, *measure(name, compilation.result()), flush=True)
         except Exception as failure:
             print(name, "failed:", repr(failure), file=sys.stderr)
+
+
+def main() -> None:
+    """Compiling takes minutes in one Python process. Several share it, and then take turns to measure."""
+    names = sys.argv[1:]
+    count = min(PROCESSES, len(names))
+    workers = [ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) for _ in range(count)]
+    for preparation in [worker.submit(prepare, names[i::count]) for i, worker in enumerate(workers)]:
+        preparation.result()
+    for worker in workers:
+        with worker:
+            worker.submit(measure_prepared).result()
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
-# Finds the CUDA Toolkit and defines add_cuda_backend. Only nvcc and the static runtime are needed.
+# Finds the CUDA Toolkit and defines add_cuda_backend. Only nvcc and cuda.h are needed.
 if(CUFFT4J_CUDA)
   if(CMAKE_CUDA_COMPILER)
     set(NVCC "${CMAKE_CUDA_COMPILER}")
   endif()
-  find_program(NVCC nvcc HINTS "$ENV{CUDA_HOME}/bin" PATHS /usr/local/cuda/bin)
+  find_program(NVCC nvcc HINTS "$ENV{CUDA_HOME}/bin" PATHS /usr/local/cuda/bin NO_CMAKE_FIND_ROOT_PATH)
 endif()
 
 # Machine code runs on later GPUs of its family, so the first of each will do. PTX serves those to come.
@@ -34,13 +34,11 @@ if(CUFFT4J_CUDA AND NVCC)
   endif()
   # nvcc knows where its toolkit lies, however it is linked or wrapped.
   execute_process(COMMAND "${NVCC}" --dryrun -x cu -c /dev/null ERROR_VARIABLE settings)
-  string(REGEX MATCHALL "\"-[IL][^\"]+" folders "${settings}")
+  string(REGEX MATCHALL "\"-I[^\"]+" folders "${settings}")
   list(TRANSFORM folders REPLACE "^...(.*)" "\\1")
-  find_path(CUDA_INCLUDE cuda_runtime_api.h HINTS ${folders} REQUIRED)
-  find_library(CUDART_STATIC cudart_static HINTS ${folders} REQUIRED)
-  add_library(cuda_runtime INTERFACE)
-  target_include_directories(cuda_runtime SYSTEM INTERFACE "${CUDA_INCLUDE}")
-  target_link_libraries(cuda_runtime INTERFACE "${CUDART_STATIC}" Threads::Threads rt ${CMAKE_DL_LIBS})
+  find_path(CUDA_INCLUDE cuda.h HINTS ${folders} REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+  add_library(cuda_headers INTERFACE)
+  target_include_directories(cuda_headers SYSTEM INTERFACE "${CUDA_INCLUDE}")
   message(STATUS "cufft4j: building for CPU and GPU, with ${NVCC} (${CMAKE_CUDA_ARCHITECTURES})")
 elseif(CUFFT4J_CUDA AND NOT CUFFT4J_CUDA STREQUAL "AUTO")
   message(FATAL_ERROR "CUFFT4J_CUDA is ${CUFFT4J_CUDA}, but nvcc is neither on the PATH nor under CUDA_HOME.")
@@ -101,13 +99,18 @@ function(embed_kernels module host)
       list(APPEND flags -gencode=arch=compute_${source},code=compute_${source})
     endif()
   endforeach()
-  set(fatbin "${CMAKE_BINARY_DIR}/generated/${module}.fatbin")
-  file(CONFIGURE OUTPUT generated/kernels.flags CONTENT "${flags}")
-  add_custom_command(OUTPUT "${fatbin}"
-    COMMAND "${NVCC}" ${flags} -MD -MF "${fatbin}.d" -o "${fatbin}" "${PROJECT_SOURCE_DIR}/native/cuda/kernels/${module}.cu"
-    DEPENDS "${CMAKE_BINARY_DIR}/generated/kernels.flags" DEPFILE "${fatbin}.d" VERBATIM)
+  if(CUFFT4J_KERNELS)
+    set(folder "${CUFFT4J_KERNELS}/generated")
+  else()
+    set(folder "${CMAKE_BINARY_DIR}/generated")
+    set(fatbin "${folder}/${module}.fatbin")
+    file(CONFIGURE OUTPUT generated/kernels.flags CONTENT "${flags}")
+    add_custom_command(OUTPUT "${fatbin}"
+      COMMAND "${NVCC}" ${flags} -MD -MF "${fatbin}.d" -o "${fatbin}" "${PROJECT_SOURCE_DIR}/native/cuda/kernels/${module}.cu"
+      DEPENDS "${folder}/kernels.flags" DEPFILE "${fatbin}.d" VERBATIM)
+  endif()
   set_source_files_properties(${host} PROPERTIES
-    OBJECT_DEPENDS "${fatbin}" COMPILE_OPTIONS "-Wa,-I${CMAKE_BINARY_DIR}/generated")
+    OBJECT_DEPENDS "${folder}/${module}.fatbin" COMPILE_OPTIONS "-Wa,-I${folder}")
 endfunction()
 
 function(add_cuda_backend target)
@@ -118,7 +121,7 @@ function(add_cuda_backend target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/cuda/*.c)
   list(FILTER sources EXCLUDE REGEX "/absent\\.c$")
   target_sources(${target} PRIVATE ${sources})
-  target_link_libraries(${target} PRIVATE cuda_runtime)
+  target_link_libraries(${target} PRIVATE cuda_headers)
   string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
   list(REMOVE_DUPLICATES architectures)
   list(JOIN architectures " " architectures)

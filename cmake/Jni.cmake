@@ -1,13 +1,15 @@
 # The JDK's headers, as the target jni_headers. FindJNI would also demand AWT, which headless JDKs lack.
-find_program(JAVAC javac)
+find_program(JAVAC javac NO_CMAKE_FIND_ROOT_PATH)
 if(JAVAC)
   file(REAL_PATH "${JAVAC}" javac_path)
   cmake_path(GET javac_path PARENT_PATH jdk_bin)
 endif()
-find_path(JNI_INCLUDE jni.h HINTS "${JAVA_HOME}/include" "$ENV{JAVA_HOME}/include" "${jdk_bin}/../include")
+find_path(JNI_INCLUDE jni.h HINTS "${JAVA_HOME}/include" "$ENV{JAVA_HOME}/include" "${jdk_bin}/../include"
+  NO_CMAKE_FIND_ROOT_PATH)
 if(NOT JNI_INCLUDE)
   message(FATAL_ERROR "jni.h was not found. Install a JDK (17 or later) or set JAVA_HOME.")
 endif()
+# Linux's jni_md.h gives the right types on 64-bit Windows too.
 add_library(jni_headers INTERFACE)
 target_include_directories(jni_headers SYSTEM INTERFACE "${JNI_INCLUDE}" "${JNI_INCLUDE}/linux")
 

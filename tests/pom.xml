@@ -43,6 +43,27 @@
       <version>3.6.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- Plays another CUDA library. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${javacpp.cuda.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${javacpp.cuda.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
     <!-- Runs the tests on a host without Maven. -->
     <dependency>
       <groupId>org.junit.platform</groupId>

@@ -19,7 +19,7 @@ MAY_INCLUDE = {
 }
 STANDARD_C = "float inttypes limits math stdarg stdatomic stdbool stddef stdint stdio stdlib string tgmath"
 SYSTEM_HEADERS = {*STANDARD_C.split(), "emmintrin", "immintrin"}
-OWN_SYSTEM_HEADERS = {"cuda": {"cuda", "cuda_pipeline_primitives", "cuda_runtime_api"}, "jni": {"jni"}}
+OWN_SYSTEM_HEADERS = {"cuda": {"cuda", "cuda_pipeline_primitives"}, "jni": {"jni"}}
 
 
 def module_of(path: str) -> str:

@@ -1,5 +1,6 @@
 // cuFFT called from C, with buffers and plan reused: on resident data, through pinned memory, and
 // as a plain binding would call it. Only the loading of cuFFT is shared with the library.
+#include <cuda_runtime_api.h>
 #include <jni.h>
 
 #include "cuda/loader/cufft_library.h"
@@ -14,7 +15,8 @@ static void *in, *out, *pinned_in, *pinned_out;
 static Error error;
 
 static bool cuda_ok(cudaError_t result) {
-  return gpu_check(result, "running a baseline", &error);
+  return result == cudaSuccess ||
+         FAIL(&error, STATUS_DEVICE_FAILED, "%s", cudaGetErrorString(result));
 }
 
 static bool cufft_ok(CufftResult result) {

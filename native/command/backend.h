@@ -67,6 +67,11 @@ typedef struct {
   // nest.
   bool (*mark)(Backend *backend, const WholeTransform *whole, Error *error);
 
+  // Optional, both or neither, for other libraries: the main queue as they know it, and whether
+  // memory of theirs is as good as this back end's own.
+  void *(*queue_handle)(Backend *backend);
+  bool (*check_foreign)(Backend *backend, const void *memory, int64_t bytes, Error *error);
+
   // Optional: commands bundled so that they can be queued at once. NULL with no error means that
   // they must be run one by one. With `loops`, the graph is for `replay_until`.
   void *(*capture)(Backend *backend, const Command *commands, int64_t count, bool loops,

@@ -18,6 +18,12 @@ bool inventory_set_folders(const char *folders, const char *cache, Error *error)
   return true;
 }
 
+bool inventory_wants_toolkit(int major, int minor) {
+  return false;
+}
+
+void inventory_add_toolkit(const char *folder) {}
+
 int inventory_count_gpus(Error *error) {
   explain(error);
   return 0;

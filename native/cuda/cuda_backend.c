@@ -20,14 +20,13 @@ static Stream *or_main(Backend *backend, Stream *stream) {
 
 static bool init_stream(Stream *stream, Error *error) {
   const char *doing = "creating a stream";
-  return gpu_check(cudaStreamCreateWithFlags(&stream->stream, cudaStreamNonBlocking), doing,
-                   error) &&
-         gpu_check(cudaEventCreateWithFlags(&stream->event, cudaEventDisableTiming), doing, error);
+  return gpu_check(driver.create_stream(&stream->stream, CU_STREAM_NON_BLOCKING), doing, error) &&
+         gpu_check(driver.create_event(&stream->event, CU_EVENT_DISABLE_TIMING), doing, error);
 }
 
 static void clear_stream(Stream *stream) {
-  if (stream->event) cudaEventDestroy(stream->event);
-  if (stream->stream) cudaStreamDestroy(stream->stream);
+  if (stream->event) driver.destroy_event(stream->event);
+  if (stream->stream) driver.destroy_stream(stream->stream);
 }
 
 static void clear_streams(Gpu *gpu) {
@@ -39,7 +38,7 @@ static void destroy(Backend *backend) {
   ThreadState saved;
   if (gpu_enter_idle(backend, &saved)) {
     clear_streams((Gpu *)backend);
-    if (((Gpu *)backend)->loop) cudaFree(((Gpu *)backend)->loop);
+    if (((Gpu *)backend)->loop) driver.release(address_of(((Gpu *)backend)->loop));
     gpu_leave(saved);
   }
   semaphore_destroy(&((Gpu *)backend)->queue_released);
@@ -48,11 +47,11 @@ static void destroy(Backend *backend) {
 
 static void *allocate(Backend *backend, int64_t bytes, Error *error) {
   void *memory = NULL;
-  cudaError_t result = cudaMalloc(&memory, (size_t)bytes);
+  CUresult result = driver_allocate(&memory, (size_t)bytes);
   size_t free_bytes = 0;
   size_t total_bytes = 0;
-  if (result == cudaErrorMemoryAllocation &&
-      cudaMemGetInfo(&free_bytes, &total_bytes) == cudaSuccess) {
+  if (result == CUDA_ERROR_OUT_OF_MEMORY &&
+      driver.free_memory(&free_bytes, &total_bytes) == CUDA_SUCCESS) {
     error_set(error, STATUS_OUT_OF_MEMORY,
               "out of memory on %s: needed %" PRId64 " bytes, with %zu of %zu free", backend->name,
               bytes, free_bytes, total_bytes);
@@ -61,7 +60,7 @@ static void *allocate(Backend *backend, int64_t bytes, Error *error) {
 }
 
 static bool wait_for(Backend *backend, Stream *stream, Error *error) {
-  return gpu_check(cudaStreamSynchronize(or_main(backend, stream)->stream), "running queued work",
+  return gpu_check(driver.synchronize(or_main(backend, stream)->stream), "running queued work",
                    error);
 }
 
@@ -69,7 +68,7 @@ static void release(Backend *backend, void *memory) {
   Error ignored = {0};
   ThreadState saved;
   if (!gpu_enter_idle(backend, &saved)) return;
-  gpu_check(cudaFree(memory), "freeing memory", &ignored);
+  gpu_check(driver.release(address_of(memory)), "freeing memory", &ignored);
   gpu_leave(saved);
 }
 
@@ -77,15 +76,16 @@ static void *allocate_pinned(Backend *backend, int64_t bytes, Error *error) {
   void *memory = NULL;
   char doing[64];
   (void)snprintf(doing, sizeof doing, "pinning %" PRId64 " bytes", bytes);
-  unsigned flags = cudaHostAllocPortable | cudaHostAllocMapped;
-  return gpu_check(cudaHostAlloc(&memory, (size_t)bytes, flags), doing, error) ? memory : NULL;
+  unsigned flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP;
+  return gpu_check(driver.allocate_pinned(&memory, (size_t)bytes, flags), doing, error) ? memory
+                                                                                        : NULL;
 }
 
 static void release_pinned(void *context, void *memory) {
   Error ignored = {0};
   ThreadState saved;
   if (!gpu_enter(context, &saved, &ignored)) return;
-  gpu_check(cudaFreeHost(memory), "freeing pinned memory", &ignored);
+  gpu_check(driver.release_pinned(memory), "freeing pinned memory", &ignored);
   gpu_leave(saved);
 }
 
@@ -104,16 +104,16 @@ static Stream *open_stream(Backend *backend, Error *error) {
 static bool follow(Backend *backend, Stream *stream, Stream *leader, Error *error) {
   const char *doing = "ordering streams";
   leader = or_main(backend, leader);
-  return gpu_check(cudaEventRecord(leader->event, leader->stream), doing, error) &&
-         gpu_check(cudaStreamWaitEvent(or_main(backend, stream)->stream, leader->event, 0), doing,
+  return gpu_check(driver.record_event(leader->event, leader->stream), doing, error) &&
+         gpu_check(driver.await_event(or_main(backend, stream)->stream, leader->event, 0), doing,
                    error);
 }
 
 static bool copy(Backend *backend, Stream *stream, void *to, const void *from, int64_t bytes,
                  Error *error) {
-  return gpu_check(
-      cudaMemcpyAsync(to, from, (size_t)bytes, cudaMemcpyDefault, or_main(backend, stream)->stream),
-      "copying", error);
+  return gpu_check(driver.copy(address_of(to), address_of(from), (size_t)bytes,
+                               or_main(backend, stream)->stream),
+                   "copying", error);
 }
 
 #define RUN_ON_GPU(KIND, Type, name) \
@@ -128,18 +128,22 @@ static bool run(Backend *backend, const Command *command, Error *error) {
 static bool time_commands(Backend *backend, const Command *commands, int64_t count,
                           double *microseconds, Error *error) {
   const char *doing = "timing a kernel";
-  cudaEvent_t events[2] = {NULL, NULL};
+  CUevent events[2] = {NULL, NULL};
   float milliseconds = 0;
-  bool ok = gpu_check(cudaEventCreate(&events[0]), doing, error) &&
-            gpu_check(cudaEventCreate(&events[1]), doing, error) &&
-            gpu_check(cudaEventRecord(events[0], gpu_queue(backend)), doing, error) &&
+  bool ok = gpu_check(driver.create_event(&events[0], CU_EVENT_DEFAULT), doing, error) &&
+            gpu_check(driver.create_event(&events[1], CU_EVENT_DEFAULT), doing, error) &&
+            gpu_check(driver.record_event(events[0], gpu_queue(backend)), doing, error) &&
             backend_run_all(backend, commands, count, error) &&
-            gpu_check(cudaEventRecord(events[1], gpu_queue(backend)), doing, error) &&
+            gpu_check(driver.record_event(events[1], gpu_queue(backend)), doing, error) &&
             wait_for(backend, NULL, error) &&
-            gpu_check(cudaEventElapsedTime(&milliseconds, events[0], events[1]), doing, error);
-  for (int i = 0; i < 2 && events[i]; i++) cudaEventDestroy(events[i]);
+            gpu_check(driver.time_between(&milliseconds, events[0], events[1]), doing, error);
+  for (int i = 0; i < 2 && events[i]; i++) driver.destroy_event(events[i]);
   *microseconds = 1000.0 * milliseconds;
   return ok;
+}
+
+static void *queue_handle(Backend *backend) {
+  return gpu_queue(backend);
 }
 
 static const BackendOps OPS = {
@@ -162,6 +166,8 @@ static const BackendOps OPS = {
     .plan_fusion = gpu_plan_fusion,
     .refuse_lines = gpu_refuse_lines,
     .time = time_commands,
+    .queue_handle = queue_handle,
+    .check_foreign = gpu_check_foreign,
     .capture = gpu_capture,
     .replay = gpu_replay,
     .replay_until = gpu_replay_until,
@@ -169,9 +175,8 @@ static const BackendOps OPS = {
 };
 
 static bool check_kernels(const Gpu *gpu, Error *error) {
-  cudaError_t result = (cudaError_t)load_kernels();
-  if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorInvalidDeviceFunction ||
-      result == cudaErrorUnsupportedPtxVersion) {
+  CUresult result = load_kernels();
+  if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
     error_set(error, STATUS_DEVICE_FAILED,
               "this build of cufft4j has no code for %s, whose architecture is %d. Rebuild it "
               "without -Dcufft4j.cuda.architectures, or with a newer CUDA Toolkit.",
@@ -200,14 +205,15 @@ static bool start(void *context, Error *error) {
                                       .command_cost = LAUNCH_COST}};
   (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", facts.name);
   semaphore_init(&gpu->queue_released);
+  gpu->handle = facts.handle;
   gpu->multiprocessors = facts.multiprocessors;
   gpu->architecture = facts.architecture;
   gpu->shared_bytes = facts.shared_bytes;
   gpu->has_slow_doubles = facts.floats_per_double > 4;
-  // The primary context is the one that other libraries share. It is kept, as the runtime would.
+  // The primary context is the one that other libraries share. It is kept for good.
   CUcontext primary = NULL;
   ThreadState saved;
-  if (!gpu_check_driver(driver.retain_context(&primary, facts.handle), "starting the GPU", error) ||
+  if (!gpu_check(driver.retain_context(&primary, facts.handle), "starting the GPU", error) ||
       !gpu_enter(primary, &saved, error))
     return false;
   gpu->base.context = primary;

@@ -1,12 +1,12 @@
 #include "cuda/formula_reach_source.h"
 
-void write_arguments(FILE *out, const Instruction *instruction) {
+void write_arguments(Text *out, const Instruction *instruction) {
   for (int k = 0; k < MAX_ARGUMENTS && instruction->arguments[k] != NO_VALUE; k++)
     WRITE("%sv%d", k ? ", " : "", instruction->arguments[k]);
   WRITE(")");
 }
 
-void write_reach(FILE *out, const Program *program, const Instruction *instruction) {
+void write_reach(Text *out, const Program *program, const Instruction *instruction) {
   const Signature *signature = &program->signature;
   int name = instruction->number;
   const Binding *binding = &signature->bindings[name];
@@ -35,7 +35,7 @@ void write_reach(FILE *out, const Program *program, const Instruction *instructi
   }
 }
 
-static void write_sink(FILE *out, const Signature *signature, int name) {
+static void write_sink(Text *out, const Signature *signature, int name) {
   const Binding *binding = &signature->bindings[name];
   const char *real = cuda_type(dtype_real((DType)binding->dtype));
   if (!binding->tallied) {
@@ -49,13 +49,13 @@ static void write_sink(FILE *out, const Signature *signature, int name) {
   WRITE("};\n");
 }
 
-static void write_for_tallies(FILE *out, const Signature *signature, const char *method) {
+static void write_for_tallies(Text *out, const Signature *signature, const char *method) {
   for (int name = 0; name < MAX_FORMULA_NAMES; name++) {
     if (signature->bindings[name].tallied) WRITE("sink%d.%s();\n", name, method);
   }
 }
 
-void write_addition_members(FILE *out, const Program *program) {
+void write_addition_members(Text *out, const Program *program) {
   const Signature *signature = &program->signature;
   const char *barrier = signature->tally_share ? "__syncthreads();\n" : "";
   bool has_sink[MAX_FORMULA_NAMES] = {false};

@@ -1,7 +1,6 @@
 #include "cuda/formula_source.h"
 
 #include "cuda/formula_reach_source.h"
-#include "os/files.h"
 
 static const Binding *binding_of(const Program *program, const Instruction *instruction) {
   return &program->signature.bindings[instruction->number];
@@ -46,12 +45,12 @@ int formula_depth(const Program *program) {
              : (int)clamp64(64 / bytes, 1, program->reductions ? 16 : 8);
 }
 
-static void write_array(FILE *out, const Program *program, const Instruction *access) {
+static void write_array(Text *out, const Program *program, const Instruction *access) {
   WRITE("((%s *)a.words[%d].data)", cuda_type((DType)binding_of(program, access)->dtype),
         access->number);
 }
 
-static void write_axis(FILE *out, const Program *program, const Instruction *load, int axis) {
+static void write_axis(Text *out, const Program *program, const Instruction *load, int axis) {
   const Signature *signature = &program->signature;
   unsigned varying = binding_of(program, load)->axes;
   if (!((varying >> axis) & 1)) {
@@ -68,13 +67,13 @@ static void write_axis(FILE *out, const Program *program, const Instruction *loa
 }
 
 // The marching axis comes last, so that the others' sum leaves the loop.
-static void write_source(FILE *out, const Program *program, const Instruction *load) {
+static void write_source(Text *out, const Program *program, const Instruction *load) {
   int rank = program->signature.rank;
   WRITE("Source<Index, (Boundary)%d> source; ", program->signature.boundary);
   for (int i = 1; i <= rank; i++) write_axis(out, program, load, (marching_axis(rank) + i) % rank);
 }
 
-static void write_load(FILE *out, const Program *program, const Instruction *load) {
+static void write_load(Text *out, const Program *program, const Instruction *load) {
   if (binding_of(program, load)->kind == BOUND_SCALAR) {
     WRITE("a.words[%d].value", load->number);
   } else if (load->phase != PHASE_ELEMENT) {
@@ -91,7 +90,7 @@ static void write_load(FILE *out, const Program *program, const Instruction *loa
   }
 }
 
-static void write_value(FILE *out, const Program *program, const Instruction *instruction,
+static void write_value(Text *out, const Program *program, const Instruction *instruction,
                         const char *type) {
   int number = instruction->number;
 
@@ -131,7 +130,7 @@ static void write_value(FILE *out, const Program *program, const Instruction *in
   }
 }
 
-static void write_store(FILE *out, const Program *program, const Instruction *store) {
+static void write_store(Text *out, const Program *program, const Instruction *store) {
   DType dtype = (DType)binding_of(program, store)->dtype;
   write_array(out, program, store);
   if (dtype_is_complex(dtype)) {
@@ -141,7 +140,7 @@ static void write_store(FILE *out, const Program *program, const Instruction *st
   }
 }
 
-static void write_phase(FILE *out, const Program *program, Phase phase) {
+static void write_phase(Text *out, const Program *program, Phase phase) {
   for (int i = 0; i < program->count; i++) {
     const Instruction *instruction = &program->instructions[i];
     const char *type = cuda_type(program_precision(program, instruction));
@@ -164,7 +163,7 @@ static void write_phase(FILE *out, const Program *program, Phase phase) {
   }
 }
 
-static void write_dense_loads(FILE *out, const Program *program) {
+static void write_dense_loads(Text *out, const Program *program) {
   uint64_t names = dense_names(program);
   // What is read once must not push the targets of additions out of the cache.
   bool streams = false;
@@ -185,7 +184,7 @@ static void write_dense_loads(FILE *out, const Program *program) {
   WRITE("}; }\n");
 }
 
-static void write_class(FILE *out, const Program *program) {
+static void write_class(Text *out, const Program *program) {
   const Signature *signature = &program->signature;
   WRITE("struct F {\nusing Index = %s;\n", signature->wide ? "int64_t" : "uint32_t");
   WRITE("using Offset = %s;\n", signature->wide ? "int64_t" : "int");
@@ -214,9 +213,8 @@ static void write_class(FILE *out, const Program *program) {
 }
 
 char *formula_source(const Program *program, Error *error) {
-  TextWriter writer;
-  if (!text_open(&writer, error)) return NULL;
-  FILE *out = writer.stream;
+  Text text = {0};
+  Text *out = &text;
   int tables = program->signature.tables;
   WRITE("#define MAX_FORMULA_WORDS %d\n", program->signature.words);
   bool reaches = false;
@@ -233,5 +231,5 @@ char *formula_source(const Program *program, Error *error) {
         kernel, tables ? ", const __grid_constant__ Tables t" : "", kernel,
         tables ? "t.items" : "nullptr");
   }
-  return text_close(&writer, error);
+  return text_finish(&text, error);
 }

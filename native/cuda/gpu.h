@@ -1,29 +1,29 @@
 // What the files of the GPU back end share.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include "command/backend.h"
+#include "cuda/loader/driver.h"
 #include "os/large_stack.h"
 #include "os/thread.h"
 
 struct Stream {
-  cudaStream_t stream;
-  cudaEvent_t event;
+  CUstream stream;
+  CUevent event;
 };
 
 // A graph in which each node follows the one before.
 typedef struct {
-  cudaGraph_t graph;
-  cudaGraphNode_t last;
+  CUgraph graph;
+  CUgraphNode last;
 } GraphChain;
 
 // The first arguments of any CUDA function that adds a node.
 #define NEXT_IN_CHAIN(chain) \
-  &(chain)->last, (chain)->graph, &(cudaGraphNode_t){(chain)->last}, (chain)->last != NULL
+  &(chain)->last, (chain)->graph, &(CUgraphNode){(chain)->last}, (chain)->last != NULL
 
 typedef struct {
   Backend base;
+  CUdevice handle;
   GraphChain *chain;  // if set, work goes there and not onto the queue
   Stream main;
   Stream capture;
@@ -33,17 +33,13 @@ typedef struct {
   bool has_slow_doubles, products_run_backwards;
 } Gpu;
 
-static inline cudaStream_t gpu_queue(const Backend *backend) {
+static inline CUstream gpu_queue(const Backend *backend) {
   return ((const Gpu *)backend)->main.stream;
 }
 
 // `doing` completes "CUDA failed while ...".
-bool gpu_check(cudaError_t result, const char *doing, Error *error);
-// The driver and the runtime number their errors alike.
-static inline bool gpu_check_driver(unsigned result, const char *doing, Error *error) {
-  return gpu_check((cudaError_t)result, doing, error);
-}
-bool gpu_error_is_fatal(cudaError_t result);
+bool gpu_check(CUresult result, const char *doing, Error *error);
+bool gpu_error_is_fatal(CUresult result);
 // Fails once any call has met an error that lasts until the process ends.
 bool gpu_check_alive(Error *error);
 
@@ -64,6 +60,8 @@ void *gpu_capture(Backend *backend, const Command *commands, int64_t count, bool
 bool gpu_replay(Backend *backend, void *graph, Error *error);
 bool gpu_replay_until(Backend *backend, void *graph, Loop *loop, Error *error);
 void gpu_destroy_graph(Backend *backend, void *graph);
+
+bool gpu_check_foreign(Backend *backend, const void *memory, int64_t bytes, Error *error);
 
 bool gpu_enter(void *context, ThreadState *saved, Error *error);
 void gpu_leave(ThreadState saved);

@@ -1,10 +1,9 @@
 // The calling thread may belong to another CUDA library too, so it gets back what it had.
 #include "cuda/gpu.h"
-#include "cuda/loader/driver.h"
 
 // In the default mode, allocating or waiting would break a capture that any other thread is making.
 bool gpu_enter(void *context, ThreadState *saved, Error *error) {
-  if (!gpu_check_driver(driver.push_context(context), "selecting the GPU", error)) return false;
+  if (!gpu_check(driver.push_context(context), "selecting the GPU", error)) return false;
   CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
   driver.exchange_capture_mode(&mode);
   *saved = (ThreadState)mode;
@@ -21,7 +20,7 @@ void gpu_leave(ThreadState saved) {
 bool gpu_enter_idle(Backend *backend, ThreadState *saved) {
   Error ignored = {0};
   if (!gpu_enter(backend->context, saved, &ignored)) return false;
-  gpu_check(cudaStreamSynchronize(gpu_queue(backend)), "running queued work", &ignored);
+  gpu_check(driver.synchronize(gpu_queue(backend)), "running queued work", &ignored);
   return true;
 }
 

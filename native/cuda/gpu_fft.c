@@ -12,14 +12,14 @@
 typedef struct {
   CufftHandle handle;
   void *work;
-  cudaStream_t stream;
+  CUstream stream;
 } GpuPlan;
 
 static bool check(const Backend *backend, CufftResult result, const char *doing, Error *error) {
   if (result == CUFFT_DONE) return true;
   // cuFFT hides the CUDA error behind its own, and that one may be fatal.
   Error hidden = {0};
-  gpu_check(cudaStreamQuery(gpu_queue(backend)), doing, &hidden);
+  gpu_check(driver.query_stream(gpu_queue(backend)), doing, &hidden);
   return gpu_check_alive(error) && cufft_fail(result, doing, error);
 }
 
@@ -27,7 +27,7 @@ static bool check(const Backend *backend, CufftResult result, const char *doing,
 static bool check_planning(const Backend *backend, CufftResult result, Error *error) {
   size_t free_bytes = 0;
   size_t total_bytes = 0;
-  if (result != CUFFT_DONE && cudaMemGetInfo(&free_bytes, &total_bytes) == cudaSuccess &&
+  if (result != CUFFT_DONE && driver.free_memory(&free_bytes, &total_bytes) == CUDA_SUCCESS &&
       free_bytes < AMPLE_PLANNING_BYTES) {
     return FAIL(error, STATUS_OUT_OF_MEMORY,
                 "out of memory on %s: cuFFT cannot plan with %zu of %zu bytes free (code %d)",
@@ -51,7 +51,7 @@ static bool fill_plan(const Backend *backend, const FftPass *pass, GpuPlan *plan
                              pass->outer * pass->inner, work_bytes),
              error) &&
          // Planning uploads tables on the default stream, which ours does not wait for.
-         gpu_check(cudaStreamSynchronize(cudaStreamLegacy), "planning", error);
+         gpu_check(driver.synchronize(CU_STREAM_LEGACY), "planning", error);
 }
 
 static void destroy_plan(Backend *backend, void *handle) {

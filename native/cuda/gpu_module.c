@@ -27,11 +27,10 @@ static bool compile(void *context, Error *error) {
   Compilation *job = context;
   const char *doing = "loading a compiled kernel";
   char *code = nvrtc_compile(job->source, job->gpu->architecture, &job->size, error);
-  bool ok = code && gpu_check_driver(driver.load_module(&job->loaded->module, code), doing, error);
+  bool ok = code && gpu_check(driver.load_module(&job->loaded->module, code), doing, error);
   for (int i = 0; ok && i < MODULE_KERNELS && job->names[i]; i++)
-    ok = gpu_check_driver(
-        driver.find_kernel(&job->loaded->kernels[i], job->loaded->module, job->names[i]), doing,
-        error);
+    ok = gpu_check(driver.find_kernel(&job->loaded->kernels[i], job->loaded->module, job->names[i]),
+                   doing, error);
   free(code);
   return ok;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cuda/gpu.h"
-#include "cuda/loader/driver.h"
 
 enum { MODULE_KERNELS = 2 };
 

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "formula/program.h"
 
-// A failed write is noticed once, when the stream is closed.
-#define WRITE(...) ((void)fprintf(out, __VA_ARGS__))
+#define WRITE(...) text_add(out, __VA_ARGS__)
 
 static inline const char *cuda_type(DType dtype) {
   static const char *const names[] = {"float", "double", "float2", "double2"};
@@ -23,7 +22,7 @@ static inline const char *operation_name(int op) {
   return names[op];
 }
 
-static inline void write_constant(FILE *out, double value) {
+static inline void write_constant(Text *out, double value) {
   uint64_t bits;
   memcpy(&bits, &value, sizeof bits);
   WRITE("__longlong_as_double(0x%" PRIx64 "ULL)", bits);

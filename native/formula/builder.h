@@ -1,8 +1,8 @@
 // Emits instructions, and spells out complex arithmetic in real ones.
 #pragma once
 
+#include "base/set.h"
 #include "formula/program.h"
-#include "os/set.h"
 
 typedef struct {
   Program *program;

@@ -26,6 +26,18 @@ void native_cudaSetFolders(JNIEnv *env, jclass type, jbyteArray toolkit_bytes,
   shim_throw(env, &error);
 }
 
+jboolean native_cudaWantsToolkit(JNIEnv *env, jclass type, jint major, jint minor) {
+  return inventory_wants_toolkit(major, minor);
+}
+
+void native_cudaAddToolkit(JNIEnv *env, jclass type, jbyteArray bytes) {
+  NEW_ERROR(error);
+  char *folder = path_of(env, bytes, &error);
+  if (folder) inventory_add_toolkit(folder);
+  free(folder);
+  shim_throw(env, &error);
+}
+
 jint native_cudaCountGpus(JNIEnv *env, jclass type) {
   NEW_ERROR(error);
   int count = inventory_count_gpus(&error);

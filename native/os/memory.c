@@ -1,15 +1,13 @@
 #include "os/memory.h"
-#include "os/thread.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#define ALIGNMENT 64
+#include "os/system.h"
+#include "os/thread.h"
+
 #define PAGE (4 * KIB)
-#define HUGE_PAGE (2 * MIB)
 // A container's use is read each time that this much more has been asked for.
 #define LOOK_BYTES (8 * MIB)
 // Left to the JVM, which must go on to handle the exception.
@@ -20,7 +18,7 @@ static int64_t machine_bytes;
 static Once measured = NOT_YET_RUN;
 
 static void measure(void) {
-  machine_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  machine_bytes = system_memory_bytes();
   container = container_find("");
 }
 
@@ -35,15 +33,9 @@ void memory_set_container(Container given) {
 }
 
 static void *obtain(int64_t bytes, bool aligned, Error *error) {
-  // Column transforms touch a new page at every step, so huge pages spare the TLB.
-  bool huge = aligned && bytes >= HUGE_PAGE;
-  void *memory = aligned ? NULL : calloc(1, (size_t)bytes);
-  if (aligned ? posix_memalign(&memory, huge ? HUGE_PAGE : ALIGNMENT, (size_t)bytes) != 0
-              : !memory) {
+  void *memory = aligned ? system_allocate((size_t)bytes) : calloc(1, (size_t)bytes);
+  if (!memory)
     error_set(error, STATUS_OUT_OF_MEMORY, "out of host memory: needed %" PRId64 " bytes", bytes);
-    return NULL;
-  }
-  if (huge) madvise(memory, (size_t)bytes, MADV_HUGEPAGE);
   return memory;
 }
 
@@ -85,5 +77,5 @@ void *allocate_aligned(int64_t bytes, Error *error) {
 }
 
 void free_aligned(void *memory) {
-  free(memory);
+  system_free(memory);
 }

@@ -3,8 +3,12 @@
 #include <math.h>
 
 double log_gamma(double x) {
+#ifdef _WIN32
+  return lgamma(x);
+#else
   int sign;
   return lgamma_r(x, &sign);
+#endif
 }
 
 double system_j0(double x) {

@@ -63,7 +63,9 @@ void thread_join(Thread thread) {
 }
 
 void thread_set_name(const char *name) {
+#ifdef __GLIBC__
   pthread_setname_np(pthread_self(), name);
+#endif
 }
 
 uint64_t thread_number(void) {

@@ -1,4 +1,4 @@
-// Threads, and the means by which they wait for each other.
+// Threads, and the means by which they wait for each other. On Windows, MinGW's library has them.
 #pragma once
 
 #include <pthread.h>

@@ -5,20 +5,30 @@
 
 #include "os/memory.h"
 
-void *array_create_in(size_t struct_bytes, Call *call, DType dtype, const Shape *shape) {
+// It takes a block unless it is given foreign memory.
+static void *make_owner(size_t struct_bytes, Call *call, DType dtype, const Shape *shape,
+                        void *foreign) {
   Array *array = allocate_zeroed(struct_bytes, call->error);
   if (!array) return NULL;
   *array = (Array){
       .device = call->device, .owner = array, .dtype = dtype, .shape = *shape, .references = 1};
-  array->block = call_allocate(call, array_bytes(array));
-  if (!array->block) {
+  array->block = foreign ? NULL : call_allocate(call, array_bytes(array));
+  array->data = array->block ? array->block->memory : foreign;
+  if (!array->data) {
     free(array);
     return NULL;
   }
-  array->data = array->block->memory;
   device_retain(call->device);
   footprint_add(&object_footprint, sizeof *array);
   return array;
+}
+
+void *array_create_in(size_t struct_bytes, Call *call, DType dtype, const Shape *shape) {
+  return make_owner(struct_bytes, call, dtype, shape, NULL);
+}
+
+Array *array_over(Call *call, DType dtype, const Shape *shape, void *foreign) {
+  return make_owner(sizeof(Array), call, dtype, shape, foreign);
 }
 
 Array *array_create(Call *call, DType dtype, const Shape *shape) {
@@ -48,7 +58,12 @@ void array_close(Array *array) {
   Call call;
   Error ignored = {0};  // a closed device has freed the block, and a failed one will on closing
   if (!call_begin(&call, array->device, UNRECORDED, &ignored)) return;
-  pool_give(&call.queue->pool, array->block);
+  if (array->block) {
+    pool_give(&call.queue->pool, array->block);
+  } else {
+    Backend *backend = call.queue->backend;
+    backend->ops->wait(backend, NULL, &ignored);  // its library may free the memory next
+  }
   call_end(&call);
 }
 
@@ -60,7 +75,7 @@ const Array *array_retain(const Array *array) {
 static void free_orphan(void *owner) {
   Array *array = owner;
   Queue *queue = &array->device->queue;
-  if (!array->closed && queue->backend) pool_give(&queue->pool, array->block);
+  if (!array->closed && array->block && queue->backend) pool_give(&queue->pool, array->block);
   free(array);
 }
 

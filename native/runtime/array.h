@@ -7,7 +7,7 @@
 typedef struct Array {
   Device *device;
   struct Array *owner;  // of the memory: the array itself unless it is a view
-  Block *block;         // owners only
+  Block *block;         // owners only, unless the memory is another library's
   char *data;
   DType dtype;
   Shape shape;
@@ -20,6 +20,8 @@ typedef struct Array {
 Array *array_create(Call *call, DType dtype, const Shape *shape);
 // For an object that is an array with a description: a struct of this size that starts with it.
 void *array_create_in(size_t struct_bytes, Call *call, DType dtype, const Shape *shape);
+// On memory that another library owns. Closing it waits for the queue.
+Array *array_over(Call *call, DType dtype, const Shape *shape, void *foreign);
 Array *array_zeros(Call *call, DType dtype, const Shape *shape);
 // Returns an array that the call has made; if the call has failed since, frees it and gives NULL.
 void *array_unless_failed(const Call *call, Array *array);
@@ -52,6 +54,5 @@ static inline int64_t array_bytes(const Array *array) {
 }
 
 static inline bool arrays_overlap(const Array *a, const Array *b) {
-  return a->owner == b->owner && a->data < b->data + array_bytes(b) &&
-         b->data < a->data + array_bytes(a);
+  return a->data < b->data + array_bytes(b) && b->data < a->data + array_bytes(a);
 }

@@ -5,9 +5,9 @@
 
 #include <stdatomic.h>
 
+#include "base/set.h"
 #include "command/backend.h"
 #include "os/linked_lists.h"
-#include "os/set.h"
 #include "os/thread.h"
 
 typedef struct {

@@ -6,7 +6,7 @@ function(add_fake target file source)
 endfunction()
 
 add_fake(fake_driver fake-driver.so driver.c)
-add_fake(fake_cufft fake-cufft.so cufft.c)
+add_fake(fake_toolkit fake-toolkit.so toolkit.c)
 
 # The linker takes absent.c's functions, and so none of the engine's GPU back end.
 add_fake(cpu_only cpu-only.so ${PROJECT_SOURCE_DIR}/native/cuda/absent.c)
@@ -14,3 +14,5 @@ target_link_libraries(cpu_only PRIVATE jni)
 
 add_fake(staged staged.so ../staged/staged_natives.c)
 target_link_libraries(staged PRIVATE staged_backend jni_headers)
+
+add_custom_target(fakes DEPENDS fake_driver fake_toolkit cpu_only staged)

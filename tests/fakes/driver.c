@@ -1,8 +1,18 @@
-// A libcuda.so.1 that answers as the FAKE_ variables say, and can run nothing.
+// A driver that answers as the FAKE_ variables say. It refuses all work, or with FAKE_IDLE accepts
+// it and does none.
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { INVALID_VALUE = 1, STUB_LIBRARY = 34, MAJOR_ATTRIBUTE = 75, MINOR_ATTRIBUTE = 76 };
+#include "cuda/loader/driver_functions.h"
+
+enum {
+  INVALID_VALUE = 1,
+  STUB_LIBRARY = 34,
+  MAJOR_ATTRIBUTE = 75,
+  MINOR_ATTRIBUTE = 76,
+  SHARED_BYTES_ATTRIBUTE = 97
+};
 
 static int setting(const char *name) {
   const char *text = getenv(name);
@@ -44,27 +54,34 @@ int cuDeviceTotalMem_v2(size_t *bytes, int device) {
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
   int architecture = setting("FAKE_ARCHITECTURE");
-  *value = attribute == MAJOR_ATTRIBUTE   ? architecture / 10
-           : attribute == MINOR_ATTRIBUTE ? architecture % 10
-                                          : 1;
+  *value = attribute == MAJOR_ATTRIBUTE          ? architecture / 10
+           : attribute == MINOR_ATTRIBUTE        ? architecture % 10
+           : attribute == SHARED_BYTES_ATTRIBUTE ? 65536
+                                                 : 1;
   return 0;
 }
 
-#define REFUSES(name)     \
-  int name(void) {        \
-    return INVALID_VALUE; \
+// The real NVRTC asks any driver for this.
+int cuGetExportTable(void) {
+  return INVALID_VALUE;
+}
+
+// Each function that makes something gives it through its first argument.
+static int answer(const char *name, void **made, size_t bytes) {
+  static char handle;
+  if (!setting("FAKE_IDLE")) return INVALID_VALUE;
+  const char *const makers[] = {"Retain",     "Create",      "Load",
+                                "LibraryGet", "GetFunction", "Instantiate"};
+  for (size_t i = 0; i < sizeof makers / sizeof *makers; i++) {
+    if (strstr(name, makers[i])) *made = &handle;
   }
-REFUSES(cuModuleLoadData)
-REFUSES(cuModuleUnload)
-REFUSES(cuModuleGetFunction)
-REFUSES(cuFuncSetAttribute)
-REFUSES(cuLaunchKernel)
-REFUSES(cuDevicePrimaryCtxRetain)
-REFUSES(cuCtxPushCurrent_v2)
-REFUSES(cuCtxPopCurrent_v2)
-REFUSES(cuThreadExchangeStreamCaptureMode)
-REFUSES(cuLibraryLoadData)
-REFUSES(cuLibraryGetModule)
-REFUSES(cuLibraryGetKernel)
-REFUSES(cuKernelGetFunction)
-REFUSES(cuGraphAddKernelNode_v2)
+  if (strstr(name, "Alloc")) *made = calloc(1, bytes);
+  return 0;
+}
+
+#define ANSWERS(ours, theirs, version)                                   \
+  int answer_##ours(void **made, size_t bytes) __asm__(#theirs version); \
+  int answer_##ours(void **made, size_t bytes) {                         \
+    return answer(#theirs, made, bytes);                                 \
+  }
+DRIVER_FUNCTIONS(ANSWERS)

@@ -6,7 +6,7 @@ target_compile_definitions(test_support PUBLIC _GNU_SOURCE)
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
 if(HAVE_CUDA)
   target_compile_definitions(test_support PUBLIC HAVE_CUDA)
-  target_link_libraries(test_support PUBLIC cuda_runtime)
+  target_link_libraries(test_support PUBLIC cuda_headers)
   file(GLOB cuda_tests CONFIGURE_DEPENDS cuda/*_test.c)
   list(APPEND tests ${cuda_tests})
 endif()
@@ -23,7 +23,7 @@ target_link_options(faults_test PRIVATE LINKER:--wrap=calloc LINKER:--wrap=posix
 
 if(NOT CUFFT4J_SANITIZE)
   add_test(NAME shared_object_test COMMAND "${CMAKE_COMMAND}" -DREADELF=${CMAKE_READELF}
-    -DLIBRARY=$<TARGET_FILE:cufft4j> -DMANUAL=${PROJECT_SOURCE_DIR}/docs/install.md
+    -DLIBRARY=$<TARGET_FILE:cufft4j> -DGLIBC=${OLDEST_GLIBC}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/shared_object_test.cmake)
 endif()
 

@@ -1,4 +1,4 @@
-# Checks what lets LIBRARY load into any JVM on any system that MANUAL names.
+# Checks what lets LIBRARY load into any JVM from version GLIBC of that library on.
 function(read_elf option pattern matches)
   execute_process(COMMAND "${CMAKE_COMMAND}" -E env LC_ALL=C "${READELF}" --wide ${option} "${LIBRARY}"
     OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
@@ -32,18 +32,13 @@ if(needed)
   message(SEND_ERROR "it needs more than glibc: ${needed}")
 endif()
 
-file(READ "${MANUAL}" manual)
-if(NOT manual MATCHES "glibc ([0-9]+\\.[0-9]+) or later")
-  message(FATAL_ERROR "${MANUAL} states no glibc version")
-endif()
-set(stated ${CMAKE_MATCH_1})
 read_elf(--dyn-syms "[A-Za-z0-9_]+@GLIBC_[0-9.]+" imports)
 if(NOT imports)
   message(SEND_ERROR "no glibc symbol was read")
 endif()
 foreach(symbol IN LISTS imports)
   string(REGEX REPLACE ".*@GLIBC_" "" version ${symbol})
-  if(version VERSION_GREATER stated)
-    message(SEND_ERROR "${symbol} is newer than glibc ${stated}")
+  if(version VERSION_GREATER GLIBC)
+    message(SEND_ERROR "${symbol} is newer than glibc ${GLIBC}")
   endif()
 endforeach()

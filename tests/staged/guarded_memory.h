@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/set.h"
 #include "command/access.h"
-#include "os/set.h"
 
 typedef struct {
   Set blocks;

@@ -230,7 +230,20 @@ static void destroy_graph(Backend *backend, void *graph) {
   free(graph);
 }
 
+static void *queue_handle(Backend *backend) {
+  return backend;
+}
+
+static bool check_foreign(Backend *backend, const void *memory, int64_t bytes, Error *error) {
+  Machine *machine = take(backend);
+  const Range *block = set_find(&machine->memory.blocks, &(Range){(char *)memory, 1});
+  bool inside = block && bytes <= block->first + block->bytes - (const char *)memory;
+  return give(backend, inside) || REFUSE(error, "address: needed memory that is allocated");
+}
+
 static const BackendOps OPS = {
+    .queue_handle = queue_handle,
+    .check_foreign = check_foreign,
     .destroy = destroy,
     .enter = enter,
     .leave = leave,

@@ -3,10 +3,9 @@
 #include "cuda/fusion/fused_source.h"
 
 #include "cuda/source_text.h"
-#include "os/files.h"
 
 typedef struct {
-  FILE *out;
+  Text *out;
   const Fusion *fusion;
   const BlockPlan *plan;
   bool is_held[MAX_FUSED_NODES];
@@ -36,14 +35,14 @@ static bool belongs(const Fusion *fusion, const FusedNode *node, int phase, int 
 }
 
 static void write_arguments_of(const Writer *writer, const FusedNode *node) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   FOR_EACH_ARGUMENT(k, node)
   WRITE("%sv%d%s", k ? ", " : "", node->arguments[k],
         writer->is_held[node->arguments[k]] ? "[slot]" : "");
 }
 
 static void write_own_element(const Writer *writer, const FusedNode *access) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   const FusedWord *word = &writer->fusion->words[access->word];
   if (word->tiled_columns) {
     WRITE("w%d[line.tiled<%s, %d, %d>(slot)]", access->word, side_name(access->side), word->dtype,
@@ -54,7 +53,7 @@ static void write_own_element(const Writer *writer, const FusedNode *access) {
 }
 
 static void write_load(const Writer *writer, const FusedNode *load) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   if (node_loads_densely(load)) {
     WRITE(is_carried(writer->fusion, load->word) ? "carried%d[slot]" : "loaded%d[slot]",
           load->word);
@@ -81,7 +80,7 @@ static const FusedNode *first_of_pair(const Writer *writer, const FusedNode *nod
 }
 
 static void write_value(const Writer *writer, const FusedNode *node) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   const Digit *digit = &node->digit;
   const FusedNode *pair = first_of_pair(writer, node);
   if (pair) {
@@ -126,7 +125,7 @@ static void write_value(const Writer *writer, const FusedNode *node) {
 }
 
 static void write_statement(const Writer *writer, const FusedNode *node) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   const Fusion *fusion = writer->fusion;
   int number = (int)(node - fusion->nodes);
   if (node->op == OP_STORE || node->op == NODE_TRANSFORM) {
@@ -158,13 +157,13 @@ static void write_statement(const Writer *writer, const FusedNode *node) {
 
 // The high bits of the count of replays are zeros, and each phase takes another.
 static void write_line(const Writer *writer, int phase) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   WRITE("const Line line(backwards, %s >> %d);\n", writer->plan->is_sparse ? "0LL" : "left",
         MAX_REPLAY_BITS + phase);
 }
 
 static void open_slots(const Writer *writer, int side) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   WRITE("{ ");
   write_line(writer, 0);
   WRITE("FOR_EACH_SLOT(slot, %s) ", side_name(side));
@@ -187,7 +186,7 @@ static int list_loads(const Fusion *fusion, int phase, int side, const FusedNode
 // Loads run some slots ahead, since the compiler moves none across the branch in a division or a
 // sine.
 static void open_phase(const Writer *writer, int phase, int side) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   const FusedNode *loads[MAX_FUSED_WORDS];
   int count = list_loads(writer->fusion, phase, side, loads);
   int64_t bytes = 0;
@@ -212,7 +211,7 @@ static void open_phase(const Writer *writer, int phase, int side) {
 }
 
 static void write_phase(Writer *writer, int phase, int side) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   const Fusion *fusion = writer->fusion;
   bool *wanted = memset(writer->is_wanted, false, sizeof writer->is_wanted);
   bool any = false;
@@ -231,7 +230,7 @@ static void write_phase(Writer *writer, int phase, int side) {
 }
 
 static void write_transform(const Writer *writer, const FusedNode *node) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   int number = (int)(node - writer->fusion->nodes);
   Family family = writer->fusion->lines.family;
   if (family == FAMILY_REAL) {
@@ -258,7 +257,7 @@ static void write_transform(const Writer *writer, const FusedNode *node) {
 }
 
 static void write_replay(Writer *writer) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   const Fusion *fusion = writer->fusion;
   FOR_EACH_NODE(node, fusion) {
     FOR_EACH_ARGUMENT(k, node) {
@@ -287,7 +286,7 @@ static void write_replay(Writer *writer) {
 }
 
 static void write_carried(const Writer *writer, bool stores) {
-  FILE *out = writer->out;
+  Text *out = writer->out;
   FOR_EACH_NODE(node, writer->fusion) {
     int word = node->word;
     if (node->op != OP_STORE || !is_carried(writer->fusion, word)) continue;
@@ -301,7 +300,7 @@ static void write_carried(const Writer *writer, bool stores) {
   }
 }
 
-static void write_constants(FILE *out, const Lines *lines, const BlockPlan *plan) {
+static void write_constants(Text *out, const Lines *lines, const BlockPlan *plan) {
   WRITE("using Real = %s;\nusing Complex = %s;\n", cuda_type(lines->precision),
         cuda_type(dtype_complex(lines->precision)));
   WRITE("constexpr int FAMILY = %d, OUTER = %d, LENGTH = %d, INNER = %d;\n", lines->family,
@@ -317,7 +316,7 @@ static void write_constants(FILE *out, const Lines *lines, const BlockPlan *plan
                                                                                          : "trig");
 }
 
-static void write_head(FILE *out, const Fusion *fusion, const BlockPlan *plan) {
+static void write_head(Text *out, const Fusion *fusion, const BlockPlan *plan) {
   WRITE("extern \"C\" __global__ void __launch_bounds__(%d, %d) fused(int64_t left, bool backwards",
         plan->threads, plan->least_blocks);
   for (int i = 0; i < fusion->word_count; i++) {
@@ -340,9 +339,8 @@ static void write_head(FILE *out, const Fusion *fusion, const BlockPlan *plan) {
 }
 
 char *fused_source(const Fusion *fusion, const BlockPlan *plan, Error *error) {
-  TextWriter text;
-  if (!text_open(&text, error)) return NULL;
-  FILE *out = text.stream;
+  Text text = {0};
+  Text *out = &text;
   Writer writer = {.out = out, .fusion = fusion, .plan = plan};
   write_constants(out, &fusion->lines, plan);
   write_head(out, fusion, plan);
@@ -353,5 +351,5 @@ char *fused_source(const Fusion *fusion, const BlockPlan *plan, Error *error) {
   WRITE("} while (%s);\n", fusion->loops ? "--left > 0" : "false");
   write_carried(&writer, true);
   WRITE("}\n");
-  return text_close(&text, error);
+  return text_finish(&text, error);
 }

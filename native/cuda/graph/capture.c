@@ -24,43 +24,40 @@ static void hold_queue(void *released) {
 
 static bool shut_queue(Gpu *gpu, Error *error) {
   while (semaphore_wait_at_most(&gpu->queue_released, 0)) continue;
-  if (!gpu_check(cudaLaunchHostFunc(gpu->main.stream, hold_queue, &gpu->queue_released),
+  if (!gpu_check(driver.call_host(gpu->main.stream, hold_queue, &gpu->queue_released),
                  "holding the queue", error))
     return false;
   sleep_microseconds(SETTLING_MICROSECONDS);
   return true;
 }
 
-static cudaError_t begin_capture(cudaStream_t stream, cudaGraph_t graph) {
-#if CUDART_VERSION >= 12030
+static CUresult begin_capture(CUstream stream, CUgraph graph) {
+#if CUDA_VERSION >= 12030
   if (graph)
-    return cudaStreamBeginCaptureToGraph(stream, graph, NULL, NULL, 0,
-                                         cudaStreamCaptureModeRelaxed);
+    return driver.begin_capture_into(stream, graph, NULL, NULL, 0, CU_STREAM_CAPTURE_MODE_RELAXED);
 #endif
-  return cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
+  return driver.begin_capture(stream, CU_STREAM_CAPTURE_MODE_RELAXED);
 }
 
-static cudaGraph_t capture(const Gpu *gpu, cudaGraph_t graph, QueueWork work, const void *context,
-                           Error *error) {
+static CUgraph capture(const Gpu *gpu, CUgraph graph, QueueWork work, const void *context,
+                       Error *error) {
   const char *doing = "capturing a recording";
   // Other threads may wait on the main stream meanwhile, so the commands see another in its place.
   Gpu capturing = *gpu;
   capturing.main = capturing.capture;
-  cudaStream_t stream = capturing.main.stream;
+  CUstream stream = capturing.main.stream;
   if (!gpu_check(begin_capture(stream, graph), doing, error)) return NULL;
   work(&capturing.base, context, error);
-  cudaError_t result = cudaStreamEndCapture(stream, &graph);
+  CUresult result = driver.end_capture(stream, &graph);
   capture_was_broken =
-      result == cudaErrorStreamCaptureInvalidated && error->status != STATUS_OUT_OF_MEMORY;
+      result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED && error->status != STATUS_OUT_OF_MEMORY;
   return gpu_check(result, doing, error) ? graph : NULL;
 }
 
-cudaGraph_t capture_work(Gpu *gpu, cudaGraph_t graph, QueueWork work, const void *context,
-                         Error *error) {
+CUgraph capture_work(Gpu *gpu, CUgraph graph, QueueWork work, const void *context, Error *error) {
   // Earlier work goes first, or a thread that waits for that alone would wake during the capture.
-  if (!gpu_check(cudaStreamSynchronize(gpu->main.stream), "running queued work", error))
-    return NULL;
-  cudaGraph_t captured = NULL;
+  if (!gpu_check(driver.synchronize(gpu->main.stream), "running queued work", error)) return NULL;
+  CUgraph captured = NULL;
   mutex_lock(&lock);
   if (!capture_was_broken && shut_queue(gpu, error)) {
     captured = capture(gpu, graph, work, context, error);

@@ -8,7 +8,7 @@ typedef struct {
   int64_t count;
   bool loops;
   LoopNode loop;
-  cudaGraphExec_t executable;
+  CUgraphExec executable;
 } Bundle;
 
 static bool calls_cufft(const Bundle *bundle) {
@@ -25,7 +25,7 @@ static bool queue_bundle(Backend *backend, const void *context, Error *error) {
          (!bundle->loops || loop_node_test(backend, &bundle->loop, error));
 }
 
-static bool chain_bundle(const Bundle *bundle, cudaGraph_t graph, Error *error) {
+static bool chain_bundle(const Bundle *bundle, CUgraph graph, Error *error) {
   GraphChain chain = {graph, NULL};
   bundle->gpu->chain = &chain;
   bool chained = queue_bundle(&bundle->gpu->base, bundle, error);
@@ -34,13 +34,13 @@ static bool chain_bundle(const Bundle *bundle, cudaGraph_t graph, Error *error) 
 }
 
 // The graph is the caller's to destroy, even after a failure.
-static bool make_graph(Bundle *bundle, cudaGraph_t *graph, Error *error) {
+static bool make_graph(Bundle *bundle, CUgraph *graph, Error *error) {
   bool captures = calls_cufft(bundle);
   if (captures && !bundle->loops) {
     *graph = capture_work(bundle->gpu, NULL, queue_bundle, bundle, error);
     return *graph;
   }
-  if (!gpu_check(cudaGraphCreate(graph, 0), "building a graph", error)) return false;
+  if (!gpu_check(driver.create_graph(graph, 0), "building a graph", error)) return false;
   if (!bundle->loops) return chain_bundle(bundle, *graph, error);
   if (!loop_node_add(bundle->gpu, *graph, &bundle->loop, error)) return false;
   if (!captures) return chain_bundle(bundle, bundle->loop.body, error);
@@ -51,11 +51,11 @@ static bool make_graph(Bundle *bundle, cudaGraph_t *graph, Error *error) {
 
 static bool build(void *context, Error *error) {
   Bundle *bundle = context;
-  cudaGraph_t graph = NULL;
+  CUgraph graph = NULL;
   bool built =
       make_graph(bundle, &graph, error) && error->status == STATUS_OK &&
-      gpu_check(cudaGraphInstantiate(&bundle->executable, graph, 0), "building a graph", error);
-  if (graph) cudaGraphDestroy(graph);
+      gpu_check(driver.instantiate(&bundle->executable, graph, 0), "building a graph", error);
+  if (graph) driver.destroy_graph(graph);
   return built;
 }
 
@@ -69,12 +69,12 @@ void *gpu_capture(Backend *backend, const Command *commands, int64_t count, bool
 }
 
 bool gpu_replay(Backend *backend, void *graph, Error *error) {
-  return gpu_check(cudaGraphLaunch(graph, gpu_queue(backend)), "replaying a recording", error);
+  return gpu_check(driver.launch_graph(graph, gpu_queue(backend)), "replaying a recording", error);
 }
 
 void gpu_destroy_graph(Backend *backend, void *graph) {
   ThreadState saved;
   if (!gpu_enter_idle(backend, &saved)) return;
-  cudaGraphExecDestroy(graph);
+  driver.destroy_instance(graph);
   gpu_leave(saved);
 }

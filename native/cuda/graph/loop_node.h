@@ -5,12 +5,12 @@
 #include "cuda/launch/launch.h"
 
 typedef struct {
-  cudaGraph_t body;
-  unsigned long long condition;
+  CUgraph body;
+  cuuint64_t condition;
   CUfunction test;
 } LoopNode;
 
 // Fails where there are no such nodes.
-bool loop_node_add(Gpu *gpu, cudaGraph_t graph, LoopNode *node, Error *error);
+bool loop_node_add(Gpu *gpu, CUgraph graph, LoopNode *node, Error *error);
 // The body's last kernel. It works on the GPU's `loop`.
 bool loop_node_test(Backend *backend, const LoopNode *node, Error *error);

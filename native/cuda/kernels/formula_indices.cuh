@@ -31,8 +31,13 @@ template <Boundary BOUNDARY, int OFFSET, typename Index>
 __device__ inline Index moved(Index index, Index length, Divisor by_period) {
   if constexpr (OFFSET == 0 || BOUNDARY == BOUNDARY_ZERO) {
     return index + OFFSET;
-  } else if constexpr (BOUNDARY == BOUNDARY_EDGE) {
+  } else if constexpr (BOUNDARY == BOUNDARY_EDGE ||
+                       (BOUNDARY == BOUNDARY_SYMMETRIC && (OFFSET == 1 || OFFSET == -1))) {
     return OFFSET < 0 ? max(index, (Index)-OFFSET) + OFFSET : min(index + OFFSET, length - 1);
+  } else if constexpr (OFFSET == -1) {
+    return index > 0 ? index - 1 : BOUNDARY == BOUNDARY_WRAP ? length - 1 : length > 1;
+  } else if constexpr (OFFSET == 1) {
+    return index + 1 < length ? index + 1 : BOUNDARY == BOUNDARY_WRAP ? 0 : index - (length > 1);
   } else {
     const Index period = boundary_period(BOUNDARY, length);
     Index turns = OFFSET < 0 ? -(OFFSET + 1) : OFFSET;

@@ -37,12 +37,11 @@ CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...
     // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): a false alarm of clang-tidy 14
     (void)vsnprintf(name, sizeof name, name_format, parts);
     va_end(parts);
-    if (!gpu_check_driver(driver.library_kernel(&kernel, kernels, name), doing, error)) return NULL;
+    if (!gpu_check(driver.library_kernel(&kernel, kernels, name), doing, error)) return NULL;
     *known = kernel;
   }
   CUfunction function = NULL;
-  return gpu_check_driver(driver.kernel_function(&function, kernel), doing, error) ? function
-                                                                                   : NULL;
+  return gpu_check(driver.kernel_function(&function, kernel), doing, error) ? function : NULL;
 }
 
 bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
@@ -50,10 +49,9 @@ bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape
   if (!kernel) return false;
   Gpu *gpu = (Gpu *)backend;
   if (shape.shared_bytes > BLOCK_SHARED_BYTES &&
-      !gpu_check_driver(
-          driver.set_kernel_attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                      gpu->shared_bytes),
-          "launching a kernel", error))
+      !gpu_check(driver.set_kernel_attribute(
+                     kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, gpu->shared_bytes),
+                 "launching a kernel", error))
     return false;
   CUDA_KERNEL_NODE_PARAMS launch = {.func = kernel,
                                     .gridDimX = (unsigned)blocks,
@@ -69,7 +67,7 @@ bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape
                         : driver.launch(kernel, launch.gridDimX, 1, 1, launch.blockDimX,
                                         launch.blockDimY, launch.blockDimZ, launch.sharedMemBytes,
                                         gpu_queue(backend), launch.kernelParams, NULL);
-  return gpu_check_driver(result, "launching a kernel", error);
+  return gpu_check(result, "launching a kernel", error);
 }
 
 bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,

@@ -5,7 +5,6 @@
 
 #include "cuda/gpu.h"
 #include "cuda/kernels/geometry.h"
-#include "cuda/loader/driver.h"
 
 // Remembers a kernel for all GPUs, once it has been found.
 typedef _Atomic(CUkernel) Kernel;

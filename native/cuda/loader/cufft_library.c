@@ -1,7 +1,7 @@
 #include "cuda/loader/cufft_library.h"
 
 #include "cuda/loader/toolkit.h"
-#include "os/cuda_files.h"
+#include "os/names.h"
 
 Cufft cufft;
 
@@ -21,12 +21,17 @@ static int version(void) {
   return number;
 }
 
+static ToolkitLibrary library = {.title = "cuFFT",
+                                 .files = {CUFFT_FILES},
+                                 .conda_package = "libcufft",
+                                 .functions = FUNCTIONS,
+                                 .version = version};
+
+int cufft_newest_version(void) {
+  return toolkit_newest_version(&library);
+}
+
 const char *cufft_load(Error *error) {
-  static ToolkitLibrary library = {.title = "cuFFT",
-                                   .files = {CUFFT_FILES},
-                                   .conda_package = "libcufft",
-                                   .functions = FUNCTIONS,
-                                   .version = version};
   return toolkit_load(&library, error) ? library.path : NULL;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
   CufftResult (*create)(CufftHandle *plan);
   CufftResult (*destroy)(CufftHandle plan);
   CufftResult (*set_auto_allocation)(CufftHandle plan, int enabled);
-  CufftResult (*set_stream)(CufftHandle plan, cudaStream_t stream);
+  CufftResult (*set_stream)(CufftHandle plan, CUstream stream);
   CufftResult (*set_work_area)(CufftHandle plan, void *work);
   CufftResult (*make_plan)(CufftHandle plan, int rank, long long *lengths, long long *in_embed,
                            long long in_stride, long long in_distance, long long *out_embed,
@@ -28,6 +28,8 @@ extern Cufft cufft;
 
 // Returns the path of its file.
 const char *cufft_load(Error *error);
+// In cuFFT's own count, or 0 if there is none.
+int cufft_newest_version(void);
 // Sets the error for a result other than CUFFT_DONE.
 bool cufft_fail(CufftResult result, const char *doing, Error *error);
 int cufft_type(FftKind kind, DType precision);

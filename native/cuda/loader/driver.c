@@ -1,7 +1,7 @@
 #include "cuda/loader/driver.h"
 
-#include "os/cuda_files.h"
 #include "os/library.h"
+#include "os/names.h"
 #include "os/thread.h"
 
 #define BUILD_MAJOR (CUDA_VERSION / 1000)
@@ -13,7 +13,7 @@ Driver driver;
 static struct {
   __typeof__(cuDriverGetVersion) *version;
   __typeof__(cuInit) *init;
-  __typeof__(cuGetErrorString) *describe;
+
   __typeof__(cuDeviceGetCount) *count;
   __typeof__(cuDeviceGet) *device;
   __typeof__(cuDeviceGetName) *name;
@@ -23,27 +23,14 @@ static struct {
 static Error load_error;
 
 // A driver that is too old lacks some of these, so they are looked for after its version.
-static const LibraryFunction WORK_FUNCTIONS[] = {
-    {"cuDevicePrimaryCtxRetain", &driver.retain_context},
-    {"cuCtxPushCurrent_v2", &driver.push_context},
-    {"cuCtxPopCurrent_v2", &driver.pop_context},
-    {"cuThreadExchangeStreamCaptureMode", &driver.exchange_capture_mode},
-    {"cuModuleLoadData", &driver.load_module},
-    {"cuModuleUnload", &driver.unload_module},
-    {"cuModuleGetFunction", &driver.find_kernel},
-    {"cuLibraryLoadData", &driver.load_library},
-    {"cuLibraryGetModule", &driver.library_module},
-    {"cuLibraryGetKernel", &driver.library_kernel},
-    {"cuKernelGetFunction", &driver.kernel_function},
-    {"cuFuncSetAttribute", &driver.set_kernel_attribute},
-    {"cuLaunchKernel", &driver.launch},
-    {"cuGraphAddKernelNode_v2", &driver.add_kernel_node},
-    {NULL, NULL}};
+#define AS_ROW(ours, theirs, version) {#theirs version, &driver.ours},
+static const LibraryFunction WORK_FUNCTIONS[] = {DRIVER_FUNCTIONS(AS_ROW){NULL, NULL}};
+static const LibraryFunction LOOP_FUNCTIONS[] = {DRIVER_LOOP_FUNCTIONS(AS_ROW){NULL, NULL}};
 
 static void load_once(void) {
   const LibraryFunction functions[] = {{"cuDriverGetVersion", &query.version},
                                        {"cuInit", &query.init},
-                                       {"cuGetErrorString", &query.describe},
+                                       {"cuGetErrorString", &driver.error_text},
                                        {"cuDeviceGetCount", &query.count},
                                        {"cuDeviceGet", &query.device},
                                        {"cuDeviceGetName", &query.name},
@@ -60,8 +47,8 @@ static void load_once(void) {
               reason.message, OLDEST_DRIVER);
   } else if (query.version(&driver.cuda_version) != CUDA_SUCCESS) {
     error_set(&load_error, STATUS_DEVICE_FAILED,
-              "no NVIDIA driver was found: %s is a stub for linking. Take its folder off "
-              "LD_LIBRARY_PATH.",
+              "no NVIDIA driver was found: %s is a stub for linking. Take its folder "
+              "off " LOADER_PATH_VARIABLE ".",
               driver.path);
   } else if (driver.cuda_version / 1000 < BUILD_MAJOR ||
              !library_find_functions(library, WORK_FUNCTIONS)) {
@@ -71,6 +58,8 @@ static void load_once(void) {
               driver.cuda_version / 1000, driver.cuda_version % 1000 / 10, BUILD_MAJOR,
               OLDEST_DRIVER,
               driver.cuda_version >= 12000 ? ", or build cufft4j with CUDA 12.9" : "");
+  } else {
+    driver.has_loops = library_find_functions(library, LOOP_FUNCTIONS);
   }
 }
 
@@ -83,7 +72,7 @@ bool driver_load(Error *error) {
 static bool check(CUresult result, Error *error) {
   if (result == CUDA_SUCCESS) return true;
   const char *meaning = NULL;
-  query.describe(result, &meaning);
+  driver.error_text(result, &meaning);
   return FAIL(error, STATUS_DEVICE_FAILED,
               "the NVIDIA driver does not work: %s (code %d). Check that nvidia-smi runs; after a "
               "driver update, restart the machine.",

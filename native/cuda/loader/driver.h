@@ -1,29 +1,27 @@
-// NVIDIA's driver. It says precisely why a GPU is of no use, where the runtime has one code for
-// many causes, and it loads and launches kernels in the same way under every CUDA version.
+// NVIDIA's driver, opened at run time. It says precisely why a GPU is of no use.
 #pragma once
 
 #include <cuda.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/error.h"
+#include "cuda/loader/driver_functions.h"
+
+#if CUDA_VERSION < 12030
+#undef DRIVER_LOOP_FUNCTIONS
+#define DRIVER_LOOP_FUNCTIONS(X)
+#endif
+
+#define AS_POINTER(ours, theirs, version) __typeof__(theirs) *(ours);
 
 typedef struct {
   const char *path;
   int cuda_version;  // 1000 * major + 10 * minor
-  __typeof__(cuDevicePrimaryCtxRetain) *retain_context;
-  __typeof__(cuCtxPushCurrent) *push_context;
-  __typeof__(cuCtxPopCurrent) *pop_context;
-  __typeof__(cuThreadExchangeStreamCaptureMode) *exchange_capture_mode;
-  __typeof__(cuModuleLoadData) *load_module;
-  __typeof__(cuModuleUnload) *unload_module;
-  __typeof__(cuModuleGetFunction) *find_kernel;
-  __typeof__(cuLibraryLoadData) *load_library;
-  __typeof__(cuLibraryGetModule) *library_module;
-  __typeof__(cuLibraryGetKernel) *library_kernel;
-  __typeof__(cuKernelGetFunction) *kernel_function;
-  __typeof__(cuFuncSetAttribute) *set_kernel_attribute;
-  __typeof__(cuLaunchKernel) *launch;
-  __typeof__(cuGraphAddKernelNode) *add_kernel_node;
+  bool has_loops;
+  __typeof__(cuGetErrorString) *error_text;
+  DRIVER_FUNCTIONS(AS_POINTER)
+  DRIVER_LOOP_FUNCTIONS(AS_POINTER)
 } Driver;
 
 // Valid once driver_load has succeeded.
@@ -38,6 +36,18 @@ typedef struct {
   int floats_per_double;  // in operations of equal time
   int64_t memory_bytes;
 } GpuFacts;
+
+// Device and pinned memory share the host's addresses, which the driver takes as numbers.
+static inline CUdeviceptr address_of(const void *memory) {
+  return (CUdeviceptr)(uintptr_t)memory;
+}
+
+static inline CUresult driver_allocate(void **memory, size_t bytes) {
+  CUdeviceptr address = 0;
+  CUresult result = driver.allocate(&address, bytes);
+  memcpy(memory, &address, sizeof *memory);
+  return result;
+}
 
 // Fails unless there is a driver that is new enough for this build.
 bool driver_load(Error *error);

@@ -13,6 +13,15 @@ bool inventory_set_folders(const char *folders, const char *cache, Error *error)
   return toolkit_set_folders(folders, error);
 }
 
+bool inventory_wants_toolkit(int major, int minor) {
+  return driver_load(&(Error){0}) && major <= driver.cuda_version / 1000 &&
+         (nvrtc_newest_version() <= 100 * major + minor || !cufft_newest_version());
+}
+
+void inventory_add_toolkit(const char *folder) {
+  toolkit_set_unpacked_folder(folder);
+}
+
 int inventory_count_gpus(Error *error) {
   return driver_count_gpus(error);
 }

@@ -56,7 +56,7 @@ char *kernel_cache_find(Digest key, size_t *size) {
   if (!locate(key, &cache, path) || !folder_is_private(cache.folder) || !file_facts(path, &facts) ||
       facts.bytes <= (int64_t)sizeof key || facts.bytes > cache.max_bytes)
     return NULL;
-  FILE *file = fopen(path, "rb");
+  FILE *file = file_open_to_read(path);
   if (!file) return NULL;
   *size = (size_t)facts.bytes - sizeof key;
   char *code = read_entry(file, key, *size);
@@ -108,7 +108,7 @@ static void trim(const Cache *cache) {
   for (size_t i = 0; i < census.count && census.bytes > cache->max_bytes; i++) {
     char path[MAX_PATH_BYTES];
     (void)snprintf(path, sizeof path, "%s/%s", cache->folder, census.entries[i].name);
-    (void)remove(path);
+    file_remove(path);
     census.bytes -= census.entries[i].facts.bytes;
   }
   free(census.entries);

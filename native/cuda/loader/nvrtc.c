@@ -6,9 +6,9 @@
 
 #include "cuda/loader/kernel_cache.h"
 #include "cuda/loader/toolkit.h"
-#include "os/cuda_files.h"
 #include "os/folder.h"
 #include "os/memory.h"
+#include "os/names.h"
 
 static const struct {
   const char *name, *text;
@@ -61,20 +61,25 @@ static int version(void) {
 // NVRTC opens this by its bare name, which in NVIDIA's wheels works only if it is loaded already.
 static void load_builtins(const char *path) {
   char file[MAX_PATH_BYTES];
-  const char *slash = strrchr(path, '/');
+  const char *slash = strrchr(path, FOLDER_SEPARATOR[0]);
   (void)snprintf(file, sizeof file, "%.*s" NVRTC_BUILTINS_FORMAT,
                  slash ? (int)(slash + 1 - path) : 0, path, version() / 100, version() % 100);
   Error ignored = {0};  // the loader may yet find it elsewhere
   library_open(file, &(LibraryFunction){NULL, NULL}, &ignored);
 }
 
+static ToolkitLibrary library = {.title = "NVRTC, which only formulas need,",
+                                 .files = {NVRTC_FILES},
+                                 .conda_package = "cuda-nvrtc",
+                                 .functions = FUNCTIONS,
+                                 .version = version,
+                                 .load_companions = load_builtins};
+
+int nvrtc_newest_version(void) {
+  return toolkit_newest_version(&library);
+}
+
 const char *nvrtc_load(Error *error) {
-  static ToolkitLibrary library = {.title = "NVRTC, which only formulas need,",
-                                   .files = {NVRTC_FILES},
-                                   .conda_package = "cuda-nvrtc",
-                                   .functions = FUNCTIONS,
-                                   .version = version,
-                                   .load_companions = load_builtins};
   return toolkit_load(&library, error) ? library.path : NULL;
 }
 

@@ -21,6 +21,12 @@ typedef struct {
 // Folders to search in place of the usual ones, listed as in PATH; "" for the usual ones.
 bool toolkit_set_folders(const char *folders, Error *error);
 
+// One that comes before the usual ones.
+void toolkit_set_unpacked_folder(const char *folder);
+
+// That of the file which a search would take, or 0. It binds no later search.
+int toolkit_newest_version(ToolkitLibrary *library);
+
 // Only a success is remembered, so that a search can be repeated with other folders.
 bool toolkit_load(ToolkitLibrary *library, Error *error);
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/set.h"
 #include "os/memory.h"
-#include "os/set.h"
 #include "os/thread.h"
 #include "runtime/memory/footprint.h"
 

@@ -1,7 +1,7 @@
 #include "runtime/recording/profile.h"
 
+#include "base/text.h"
 #include "os/clock.h"
-#include "os/files.h"
 
 int64_t profile_launches(const Tape *tape) {
   return tape->replays.launches.count > 0 ? tape->replays.launches.count : tape->units.count;
@@ -30,33 +30,31 @@ static const char *name_of(const Tape *tape, const Unit *unit) {
   return command->remap.effect == REMAP_MULTIPLY ? "product" : "copy";
 }
 
-static void describe_launch(FILE *out, const Tape *tape, Launch launch, const Command *first) {
+static void describe_launch(Text *out, const Tape *tape, Launch launch, const Command *first) {
   const Unit *units = tape->units.items;
   for (int32_t i = launch.first_unit; i < launch.end_unit; i++) {
-    if (i > launch.first_unit) (void)fputs(units[i].call == units[i - 1].call ? ", " : "; ", out);
+    if (i > launch.first_unit) text_add(out, units[i].call == units[i - 1].call ? ", " : "; ");
     if (i == launch.first_unit || units[i].call != units[i - 1].call)
-      (void)fprintf(out, "%d: ", units[i].call);
-    (void)fprintf(out, "%s%s%s", name_of(tape, &units[i]), units[i].subject[0] ? " for " : "",
-                  units[i].subject);
+      text_add(out, "%d: ", units[i].call);
+    text_add(out, "%s%s%s", name_of(tape, &units[i]), units[i].subject[0] ? " for " : "",
+             units[i].subject);
   }
   const Lines *lines = launch.why_plain ? NULL : &first->fused.fusion->lines;
   if (!lines) {
-    (void)fprintf(out, "\tunfused: %s\n", launch.why_plain);
+    text_add(out, "\tunfused: %s\n", launch.why_plain);
   } else if (lines->family == FAMILY_NONE) {
-    (void)fputs("\tfused\n", out);
+    text_add(out, "\tfused\n");
   } else {
-    (void)fprintf(out, "\tfused in %s of %d\n", lines->inner > 1 ? "columns" : "rows",
-                  lines->length);
+    text_add(out, "\tfused in %s of %d\n", lines->inner > 1 ? "columns" : "rows", lines->length);
   }
 }
 
 char *profile_describe(const Tape *tape, Error *error) {
-  TextWriter writer;
-  if (!text_open(&writer, error)) return NULL;
+  Text text = {0};
   const Command *commands = tape->replays.once.commands;
   for (int64_t i = 0; i < profile_launches(tape); commands += launch_at(tape, i++).commands)
-    describe_launch(writer.stream, tape, launch_at(tape, i), commands);
-  return text_close(&writer, error);
+    describe_launch(&text, tape, launch_at(tape, i), commands);
+  return text_finish(&text, error);
 }
 
 static bool time_on_host(Backend *backend, const Command *commands, int64_t count,

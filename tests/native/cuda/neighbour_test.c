@@ -135,7 +135,7 @@ static void capture_beside_our_own_work(Device *device) {
                                            .scale = 1}};
       void *graph = call.backend->ops->capture(call.backend, &pass, 1, round % 2, &error);
       // Loops need a newer CUDA than captures do.
-      whole = graph || (round % 2 && (CUDART_VERSION < 12030 || driver.cuda_version < 12030));
+      whole = graph || (round % 2 && (CUDA_VERSION < 12030 || driver.cuda_version < 12030));
       if (graph) call.backend->ops->destroy_graph(call.backend, graph);
     }
     call_end(&call);
@@ -159,28 +159,29 @@ static void record_beside_synchronizing(Device *device) {
 }
 
 static void work_beside_a_capture(Device *device) {
-  cudaStream_t stream = NULL;
-  cudaGraph_t graph = NULL;
-  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess, "no capture");
+  CUstream stream = NULL;
+  CUgraph graph = NULL;
+  driver.push_context(device->queue.backend->context);
+  driver.create_stream(&stream, CU_STREAM_NON_BLOCKING);
+  CHECK(driver.begin_capture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL) == CUDA_SUCCESS, "no capture");
   run_model(device, 80, "beside a capture");
   CALL(device, &(Error){0}, device_trim_memory(&call));
-  CHECK(cudaStreamEndCapture(stream, &graph) == cudaSuccess, "the other capture was broken");
-  cudaGraphDestroy(graph);
-  cudaStreamDestroy(stream);
+  CHECK(driver.end_capture(stream, &graph) == CUDA_SUCCESS, "the other capture was broken");
+  driver.destroy_graph(graph);
+  driver.destroy_stream(stream);
+  driver.pop_context(&(CUcontext){NULL});
 }
 
 // Takes all free memory, and returns the number of blocks.
 static int fill_card(void **blocks, int most) {
   int count = 0;
   for (size_t bytes = (size_t)1 << 40; bytes >= 256 && count < most;) {
-    if (cudaMalloc(&blocks[count], bytes) == cudaSuccess) {
+    if (driver_allocate(&blocks[count], bytes) == CUDA_SUCCESS) {
       count++;
     } else {
       bytes /= 2;
     }
   }
-  cudaGetLastError();
   return count;
 }
 
@@ -196,6 +197,7 @@ static Status status_of_transform(const Array *array, Error *error) {
 static void plan_on_a_full_card(Device *device) {
   enum { MOST = 20000 };
   static void *blocks[MOST];
+  driver.push_context(device->queue.backend->context);
   const int64_t lengths[] = {1000003, 3L * 5 * 7 * 11 * 13, 1 << 21, 4099};
   for (int i = 0; i < 4; i++) {
     Error error = {0};
@@ -209,10 +211,11 @@ static void plan_on_a_full_card(Device *device) {
     CALL(device, &error, device_clear_plans(&call));
     count += fill_card(blocks + count, MOST - count);
     CHECK(status_of_transform(z, &error) == STATUS_OK, "with 4 GiB idle: %s", error.message);
-    while (count > 0) cudaFree(blocks[--count]);
+    while (count > 0) driver.release(address_of(blocks[--count]));
     array_release(idle);
     array_release(z);
   }
+  driver.pop_context(&(CUcontext){NULL});
 }
 
 int main(void) {

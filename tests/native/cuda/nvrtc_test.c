@@ -61,8 +61,8 @@ static void compile_for(int architecture, const char *expected) {
 int main(void) {
   const int fatal[] = {226, 700, 709, 721, 810, 911};
   for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
-    CHECK(gpu_error_is_fatal((cudaError_t)fatal[i]), "error %d", fatal[i]);
-  CHECK(!gpu_error_is_fatal(cudaErrorMemoryAllocation), "running out of memory");
+    CHECK(gpu_error_is_fatal((CUresult)fatal[i]), "error %d", fatal[i]);
+  CHECK(!gpu_error_is_fatal(CUDA_ERROR_OUT_OF_MEMORY), "running out of memory");
 
   bool present = plant_wheel();
   if (getenv("CUFFT4J_REQUIRE_NVRTC")) CHECK(present, "no NVRTC");

@@ -1,85 +1,69 @@
 package io.github.cufft4j;
 
+import static io.github.cufft4j.FakeMachine.localName;
 import static io.github.cufft4j.Findings.assertExplained;
+import static io.github.cufft4j.Numbers.assertContains;
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the library makes of the driver and the toolkits that it finds. All of them are fakes. */
 class CudaSearchTest {
-  private static boolean builtWith12;
-
-  private final Jvm jvm = new Jvm();
-  @TempDir Path folder;
-
-  @BeforeAll
-  static void needsTheGpuBackEnd() throws Exception {
-    String build =
-        Findings.under(
-            "Build", new Jvm().with("-Dcufft4j.cuda.path=/nowhere").run(0, Diagnosis.class));
-    assumeFalse(build.contains("CPU-only"), "needs a CUDA build");
-    builtWith12 = build.startsWith("CUDA 12.");
-  }
+  private FakeMachine machine;
+  private Jvm jvm;
+  private boolean builtWith12;
 
   @BeforeEach
-  void plantADriverWithoutGpus() throws IOException {
-    folder = folder.toRealPath();
-    Libraries.plant(folder.resolve("loader/libcuda.so.1"), Libraries.fake("fake-driver"));
-    jvm.environment.put("LD_LIBRARY_PATH", folder + "/loader");
-    for (String name : new String[] {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
-      jvm.environment.put(name, folder + "/" + name);
-    }
-    fake("CUDA_VERSION", 13000);
-  }
-
-  private void fake(String setting, int value) {
-    jvm.environment.put("FAKE_" + setting, Integer.toString(value));
-  }
-
-  private void fakeGpu(int architecture) {
-    fake("GPUS", 1);
-    fake("ARCHITECTURE", architecture);
+  void plantADriverWithoutGpus(@TempDir Path folder) throws IOException {
+    machine = new FakeMachine(folder);
+    jvm = machine.jvm;
+    builtWith12 = FakeMachine.build().startsWith("CUDA 12.");
   }
 
   private String plantCufft(String file) throws IOException {
-    return Libraries.plant(folder.resolve(file), Libraries.fake("fake-cufft")).toString();
+    return machine.plant(file, FakeMachine.toolkit(1));
   }
 
-  private String finding(String label) throws Exception {
-    return Findings.under(label, jvm.run(0, Diagnosis.class));
+  private void chooseFolders(String... names) {
+    jvm.with(
+        "-Dcufft4j.cuda.path="
+            + Stream.of(names)
+                .map(name -> name.isEmpty() ? "" : machine.path(name).toString())
+                .collect(joining(File.pathSeparator)));
   }
 
   /** The loader's cache comes before any folder, and a test cannot empty it. */
   private void assumeNoSystemCufft() throws Exception {
-    assumeTrue(finding("cuFFT").contains("not found"), "needs a machine without cuFFT");
+    assumeTrue(machine.finding("cuFFT").contains("not found"), "needs a machine without cuFFT");
   }
 
   @Test
   void noDriver() throws Exception {
-    Files.write(folder.resolve("loader/libcuda.so.1"), new byte[0]);
+    machine.plant("loader/libcuda.so.1", new byte[0]);
     assertExplained(
         jvm, "Driver", "no NVIDIA driver", "Install driver " + (builtWith12 ? 525 : 580));
   }
 
   @Test
   void stubInPlaceOfTheDriver() throws Exception {
-    fake("CUDA_VERSION", 0);
-    assertExplained(jvm, "Driver", "libcuda.so.1 is a stub", "LD_LIBRARY_PATH");
+    machine.set("CUDA_VERSION", 0);
+    assertExplained(jvm, "Driver", localName("libcuda.so.1 is a stub"), FakeMachine.LOADER_PATH);
   }
 
   @Test
   void driverTooOld() throws Exception {
-    fake("CUDA_VERSION", 11080);
+    machine.set("CUDA_VERSION", 11080);
     assertExplained(
         jvm,
         "Driver",
@@ -90,12 +74,12 @@ class CudaSearchTest {
 
   @Test
   void driverForCuda12ServesOnlyABuildWith12() throws Exception {
-    fake("CUDA_VERSION", 12040);
+    machine.set("CUDA_VERSION", 12040);
     if (builtWith12) {
-      assertEquals("CUDA 12.4, " + folder + "/loader/libcuda.so.1", finding("Driver"));
+      assertEquals("CUDA 12.4, " + machine.path("loader/libcuda.so.1"), machine.finding("Driver"));
       plantCufft("CUDA_HOME/lib64/libcufft.so.12");
       String older = plantCufft("loader/libcufft.so.11");
-      assertEquals(older, finding("cuFFT"));
+      assertEquals(older, machine.finding("cuFFT"));
     } else {
       assertExplained(jvm, "Driver", "supports CUDA 12.4", "build cufft4j with CUDA 12.9");
     }
@@ -103,45 +87,50 @@ class CudaSearchTest {
 
   @Test
   void driverThatDoesNotStart() throws Exception {
-    fake("INIT_RESULT", 803);
+    machine.set("INIT_RESULT", 803);
     assertExplained(jvm, "GPU", "a fake fault (code 803)", "restart the machine");
   }
 
   @Test
   void noVisibleGpu() throws Exception {
-    fake("INIT_RESULT", 100);
+    machine.set("INIT_RESULT", 100);
     assertExplained(jvm, "GPU", "no GPU is visible", "CUDA_VISIBLE_DEVICES");
   }
 
   @Test
   void gpuTooOld() throws Exception {
-    fakeGpu(61);
+    machine.addGpu(61);
     assertExplained(jvm, "GPU 0", "Fake 0 has compute capability 6.1", "needs 7.5");
   }
 
   @Test
   void noCufftInTheUsualPlaces() throws Exception {
     assumeNoSystemCufft();
-    fakeGpu(75);
-    assertEquals("Fake 0, compute capability 7.5, 6144 MiB", finding("GPU 0"));
+    machine.addGpu(75);
+    assertEquals("Fake 0, compute capability 7.5, 6144 MiB", machine.finding("GPU 0"));
     assertExplained(
         jvm,
         "cuFFT",
-        "libcufft.so.12 or libcufft.so.11",
+        localName("libcufft.so.12 or libcufft.so.11"),
         "loader's path",
-        folder + "/CUDA_HOME",
-        folder + "/CONDA_PREFIX",
-        "/usr/local/cuda",
+        machine.path("CUDA_HOME").toString(),
+        machine.path("CONDA_PREFIX").toString(),
+        "<artifactId>cuda-redist</artifactId><version>13.1-9.19-1.5.13</version>",
+        "runtimeOnly(\"org.bytedeco:cuda-redist:13.1-9.19-1.5.13:" + CudaRedist.CLASSIFIER,
         "-Dcufft4j.cuda.path");
   }
 
   @Test
   void noUsableCufftWhereThePropertySays() throws Exception {
-    fakeGpu(90);
+    machine.addGpu(90);
     plantCufft("CUDA_HOME/lib64/libcufft.so.12");
-    Path broken = Libraries.plant(folder.resolve("b/libcufft.so.12"), new byte[0]);
-    jvm.with("-Dcufft4j.cuda.path=" + folder + "/a%s::" + folder + "/b");
-    assertExplained(jvm, "cuFFT", folder + "/a%s, " + folder + "/b.", "did not load: " + broken);
+    String broken = machine.plant("b/libcufft.so.12", new byte[0]);
+    chooseFolders("a%s", "", "b");
+    assertExplained(
+        jvm,
+        "cuFFT",
+        machine.path("a%s") + ", " + machine.path("b") + ".",
+        "did not load: " + broken);
   }
 
   @ParameterizedTest
@@ -154,7 +143,7 @@ class CudaSearchTest {
   void takesTheNewestAndThenTheFirst(String winner, String loser) throws Exception {
     assumeNoSystemCufft();
     plantCufft(loser);
-    assertEquals(plantCufft(winner), finding("cuFFT"));
+    assertEquals(plantCufft(winner), machine.finding("cuFFT"));
   }
 
   @ParameterizedTest
@@ -162,16 +151,29 @@ class CudaSearchTest {
   void takesTheNewestReleaseOfOneMajorVersion(String winner, String loser) throws Exception {
     assumeNoSystemCufft();
     plantCufft(loser + "/libcufft.so.12");
-    byte[] newer = Libraries.patched(Libraries.fake("fake-cufft"), "release 1", "release 9");
     assertEquals(
-        Libraries.plant(folder.resolve(winner + "/libcufft.so.12"), newer).toString(),
-        finding("cuFFT"));
+        machine.plant(winner + "/libcufft.so.12", FakeMachine.toolkit(9)),
+        machine.finding("cuFFT"));
   }
 
   @Test
   void propertyReplacesTheUsualPlaces() throws Exception {
     plantCufft("loader/libcufft.so.12");
-    jvm.with("-Dcufft4j.cuda.path=" + folder + "/empty:" + folder + "/with space");
-    assertEquals(plantCufft("with space/lib/libcufft.so.11"), finding("cuFFT"));
+    chooseFolders("empty", "with space");
+    assertEquals(plantCufft("with space/lib/libcufft.so.11"), machine.finding("cuFFT"));
+  }
+
+  @Test
+  @DisabledIf("io.github.cufft4j.Platform#isProvenWithGpus")
+  void gpuThatFailsItsSelfTestGivesWayToTheCpu() throws Exception {
+    machine.addGpu(90);
+    machine.set("IDLE", 1);
+    plantCufft("chosen/libcufft.so.12");
+    chooseFolders("chosen");
+    assertContains(
+        jvm.run(0, LoadingPrograms.class, "open"),
+        "using the CPU: Fake 0 failed its self-test",
+        "cuFFT failed",
+        "opened CPU");
   }
 }

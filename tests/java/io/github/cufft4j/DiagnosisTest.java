@@ -1,6 +1,7 @@
 package io.github.cufft4j;
 
 import static io.github.cufft4j.Findings.under;
+import static io.github.cufft4j.Numbers.assertContains;
 import static io.github.cufft4j.Numbers.assertMessage;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -17,7 +18,7 @@ class DiagnosisTest {
     String output = new Jvm().with("-Dcufft4j.cuda.path=/nowhere").run(0, Diagnosis.class);
     assertTrue(under("cufft4j", output).matches("[0-9]+\\.[0-9]+\\.[0-9]+.*"), output);
     assertTrue(under("Java", output).contains(Runtime.version().toString()), output);
-    assertTrue(under("Library", output).endsWith("/libcufft4j.so"), output);
+    assertTrue(under("Library", output).endsWith(Libraries.FILE), output);
     assertTrue(under("Device.open", output).startsWith("CPU"), output);
     assertEquals("passed", under("Test CPU", output));
   }
@@ -53,6 +54,23 @@ class DiagnosisTest {
     String output = new Jvm().with("-Dcufft4j.cuda.path=" + folder).run(0, Diagnosis.class);
     assertTrue(under("NVRTC", output).contains("was not found"), output);
     assertEquals("passed, but for formulas, which need NVRTC", under("Test GPU 0", output));
+  }
+
+  /** The JVM is given a name for its architecture that is not known to be safe. */
+  @Test
+  void unprovenSystemTrustsOnlyAGpuThatPasses(@TempDir Path folder) throws Exception {
+    assumeTrue(Backends.hasGpu(), "needs a GPU");
+    Libraries.plant(folder.resolve(Libraries.FILE), Libraries.real());
+    Libraries.plant(
+        folder.resolve(FakeMachine.localName("libcufft.so.12")), FakeMachine.toolkit(1));
+    Jvm jvm = new Jvm().with("-Dos.arch=x86_64", "-Djava.library.path=" + folder);
+    try (Device gpu = Device.openGpu(0)) {
+      assertEquals("opened " + gpu, jvm.run(0, LoadingPrograms.class, "open"));
+    }
+    assertContains(
+        jvm.with("-Dcufft4j.cuda.path=" + folder).run(0, LoadingPrograms.class, "open"),
+        "failed its self-test",
+        "opened CPU");
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -29,6 +31,7 @@ class HostJvmTest {
 
   /** -Dsoak.seconds sets the time on a GPU. */
   @Test
+  @EnabledOnOs(OS.LINUX)
   void soakKeepsResultsRightAndMemoryFlat() throws Exception {
     String report = output("soak", 0, kind.equals("GPU") ? Long.getLong("soak.seconds", 4) : 4);
     assertTrue(report.contains("operations"), report);
@@ -60,6 +63,7 @@ class HostJvmTest {
 
   /** The young generation is so large that Java's own garbage would prompt no collection. */
   @Test
+  @EnabledOnOs(OS.LINUX)
   void forgottenObjectsDoNotPileUp() throws Exception {
     assumeFalse(kind.equals("STAGED"), "is no different from the CPU here");
     String growth =
@@ -75,11 +79,13 @@ class HostJvmTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void closingEndsTheWorkers() throws Exception {
     assertRuns("workers", 0, "started true, left 0");
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void classLoaderCanBeCollected() throws Exception {
     assertRuns("loader", 0, "collected collected left 0");
   }

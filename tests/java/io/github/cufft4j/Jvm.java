@@ -3,6 +3,7 @@ package io.github.cufft4j;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,10 +12,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Runs programs in a JVM of their own, with the tests' class path. */
 public final class Jvm {
-  final List<String> launcher = new ArrayList<>();
+  // The property names an emulator, for a JVM that the machine cannot start by itself.
+  final List<String> launcher =
+      new ArrayList<>(Stream.ofNullable(System.getProperty("jvm.launcher")).toList());
+  final List<String> classPath = new ArrayList<>(List.of(System.getProperty("java.class.path")));
   final Map<String, String> environment = new HashMap<>();
   private final List<String> options = new ArrayList<>();
   private long seconds = 90;
@@ -64,9 +69,11 @@ public final class Jvm {
       command.add("--illegal-native-access=deny");
     }
     command.add("-XX:TieredStopAtLevel=1"); // these programs are short, or busy in C
+    Stream.of("file", "stdout", "stderr")
+        .forEach(stream -> command.add("-D" + stream + ".encoding=UTF-8"));
     command.add("-Dfakes.folder=" + System.getProperty("fakes.folder"));
     command.addAll(options);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), program));
+    command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath), program));
     command.addAll(List.of(arguments));
     return command;
   }

@@ -10,13 +10,12 @@ import java.nio.file.Path;
 
 /** Native libraries for tests to plant: the real one, altered copies, and those of tests/fakes. */
 final class Libraries {
-  static final String FILE = "libcufft4j.so";
+  static final String FILE = Platform.LIBRARY_FILE;
 
   private Libraries() {}
 
   static byte[] real() throws IOException {
-    try (InputStream in =
-        Device.class.getResourceAsStream("linux-" + System.getProperty("os.arch") + "/" + FILE)) {
+    try (InputStream in = Device.class.getResourceAsStream(Platform.libraryResource())) {
       return in.readAllBytes();
     }
   }

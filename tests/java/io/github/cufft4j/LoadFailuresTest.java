@@ -12,13 +12,15 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each way in which the native library can fail to load, or be of no use for a GPU. */
 class LoadFailuresTest {
-  private static final String REBUILD = "mvn install";
+  private static final String REBUILD = Platform.isWindows() ? "tools/release" : "mvn install";
 
   private final Jvm jvm = new Jvm();
   @TempDir Path folder;
@@ -32,10 +34,10 @@ class LoadFailuresTest {
   @Test
   void otherSystem() throws Exception {
     assertExplained(
-        jvm.with("-Dos.name=Windows 11"),
+        jvm.with("-Dos.name=Mac OS X"),
         "Library",
-        "only on Linux",
-        "Windows 11",
+        "only on Linux and Windows",
+        "Mac OS X",
         "cufft4j-jtransforms");
   }
 
@@ -44,11 +46,12 @@ class LoadFailuresTest {
     assertExplained(
         jvm.with("-Dos.arch=riscv64"),
         "Library",
-        "no native library for Linux on riscv64",
+        "no native library for " + System.getProperty("os.name") + " on riscv64",
         REBUILD);
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void libraryForOtherArchitecture() throws Exception {
     byte[] library = Libraries.real();
     library[18] = 21; // EM_PPC64
@@ -57,12 +60,14 @@ class LoadFailuresTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"MZ", "\317\372\355\376", ""})
+  @EnabledOnOs(OS.LINUX)
   void libraryForOtherSystem(String magic) throws Exception {
     byte[] file = Arrays.copyOf(magic.getBytes(StandardCharsets.ISO_8859_1), 1000 * magic.length());
     assertExplained(jvm, "Library", install(file) + " is not a Linux library", REBUILD);
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void libraryCutShort() throws Exception {
     assertExplained(
         jvm,
@@ -72,9 +77,20 @@ class LoadFailuresTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void libraryForNewerGlibc() throws Exception {
     String file = install(Libraries.patched("GLIBC_2.17", "GLIBC_9.99"));
     assertExplained(jvm, "Library", file + " does not load on this system", "GLIBC_9.99", REBUILD);
+  }
+
+  @Test
+  @EnabledOnOs(OS.WINDOWS)
+  void damagedDll() throws Exception {
+    assertExplained(
+        jvm,
+        "Library",
+        install(Arrays.copyOf(Libraries.real(), 1000)) + " does not load on this system",
+        REBUILD);
   }
 
   @Test
@@ -113,6 +129,7 @@ class LoadFailuresTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void temporaryFolderThatCannotHoldExecutables() throws Exception {
     // The mount is private to the process, and goes with it.
     List<String> mounted =

@@ -17,11 +17,18 @@ final class LoadingPrograms {
   public static void main(String[] args) throws Exception {
     switch (args[0]) {
       case "complain" -> complainTwice();
+      case "open" -> open();
       case "plain" -> transform();
       case "loadLibrary" -> loadFirst(() -> System.loadLibrary("cufft4j"));
       case "load" -> loadFirst(() -> System.load(args[1]));
       case "loadLater" -> loadInMidUse(args[1]);
       default -> useTwoLoaders(Boolean.parseBoolean(args[1]));
+    }
+  }
+
+  private static void open() {
+    try (Device dev = Device.open()) {
+      System.out.println("opened " + dev);
     }
   }
 
@@ -48,7 +55,11 @@ final class LoadingPrograms {
     try (Device dev = Device.openCpu()) {
       System.out.println(Arrays.toString(dev.fft(2).forwardCopy(DATA)));
     }
-    mappedCopies().forEach(System.out::println);
+    if (Platform.isWindows()) {
+      System.out.println(Handshake.loadedFile());
+    } else {
+      mappedCopies().forEach(System.out::println);
+    }
   }
 
   private static void loadInMidUse(String file) {
@@ -68,7 +79,9 @@ final class LoadingPrograms {
         AutoCloseable second = other.open(gpu)) {
       System.out.println(Arrays.toString(OwnLoader.forward(first, DATA, 2)));
       System.out.println(Arrays.toString(OwnLoader.forward(second, DATA, 2)));
-      System.out.println(mappedCopies().size() + " copies");
+      if (Platform.isLinux()) {
+        System.out.println(mappedCopies().size() + " copies");
+      }
     }
   }
 

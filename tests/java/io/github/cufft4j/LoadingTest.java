@@ -4,13 +4,17 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,14 +29,17 @@ class LoadingTest {
 
   @BeforeEach
   void giveItsOwnTemporaryFolder() throws IOException {
-    temporary = Files.createDirectory(folder.resolve("odd $name %s")).toRealPath();
+    temporary =
+        Files.createDirectory(
+                folder.resolve(Platform.isWindows() ? "Zo\u00eb $name %s" : "odd $name %s"))
+            .toRealPath();
     jvm.with("-Djava.io.tmpdir=" + temporary);
   }
 
   private List<String> run(String... arguments) throws Exception {
     List<String> lines = jvm.run(0, LoadingPrograms.class, arguments).lines().toList();
     try (Stream<Path> left = Files.list(temporary)) {
-      assertEquals(List.of(), left.toList());
+      assertTrue(Platform.isWindows() || left.findAny().isEmpty(), "a copy is left");
     }
     return lines;
   }
@@ -42,11 +49,28 @@ class LoadingTest {
   }
 
   private String plantOnPath(byte[] library) throws IOException {
-    jvm.with("-Djava.library.path=/nowhere:" + folder.toRealPath().resolve("lib"));
+    jvm.with(
+        "-Djava.library.path=/nowhere" + File.pathSeparator + folder.toRealPath().resolve("lib"));
     return plant(library);
   }
 
   @Test
+  @EnabledOnOs(OS.WINDOWS)
+  void copyThatCannotBeDeletedGoesOnceItsJvmHasEnded() throws Exception {
+    Path ended = Path.of(run("plain").get(1));
+    Path young = Path.of(run("plain").get(1));
+    Path foreign = Libraries.plant(temporary.resolve("cufft4j1/notes.txt"), new byte[1]);
+    for (Path file : List.of(ended, foreign)) {
+      Files.setLastModifiedTime(file.getParent(), FileTime.fromMillis(0));
+    }
+    assertEquals(SPECTRUM, run("plain").get(0));
+    assertEquals(
+        List.of(false, true, true),
+        Stream.of(ended.getParent(), young, foreign).map(Files::exists).toList());
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
   void ownCopyGetsAFreshNameAndLeavesNothing() throws Exception {
     List<String> lines = run("plain");
     assertEquals(SPECTRUM, lines.get(0));
@@ -81,7 +105,7 @@ class LoadingTest {
       plantOnPath(Libraries.real());
     }
     assertEquals(
-        List.of(SPECTRUM, SPECTRUM, "2 copies"),
+        Platform.isLinux() ? List.of(SPECTRUM, SPECTRUM, "2 copies") : List.of(SPECTRUM, SPECTRUM),
         run("loaders", Boolean.toString(Backends.hasGpu())));
   }
 

@@ -23,6 +23,8 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Checkpoints. The files in npy-files.txt are NumPy's own. */
@@ -205,6 +207,7 @@ class NpyTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void saveKeepsLinksPermissionsAndTheInterrupt() throws IOException {
     try (Device dev = Device.openCpu()) {
       Path file =

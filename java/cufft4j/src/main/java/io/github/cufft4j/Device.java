@@ -45,6 +45,8 @@ public final class Device extends NativeObject implements AutoCloseable {
    * Opens the first GPU, or else the CPU, and then logs why, once. Transforms of Java data that are
    * too small to repay a trip to the GPU run on the caller's thread.
    *
+   * <p>On Windows and Arm a GPU must first pass a short self-test.
+   *
    * <p>The system property {@code cufft4j.device} ({@code gpu}, {@code gpu:N} or {@code cpu}) turns
    * this into {@link #openGpu} or {@link #openCpu}.
    *
@@ -54,6 +56,9 @@ public final class Device extends NativeObject implements AutoCloseable {
     NativeLibrary.require();
     Choice choice = Settings.device();
     try {
+      if (choice.kind() != Kind.CPU && !Platform.isProvenWithGpus()) {
+        SelfTest.requirePass(choice.gpu());
+      }
       return open(choice.kind(), choice.gpu(), Settings.threads());
     } catch (DeviceException noGpu) {
       if (choice.kind() != Kind.GPU_WITH_CPU) {
@@ -69,7 +74,9 @@ public final class Device extends NativeObject implements AutoCloseable {
 
   static Device open(Kind kind, int ordinal, int threads) {
     NativeLibrary.require();
-    Settings.passFolders();
+    if (kind != Kind.CPU) {
+      Settings.passFolders();
+    }
     return new Device(
         count -> Native.deviceOpen(Native.code(kind), ordinal, count), kind != Kind.CPU, threads);
   }
@@ -103,7 +110,9 @@ public final class Device extends NativeObject implements AutoCloseable {
       throw new IllegalArgumentException(
           "threads: needed 1 to " + Settings.MAX_THREADS + ", given " + threads);
     }
-    Settings.passFolders();
+    if (gpu) {
+      Settings.passFolders();
+    }
     return new Device(opener, gpu, threads);
   }
 

@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 /** What {@code java -jar} runs: says what it finds, tests each device and times each GPU. */
 final class Diagnosis {
   @SharedWithC(type = "CudaPart", prefix = "PART_")
-  private enum Part {
+  enum Part {
     BUILD,
     DRIVER,
     CUFFT,
@@ -93,7 +93,7 @@ final class Diagnosis {
     }
   }
 
-  private static boolean hasNvrtc() {
+  static boolean hasNvrtc() {
     try {
       return !describe(Part.NVRTC, 0).isEmpty();
     } catch (DeviceException missing) {
@@ -101,7 +101,7 @@ final class Diagnosis {
     }
   }
 
-  private static String describe(Part part, int ordinal) {
+  static String describe(Part part, int ordinal) {
     return Platform.text(Native.cudaDescribe(Native.code(part), ordinal));
   }
 

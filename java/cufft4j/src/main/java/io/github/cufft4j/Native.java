@@ -3,8 +3,8 @@ package io.github.cufft4j;
 import java.nio.ByteBuffer;
 
 /**
- * The entry points of libcufft4j.so: each is {@code native_NAME} in native/jni. No object may be
- * null.
+ * The entry points of the native library: each is {@code native_NAME} in native/jni. No object may
+ * be null.
  */
 final class Native {
   private Native() {}
@@ -28,6 +28,10 @@ final class Native {
   }
 
   static native void cudaSetFolders(byte[] toolkits, byte[] kernelCache);
+
+  static native boolean cudaWantsToolkit(int major, int minor);
+
+  static native void cudaAddToolkit(byte[] folder);
 
   static native int cudaCountGpus();
 
@@ -81,6 +85,12 @@ final class Native {
   static native long arrayReshape(NativeObject array, long[] shape);
 
   static native double arrayGet(NativeObject array, long[] indices);
+
+  static native long interopAddress(NativeObject array);
+
+  static native long interopStream(NativeObject device);
+
+  static native long interopView(NativeObject device, long address, int dtype, long[] shape);
 
   static native void copy(NativeObject source, NativeObject target);
 

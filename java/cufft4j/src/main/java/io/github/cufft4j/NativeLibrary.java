@@ -5,14 +5,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLConnection;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 
-/** Loads libcufft4j.so: from {@code java.library.path} if it is there, else the jar's own copy. */
+/**
+ * Loads the native library: from {@code java.library.path} if it is there, else the jar's own copy.
+ */
 final class NativeLibrary {
-  private static final String FILE = "libcufft4j.so";
-  private static final String REBUILD = "Build cufft4j on this machine with mvn install.";
+  private static final String FILE = Platform.LIBRARY_FILE;
+  private static final String COPY_PREFIX = "cufft4j";
+  private static final String REBUILD =
+      Platform.isWindows()
+          ? "Use a 64-bit Intel or AMD JVM, and the jar that tools/release builds."
+          : "Build cufft4j on this machine with mvn install.";
   private static final String MOVE_TEMPORARY =
       "Name a folder that allows writing and executing with -D" + Settings.TMPDIR + ".";
 
@@ -47,13 +55,13 @@ final class NativeLibrary {
   }
 
   private static String load() {
-    if (!Platform.isLinux()) {
+    if (!Platform.isLinux() && !Platform.isWindows()) {
       throw new DeviceException(
-          "cufft4j runs only on Linux, and this is %s. Use Linux, or cufft4j-jtransforms, which works on any system."
+          "cufft4j runs only on Linux and Windows, and this is %s. Use one of those, or cufft4j-jtransforms, which works on any system."
               .formatted(Platform.name()));
     }
     File installed = findInstalled();
-    URL packed = NativeLibrary.class.getResource("linux-" + Platform.architecture() + "/" + FILE);
+    URL packed = NativeLibrary.class.getResource(Platform.libraryResource());
     if (installed == null && packed == null) {
       throw new DeviceException(
           "this jar holds no native library for " + Platform.name() + ". " + REBUILD);
@@ -88,14 +96,8 @@ final class NativeLibrary {
     return null;
   }
 
-  private static URLConnection connect(URL source) throws IOException {
-    URLConnection connection = source.openConnection();
-    connection.setUseCaches(false); // a cached jar would stay open after its class loader has gone
-    return connection;
-  }
-
   private static void checkPlatform(URL source, String name) throws IOException {
-    URLConnection file = connect(source);
+    URLConnection file = Resource.connect(source);
     try (InputStream in = file.getInputStream()) {
       String mismatch =
           Platform.mismatch(in.readNBytes(Platform.HEADER_BYTES), file.getContentLengthLong());
@@ -121,9 +123,12 @@ final class NativeLibrary {
   private static void loadCopy(URL source, String name) {
     String parent = Settings.temporaryFolder();
     try {
-      Path folder = Files.createTempDirectory(Path.of(parent), "cufft4j").toRealPath();
+      if (Platform.isWindows()) {
+        deleteEarlierCopies(Path.of(parent));
+      }
+      Path folder = Files.createTempDirectory(Path.of(parent), COPY_PREFIX).toRealPath();
       Path file = folder.resolve(FILE);
-      try (InputStream in = connect(source).getInputStream()) {
+      try (InputStream in = Resource.connect(source).getInputStream()) {
         Files.copy(in, file);
         link(file.toString());
       } catch (LinkageError failure) {
@@ -135,15 +140,32 @@ final class NativeLibrary {
         }
         throw explain(failure, file.toString(), name);
       } finally {
-        // A library stays mapped when its file is gone.
-        Files.deleteIfExists(file);
-        folder.toFile().delete(); // fails on NFS, which renames a mapped file until the JVM ends
+        deleteCopy(folder);
       }
     } catch (IOException | InvalidPathException failure) {
       throw new DeviceException(
           "the native library cannot be written to the temporary folder %s. %s"
               .formatted(parent, MOVE_TEMPORARY),
           failure);
+    }
+  }
+
+  /** A library stays mapped when its file is gone. Windows and NFS keep it until the JVM ends. */
+  private static void deleteCopy(Path folder) {
+    folder.resolve(FILE).toFile().delete();
+    folder.toFile().delete();
+  }
+
+  /** A young one may belong to a JVM that is about to load it. */
+  private static void deleteEarlierCopies(Path parent) throws IOException {
+    long aMinuteAgo = System.currentTimeMillis() - 60_000;
+    try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent, COPY_PREFIX + "[0-9]*")) {
+      for (Path folder : folders) {
+        if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+            && folder.toFile().lastModified() < aMinuteAgo) {
+          deleteCopy(folder);
+        }
+      }
     }
   }
 

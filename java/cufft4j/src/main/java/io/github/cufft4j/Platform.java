@@ -3,12 +3,15 @@ package io.github.cufft4j;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 
 /** The system and architecture of this JVM, and whether a library file suits them. */
 final class Platform {
   /** How much of a file {@link #mismatch} needs. */
   static final int HEADER_BYTES = 64;
+
+  static final String LIBRARY_FILE = isWindows() ? "cufft4j.dll" : "libcufft4j.so";
 
   private static final int ELF_MAGIC = 0x7f454c46;
   // By e_machine, as os.arch names them.
@@ -23,6 +26,20 @@ final class Platform {
     return System.getProperty("os.name").equals("Linux");
   }
 
+  static boolean isWindows() {
+    return System.getProperty("os.name").startsWith("Windows");
+  }
+
+  /** Whether the GPU back end has been tested on real GPUs here. */
+  static boolean isProvenWithGpus() {
+    return isLinux() && architecture().equals("amd64");
+  }
+
+  /** Where the jar keeps the library. */
+  static String libraryResource() {
+    return (isWindows() ? "windows-" : "linux-") + architecture() + "/" + LIBRARY_FILE;
+  }
+
   static String architecture() {
     return System.getProperty("os.arch");
   }
@@ -32,12 +49,16 @@ final class Platform {
   }
 
   /**
-   * Says why a file that starts so cannot load here, or returns null. The loader itself reports a
+   * Says why a file that starts so cannot load here, or returns null. Linux's loader reports a
    * foreign library as a missing one, and crashes on one that is cut short.
    *
    * @param fileBytes negative if unknown
    */
   static String mismatch(byte[] header, long fileBytes) {
+    if (isWindows()) {
+      // Its loader gives a true reason for every fault, and survives them.
+      return null;
+    }
     ByteBuffer fields = ByteBuffer.wrap(header);
     if (header.length < HEADER_BYTES || fields.getInt(0) != ELF_MAGIC) {
       return "is not a Linux library, and this JVM is for " + name();
@@ -63,6 +84,8 @@ final class Platform {
   }
 
   private static Charset pathCharset() {
-    return Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+    return isWindows()
+        ? StandardCharsets.UTF_8
+        : Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
   }
 }

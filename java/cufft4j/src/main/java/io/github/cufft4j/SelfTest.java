@@ -1,12 +1,34 @@
 package io.github.cufft4j;
 
+import java.util.HashSet;
+import java.util.Set;
+
 /** Tries each kind of work once, on problems whose answers have a closed form. */
 final class SelfTest {
   // Enough for the data to be staged by several threads, as a model's is.
   private static final int POINTS = 3 << 16;
   private static final int BIN = 5;
 
+  private static final Set<Integer> PASSED_GPUS = new HashSet<>();
+
   private SelfTest() {}
+
+  static synchronized void requirePass(int gpu) {
+    if (PASSED_GPUS.contains(gpu)) {
+      return;
+    }
+    try (Device dev = Device.openGpu(gpu)) {
+      try {
+        run(dev, Diagnosis.hasNvrtc());
+      } catch (DeviceException failure) {
+        throw new DeviceException(
+            "%s failed its self-test on %s: %s"
+                .formatted(dev, Platform.name(), failure.getMessage()),
+            failure);
+      }
+    }
+    PASSED_GPUS.add(gpu);
+  }
 
   /** Throws {@link DeviceException} for a wrong answer too. */
   static void run(Device dev, boolean formulas) {

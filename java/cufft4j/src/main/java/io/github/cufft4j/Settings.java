@@ -1,6 +1,7 @@
 package io.github.cufft4j;
 
 import java.io.File;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -59,10 +60,14 @@ final class Settings {
 
   /** Tells the native library where to look for cuFFT and NVRTC, and where to keep kernels. */
   static void passFolders() {
+    String toolkits = System.getProperty(CUDA_PATH, "");
     Native.cudaSetFolders(
-        Platform.bytes(System.getProperty(CUDA_PATH, "")),
+        Platform.bytes(toolkits),
         Platform.bytes(
             cacheFolder().map(folder -> new File(folder, "kernels").getAbsolutePath()).orElse("")));
+    if (toolkits.isEmpty()) {
+      CudaRedist.offerOnce();
+    }
   }
 
   /** Empty if the cache is off, or if the user has no home. */
@@ -73,7 +78,9 @@ final class Settings {
       return off ? Optional.empty() : Optional.of(new File(value));
     }
     return Stream.of(
-            new File(System.getenv().getOrDefault("XDG_CACHE_HOME", "")),
+            new File(
+                Objects.toString(
+                    System.getenv(Platform.isWindows() ? "LOCALAPPDATA" : "XDG_CACHE_HOME"), "")),
             new File(System.getProperty("user.home"), ".cache"))
         .filter(File::isAbsolute)
         .findFirst()

@@ -1,3 +1,13 @@
+# What a build for Linux adds.
+find_package(Threads REQUIRED)
+add_library(system_libraries INTERFACE)
+target_link_libraries(system_libraries INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
+# As on the other systems. Arm's char is unsigned.
+set(system_options -fsigned-char)
+# nodelete: a worker thread may outlive the class loader that mapped the library.
+set(jni_link_options "LINKER:--version-script=${PROJECT_SOURCE_DIR}/native/jni/exports.map"
+  LINKER:-z,nodelete LINKER:-z,defs LINKER:-z,noexecstack)
+
 # New glibc releases give maths functions such as hypot new symbol versions, which would keep a
 # library built there from loading on older systems. This binds each to a version that 2.34 has.
 set(OLDEST_GLIBC 2.34)

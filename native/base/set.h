@@ -6,7 +6,7 @@
 
 typedef struct {
   int (*compare)(const void *a, const void *b);
-  void *root;
+  struct SetNode *root;
 } Set;
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -1,0 +1,16 @@
+package io.github.cufft4j;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLConnection;
+
+/** Files in jars. */
+final class Resource {
+  private Resource() {}
+
+  static URLConnection connect(URL source) throws IOException {
+    URLConnection connection = source.openConnection();
+    connection.setUseCaches(false); // a cached jar would stay open after its class loader has gone
+    return connection;
+  }
+}

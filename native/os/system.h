@@ -1,0 +1,17 @@
+// What the portable files of this folder ask of each system.
+#pragma once
+
+#include <stddef.h>
+
+#include "base/numbers.h"
+
+#define VECTOR_ALIGNMENT 64
+
+int64_t system_memory_bytes(void);
+// NULL if there is no room.
+void *system_allocate(size_t bytes);
+void system_free(void *memory);
+
+// Until the second call, the thread's numbers have a decimal point.
+void *system_enter_plain_locale(void);
+void system_leave_plain_locale(void *before);

@@ -1,0 +1,38 @@
+// A recording whose graph cannot be built still runs, only slower. So these look at the graphs.
+#include "cuda/gpu.h"
+#include "harness.h"
+
+static void copy_and_fill(Backend *backend, int64_t bytes, bool loops) {
+  Error error = {0};
+  char *memory = backend->ops->allocate(backend, 2 * bytes, &error);
+  const Command commands[] = {
+      {COMMAND_FILL, .fill = {memory, 7, bytes}},
+      {COMMAND_COPY, .copy = {.to = memory + bytes, .from = memory, .bytes = bytes}}};
+  void *graph = memory ? gpu_capture(backend, commands, 2, loops, &error) : NULL;
+  CHECK(graph, "no graph for %lld bytes, loops %d: %s", (long long)bytes, loops, error.message);
+  if (graph && !loops) {
+    char last = 0;
+    gpu_replay(backend, graph, &error);
+    backend->ops->copy(backend, NULL, &last, memory + 2 * bytes - 1, 1, &error);
+    CHECK(backend->ops->wait(backend, NULL, &error) && last == 7, "%d %s", last, error.message);
+  }
+  if (graph) gpu_destroy_graph(backend, graph);
+  if (memory) backend->ops->release(backend, memory);
+}
+
+int main(void) {
+  Device *device = open_test_device(OPEN_GPU, 1);
+  if (!device) {
+    puts("no GPU");
+    return SKIPPED;
+  }
+  Backend *backend = device->queue.backend;
+  ThreadState saved = 0;
+  CHECK(gpu_enter(backend->context, &saved, &(Error){0}), "no context");
+  copy_and_fill(backend, 1001, false);
+  if (backend->memory_bytes > 12 * KIB * MIB) copy_and_fill(backend, 4 * KIB * MIB + 8, false);
+  if (driver.has_loops) copy_and_fill(backend, 1001, true);
+  gpu_leave(saved);
+  device_release(device);
+  return finish_tests();
+}
