@@ -1,9 +1,10 @@
 # What a build for Windows adds. It is made on Linux, with MinGW.
 set(CMAKE_SHARED_LIBRARY_PREFIX "")
 add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
-# GCC counts on an alignment of the stack that Windows does not give to AVX vectors. And it checks
-# formats by Microsoft's rules, which MinGW's own printf does not follow.
-set(system_options -Wa,-muse-unaligned-vector-move -Wno-format -Wno-attributes)
+# GCC counts on an alignment of the stack that Windows does not give to AVX vectors.
+set(system_options -Wa,-muse-unaligned-vector-move)
+# MinGW raises false alarms of these kinds, which the builds for Linux check.
+list(APPEND system_options -Wno-format -Wno-attributes -Wno-float-conversion)
 set(jni_link_options "${PROJECT_SOURCE_DIR}/native/jni/exports.def")
 
 # MinGW lacks this header, which holds only macros.

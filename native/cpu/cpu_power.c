@@ -5,7 +5,10 @@ void cpu_judge(Workers *workers, const PowerJudge *judge) {
   if (step->state->finished != 0) return;
   int64_t length = step->product.rows;
   double largest = 0;
-  for (int64_t i = 0; i < length; i++) largest = fmax(largest, fabs(power_image(step, i, 1)));
+  for (int64_t i = 0; i < length; i++) {
+    double size = fabs(power_image(step, i, 1));
+    if (size > largest) largest = size;  // GCC 12 for Arm crashes on fmax here
+  }
   double scale = power_scale(largest);
   double rayleigh = 0;
   double squares = 0;
