@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "base/random.h"
+
 typedef struct SetNode {
   const void *item;
   struct SetNode *lower, *higher;
@@ -22,8 +24,7 @@ int compare_ranges(const void *first, const void *second) {
 }
 
 static uint64_t rank_of(const SetNode *node) {
-  uint64_t bits = (uintptr_t)node * 0x9e3779b97f4a7c15;
-  return (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
+  return random_bits(0, (uintptr_t)node);
 }
 
 // The link that holds the item's node, or the empty one where the search ended.

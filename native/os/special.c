@@ -1,5 +1,8 @@
 #include "os/special.h"
 
+#ifdef _WIN32
+#undef __STRICT_ANSI__  // which hides j0 and j1
+#endif
 #include <math.h>
 
 double log_gamma(double x) {
