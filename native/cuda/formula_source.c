@@ -222,14 +222,17 @@ char *formula_source(const Program *program, Error *error) {
   WRITE("#include \"cuda/kernels/formula%s.cuh\"\n", reaches ? "_reach" : "");
   write_class(out, program);
   if (tables) WRITE("struct Tables { Table items[%d]; };\n", tables);
+  // Or the compiler saves registers by waiting for some loads before it starts the rest.
+  bool holds_loads =
+      program->reductions > 0 && program->reductions <= 2 && formula_depth(program) > 4;
   for (int i = 0; i < 2; i++) {
     const char *kernel = i ? "finish" : "elements";
     WRITE(
-        "extern \"C\" __global__ void __launch_bounds__(FORMULA_THREADS) %s(const "
+        "extern \"C\" __global__ void __launch_bounds__(FORMULA_THREADS%s) %s(const "
         "__grid_constant__ FormulaArguments a, const __grid_constant__ Walk walk%s) { run_%s<F>(a, "
         "walk, %s); }\n",
-        kernel, tables ? ", const __grid_constant__ Tables t" : "", kernel,
-        tables ? "t.items" : "nullptr");
+        holds_loads && i == 0 ? ", 4" : "", kernel,
+        tables ? ", const __grid_constant__ Tables t" : "", kernel, tables ? "t.items" : "nullptr");
   }
   return text_finish(&text, error);
 }

@@ -95,6 +95,9 @@ static bool launch_elements(Backend *backend, const FormulaRun *run, const Walk 
     int per_thread = a->outer * a->length * a->inner > MIB ? 2 * (int)max64(formula->depth, 2) : 4;
     shape.y =
         power_of_two_from(min64(a->length, a->part_length) / per_thread, FORMULA_THREADS / shape.x);
+    // A long row is better shared among too few threads than too many.
+    if (a->inner == 1 && a->parts == 1 && shape.y > 8 && (int64_t)shape.y * per_thread > a->length)
+      shape.y /= 2;
     shape.z = (int)min64(FORMULA_THREADS / (shape.x * shape.y), 64);  // CUDA's limit
     blocks = divide_up(a->inner, shape.x) * a->parts * divide_up(a->outer, shape.z);
   }

@@ -9,6 +9,7 @@
 
 #include "base/element.h"
 #include "command/access.h"
+#include "command/trig/turns.h"
 
 #define MAX_TRIG_AXES 3
 #define LAST_TRIG_AXIS (MAX_TRIG_AXES - 1)
@@ -16,7 +17,7 @@
 typedef struct {
   int64_t batch;  // of the axes between the transformed one before and this
   int64_t length, bins;
-  const void *turns, *shifts;  // COMPLEX128, for each orbit and, in type 4, for each sample
+  const void *turns, *shifts;  // tables, for each orbit and, in type 4, for each sample
 } TrigAxis;
 
 // The data is [batch][length][batch][length][batch][length][inner]. Only the last `rank` of the
@@ -27,6 +28,8 @@ typedef struct {
   DType precision;
   int type, rank;
   bool sine;
+  // For the FFT, a single axis lies last: [batch][inner][length].
+  bool lays_rows;
   TrigAxis axes[MAX_TRIG_AXES];
   int64_t inner;
   double scale;
@@ -60,13 +63,13 @@ SHARED int64_t makhoul_rows(const Makhoul *job, bool orbits) {
 
 // Offsets and steps are given for the real data and for its half spectrum.
 typedef struct {
-  int64_t real, spectrum;  // of the batch
+  int64_t real, shuffled, spectrum;  // of the batch
   int64_t index[MAX_TRIG_AXES], real_step[MAX_TRIG_AXES], spectrum_step[MAX_TRIG_AXES];
 } MakhoulRow;
 
 // Here and below, callers pass the precision and rank as constants.
 SHARED_HOT MakhoulRow makhoul_row(const Makhoul *job, int rank, bool orbits, int64_t number) {
-  MakhoulRow row = {0, 0, {0}, {0}, {0}};
+  MakhoulRow row = {0, 0, 0, {0}, {0}, {0}};
   int64_t real_step = job->inner;
   int64_t spectrum_step = job->inner;
   UNROLL for (int a = LAST_TRIG_AXIS; a >= MAX_TRIG_AXES - rank; a--) {
@@ -77,7 +80,7 @@ SHARED_HOT MakhoulRow makhoul_row(const Makhoul *job, int rank, bool orbits, int
                      : axis->batch > 1         ? take_digit(&number, axis->batch)
                                                : 0;
     row.real_step[a] = real_step;
-    row.spectrum_step[a] = spectrum_step;
+    row.spectrum_step[a] = job->lays_rows ? 1 : spectrum_step;
     row.real += member * real_step * axis->length;
     row.spectrum += member * spectrum_step * axis->bins;
     real_step *= axis->length * axis->batch;
@@ -89,9 +92,39 @@ SHARED_HOT MakhoulRow makhoul_row(const Makhoul *job, int rank, bool orbits, int
 SHARED_HOT MakhoulRow makhoul_at(const Makhoul *job, MakhoulRow row, int64_t column) {
   int64_t across = job->inner > 1 ? column : 0;
   row.index[LAST_TRIG_AXIS] += column - across;
+  row.shuffled = row.real + across * (job->lays_rows ? job->axes[LAST_TRIG_AXIS].length : 1);
   row.real += across;
-  row.spectrum += across;
+  row.spectrum += across * (job->lays_rows ? job->axes[LAST_TRIG_AXIS].bins : 1);
   return row;
+}
+
+// A pass that `lays_rows` goes in square tiles, so that both sides meet whole cache lines.
+enum { MAKHOUL_TILE = 32 };
+
+typedef struct {
+  MakhoulRow corner;
+  int64_t first_column;
+  int indices, columns;
+} MakhoulTile;
+
+SHARED int64_t makhoul_tiles(const Makhoul *job, bool orbits) {
+  return job->axes[LAST_TRIG_AXIS].batch * divide_up(job->inner, MAKHOUL_TILE) *
+         divide_up(makhoul_extent(job, orbits, LAST_TRIG_AXIS), MAKHOUL_TILE);
+}
+
+SHARED_HOT MakhoulTile makhoul_tile(const Makhoul *job, bool orbits, int64_t number) {
+  int64_t extent = makhoul_extent(job, orbits, LAST_TRIG_AXIS);
+  int64_t column = take_digit(&number, divide_up(job->inner, MAKHOUL_TILE)) * MAKHOUL_TILE;
+  int64_t index = take_digit(&number, divide_up(extent, MAKHOUL_TILE)) * MAKHOUL_TILE;
+  MakhoulTile tile = {makhoul_row(job, 1, orbits, number * extent + index), column,
+                      (int)min64(extent - index, MAKHOUL_TILE),
+                      (int)min64(job->inner - column, MAKHOUL_TILE)};
+  return tile;
+}
+
+SHARED_HOT MakhoulRow makhoul_in_tile(const Makhoul *job, MakhoulTile tile, int index, int column) {
+  tile.corner.index[LAST_TRIG_AXIS] += index;
+  return makhoul_at(job, tile.corner, tile.first_column + column);
 }
 
 typedef struct {
@@ -101,17 +134,16 @@ typedef struct {
 
 SHARED_HOT Shuffled shuffle_load(const Shuffle *job, DType real, int rank, MakhoulRow at) {
   int64_t sample = at.real;
-  int64_t shuffled = at.real;
+  int64_t shuffled = at.shuffled;
   bool negates = false;
   Element shift = {1, 0};
   UNROLL for (int a = MAX_TRIG_AXES - rank; a < MAX_TRIG_AXES; a++) {
     bool odd = at.index[a] & 1;
     int64_t place = odd ? job->axes[a].length - 1 - (at.index[a] >> 1) : at.index[a] >> 1;
     sample += at.index[a] * at.real_step[a];
-    shuffled += place * at.real_step[a];
+    shuffled += place * (job->lays_rows ? 1 : at.real_step[a]);
     negates ^= odd && job->sine != (job->type == 4);
-    if (job->type == 4)
-      shift = element_times(shift, element_load(job->axes[a].shifts, COMPLEX128, place));
+    if (job->type == 4) shift = element_times(shift, turn_at(job->axes[a].shifts, rank, place));
   }
   double value = element_load(job->from, real, job->type == 3 ? shuffled : sample).re;
   Shuffled result = {job->type == 3 ? sample : shuffled, {negates ? -value : value, 0}};
@@ -154,14 +186,31 @@ SHARED_HOT OrbitMember orbit_member(const Orbit *job, int rank, const MakhoulRow
   return member;
 }
 
+// Bins of the spectrum, or in type 3 the inputs at bin k of the last axis and at its partner.
+typedef struct {
+  Element of[1 << LAST_TRIG_AXIS];
+} OrbitValues;
+
+SHARED_HOT OrbitValues orbit_load(const Orbit *job, DType real, int rank, MakhoulRow at) {
+  OrbitValues values = {{{0, 0}}};
+  UNROLL for (int i = 0; i < 1 << (rank - 1); i++) {
+    OrbitMember member = orbit_member(job, rank, &at, 2 * i);
+    if (job->type == 3) {
+      values.of[i].re = element_load(job->from, real, member.real).re;
+      values.of[i].im =
+          element_load(job->from, real, orbit_member(job, rank, &at, 2 * i + 1).real).re;
+    } else {
+      values.of[i] = element_load(job->from, dtype_complex(real), member.spectrum);
+    }
+  }
+  return values;
+}
+
 // From the spectrum to a transform of type 2 or 4.
-SHARED_HOT void orbit_forward(const Orbit *job, DType real, int rank, MakhoulRow at) {
+SHARED_HOT void orbit_forward(const Orbit *job, DType real, int rank, MakhoulRow at, Element *z) {
   const int count = 1 << (rank - 1);
-  Element z[1 << LAST_TRIG_AXIS];
-  UNROLL for (int i = 0; i < count; i++) z[i] =
-      element_load(job->from, dtype_complex(real), orbit_member(job, rank, &at, 2 * i).spectrum);
   UNROLL for (int bit = 1, a = LAST_TRIG_AXIS - 1; bit < count; bit *= 2, a--) {
-    Element turn = element_load(job->axes[a].turns, COMPLEX128, at.index[a]);
+    Element turn = turn_at(job->axes[a].turns, rank, at.index[a]);
     UNROLL for (int i = 0; i < count; i++) {
       if (i & bit) continue;
       Element p = element_times(turn, z[i]);
@@ -172,8 +221,7 @@ SHARED_HOT void orbit_forward(const Orbit *job, DType real, int rank, MakhoulRow
       z[i + bit] = turned_difference;
     }
   }
-  Element turn =
-      element_load(job->axes[LAST_TRIG_AXIS].turns, COMPLEX128, at.index[LAST_TRIG_AXIS]);
+  Element turn = turn_at(job->axes[LAST_TRIG_AXIS].turns, rank, at.index[LAST_TRIG_AXIS]);
   UNROLL for (int i = 0; i < 2 * count; i++) {
     OrbitMember member = orbit_member(job, rank, &at, i);
     Element turned = element_times(turn, z[i / 2]);
@@ -182,24 +230,21 @@ SHARED_HOT void orbit_forward(const Orbit *job, DType real, int rank, MakhoulRow
   }
 }
 
-SHARED_HOT double orbit_read(const Orbit *job, DType real, OrbitMember member) {
-  double value = element_load(job->from, real, member.real).re;
+SHARED_HOT double orbit_weigh(OrbitMember member, double value) {
   return member.weight == 0 ? 0 : member.weight * value;
 }
 
 // From the input of a transform of type 3 to the spectrum.
-SHARED_HOT void orbit_backward(const Orbit *job, DType real, int rank, MakhoulRow at) {
+SHARED_HOT void orbit_backward(const Orbit *job, DType real, int rank, MakhoulRow at, Element *z) {
   const int count = 1 << (rank - 1);
-  Element z[1 << LAST_TRIG_AXIS];
-  Element turn =
-      element_load(job->axes[LAST_TRIG_AXIS].turns, COMPLEX128, at.index[LAST_TRIG_AXIS]);
+  Element turn = turn_at(job->axes[LAST_TRIG_AXIS].turns, rank, at.index[LAST_TRIG_AXIS]);
   UNROLL for (int i = 0; i < count; i++) {
-    Element pair = {orbit_read(job, real, orbit_member(job, rank, &at, 2 * i)),
-                    -orbit_read(job, real, orbit_member(job, rank, &at, 2 * i + 1))};
+    Element pair = {orbit_weigh(orbit_member(job, rank, &at, 2 * i), z[i].re),
+                    -orbit_weigh(orbit_member(job, rank, &at, 2 * i + 1), z[i].im)};
     z[i] = element_times(element_conjugate(turn), pair);
   }
   UNROLL for (int bit = 1, a = LAST_TRIG_AXIS - 1; bit < count; bit *= 2, a--) {
-    turn = element_load(job->axes[a].turns, COMPLEX128, at.index[a]);
+    turn = turn_at(job->axes[a].turns, rank, at.index[a]);
     UNROLL for (int i = 0; i < count; i++) {
       if (i & bit) continue;
       Element minus = {z[i].re + z[i + bit].im, z[i].im - z[i + bit].re};
@@ -214,11 +259,12 @@ SHARED_HOT void orbit_backward(const Orbit *job, DType real, int rank, MakhoulRo
   }
 }
 
-SHARED_HOT void orbit_element(const Orbit *job, DType real, int rank, MakhoulRow at) {
+SHARED_HOT void orbit_store(const Orbit *job, DType real, int rank, MakhoulRow at,
+                            OrbitValues values) {
   if (job->type == 3) {
-    orbit_backward(job, real, rank, at);
+    orbit_backward(job, real, rank, at, values.of);
   } else {
-    orbit_forward(job, real, rank, at);
+    orbit_forward(job, real, rank, at, values.of);
   }
 }
 
@@ -236,7 +282,7 @@ static inline void shuffle_accesses(const Shuffle *job, Accesses *list) {
   int64_t bytes = makhoul_samples(job) * dtype_bytes(job->precision);
   for (int a = 0; a < MAX_TRIG_AXES; a++)
     add_access(list, ACCESS_READ, job->axes[a].shifts,
-               job->axes[a].length * dtype_bytes(COMPLEX128));
+               turn_table_bytes(job->rank, job->axes[a].length));
   add_access(list, ACCESS_READ, job->from, bytes);
   add_access(list, ACCESS_WRITE, job->to, job->type == 4 ? 2 * bytes : bytes);
 }
@@ -245,7 +291,7 @@ static inline void orbit_accesses(const Orbit *job, Accesses *list) {
   int64_t bytes = makhoul_samples(job) * dtype_bytes(job->precision);
   for (int a = 0; a < MAX_TRIG_AXES; a++)
     add_access(list, ACCESS_READ, job->axes[a].turns,
-               makhoul_extent(job, true, a) * dtype_bytes(COMPLEX128));
+               turn_table_bytes(job->rank, makhoul_extent(job, true, a)));
   add_access(list, ACCESS_READ, job->from, job->type == 3 ? bytes : makhoul_spectrum_bytes(job));
   add_access(list, ACCESS_WRITE, job->to, job->type == 3 ? makhoul_spectrum_bytes(job) : bytes);
 }

@@ -20,6 +20,27 @@ typedef struct {
   TurnRun runs[MAX_TURN_RUNS];
 } Turns;
 
+// A full table for a transform of one long axis would cost as much as the data. So a table holds
+// up to this many entries, and then powers of the step that spans them all.
+SHARED int64_t fine_turns(int rank) {
+  return rank == 1 ? 1 << 13 : (int64_t)1 << 62;
+}
+
+SHARED int64_t coarse_turns(int rank, int64_t count) {
+  return count > fine_turns(rank) ? divide_up(count, fine_turns(rank)) : 0;
+}
+
+SHARED int64_t turn_table_bytes(int rank, int64_t count) {
+  return (min64(count, fine_turns(rank)) + coarse_turns(rank, count)) * dtype_bytes(COMPLEX128);
+}
+
+SHARED_HOT Element turn_at(const void *table, int rank, int64_t k) {
+  const int64_t span = fine_turns(rank);
+  if (rank > 1 || k < span) return element_load(table, COMPLEX128, k);
+  return element_times(element_load(table, COMPLEX128, k % span),
+                       element_load(table, COMPLEX128, span + k / span));
+}
+
 SHARED void turns_element(const Turns *turns, int64_t index) {
   const TurnRun *run = turns->runs;
   int64_t k = index;

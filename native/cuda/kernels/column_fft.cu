@@ -54,8 +54,7 @@ __device__ __forceinline__ void store_rows(const ColumnFft &job, int64_t start, 
   }
 }
 
-// `groups` are the transforms that earlier
-// passes have split it into.
+// `groups` are the transforms that earlier passes have split it into.
 template <int RADIX, bool IS_REAL, typename Real, typename Complex>
 __device__ __forceinline__ void column_pass(const ColumnFft &job, int pass, int groups,
                                             ColumnStarts starts, const Complex *roots,
@@ -102,11 +101,12 @@ __device__ __forceinline__ void transform_columns(const ColumnFft &job) {
     for (int pass = 0, groups = 1; pass < job.pass_count; groups *= job.passes[pass++].radix) {
       __syncthreads();
       switch (first + lane < job.columns ? job.passes[pass].radix : 0) {
-#define CASE(RADIX)                                                              \
-  case RADIX:                                                                    \
-    column_pass<RADIX, IS_REAL, Real>(job, pass, groups, starts, roots, column); \
+#define CASE(RADIX)                                                                \
+  case RADIX:                                                                      \
+    if constexpr (RADIX <= MAX_COLUMN_RADIX(sizeof(Real)))                         \
+      column_pass<RADIX, IS_REAL, Real>(job, pass, groups, starts, roots, column); \
     break;
-        CASE(2) CASE(3) CASE(4) CASE(5) CASE(7) CASE(8)
+        CASE(2) CASE(3) CASE(4) CASE(5) CASE(7) CASE(8) CASE(9) CASE(16)
 #undef CASE
       }
     }

@@ -35,13 +35,21 @@ __device__ inline void visit(F &f, Index first, Index end, Index step, Index bas
     UNROLL for (int k = 0; k < F::DEPTH; k++) loaded[k] = f.load(locate(at + k * step));
     UNROLL for (int k = 0; k < F::DEPTH; k++) compute(at + k * step, loaded[k]);
   }
-  // Short reductions are all remainder, so it too must not wait for one load after another.
+  // Short reductions are all remainder. The compiler would wait for one conditional load after
+  // another, so those past the end repeat the first.
   if constexpr (F::REDUCTIONS > 0) {
-    UNROLL for (int k = 0; k < F::DEPTH - 1; k++) {
-      if (at + k * step < end) loaded[k] = f.load(locate(at + k * step));
-    }
-    UNROLL for (int k = 0; k < F::DEPTH - 1; k++) {
-      if (at + k * step < end) compute(at + k * step, loaded[k]);
+    constexpr int MOST = F::DEPTH - 1, FEW = MOST < 4 ? MOST : 4;
+    auto visit_up_to = [&](int count) {
+      UNROLL for (int k = 0; k < count; k++) loaded[k] =
+          f.load(locate(at + k * step < end ? at + k * step : at));
+      UNROLL for (int k = 0; k < count; k++) {
+        if (at + k * step < end) compute(at + k * step, loaded[k]);
+      }
+    };
+    if (MOST > FEW && at + FEW * step < end) {
+      visit_up_to(MOST);
+    } else if (at < end) {
+      visit_up_to(FEW);
     }
   } else if constexpr (F::DEPTH > 1) {
     _Pragma("unroll 1") for (; at < end; at += step) compute(at, f.load(at));
@@ -94,7 +102,7 @@ __device__ inline void combine_rows(Partial *partials) {
         own = partial_combine(F::reduction(r), own, shared[thread + half * blockDim.x]);
     }
     if (blockDim.x * blockDim.y > warpSize) __syncthreads();
-    for (; half > 0; half /= 2) {
+    _Pragma("unroll 1") for (; half > 0; half /= 2) {
       auto below = [&](double x) { return __shfl_down_sync(~0U, x, half * blockDim.x); };
       bool has_position = F::reduction(r) != REDUCE_SUM;
       own = partial_combine(F::reduction(r), own,

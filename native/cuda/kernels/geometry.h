@@ -58,6 +58,7 @@ typedef struct {
 } ColumnPass;
 
 enum { MAX_COLUMN_PASSES = 6, MAX_COLUMN_THREADS = 1024 };
+#define MAX_COLUMN_RADIX(real_bytes) ((real_bytes) > 4 ? 8 : 16)
 // A transform down columns. A block takes 2^column_bits neighbouring ones at a time.
 typedef struct {
   const void *in;

@@ -23,6 +23,14 @@ struct Multiply : Move<Complex> {
   }
 };
 
+template <typename Complex>
+struct MoveScaled : Move<Complex> {
+  static __device__ void store(const Remap &remap, int64_t to, Complex value) {
+    using Real = decltype(Complex::x);
+    ((Complex *)remap.to)[to] = {(Real)(value.x * remap.scale), (Real)(value.y * remap.scale)};
+  }
+};
+
 struct Convert {
   using Value = Element;
   static __device__ Value load(const Remap &remap, int64_t from, int64_t) {
@@ -106,6 +114,8 @@ REMAP(multiply_FLOAT32, Multiply<float2, float>)
 REMAP(multiply_FLOAT64, Multiply<double2, double>)
 REMAP(multiply_COMPLEX64, Multiply<float2, float2>)
 REMAP(multiply_COMPLEX128, Multiply<double2, double2>)
+REMAP(scale_COMPLEX64, MoveScaled<float2>)
+REMAP(scale_COMPLEX128, MoveScaled<double2>)
 REMAP(convert, Convert)
 
 template <typename Word>

@@ -110,3 +110,19 @@ __device__ __forceinline__ void sum_down_columns(const Stencil &stencil, const C
   DOWN_COLUMNS(2, DTYPE, Real)                \
   DOWN_COLUMNS(3, DTYPE, Real) DOWN_COLUMNS(5, DTYPE, Real) DOWN_COLUMNS(7, DTYPE, Real)
 FOR_EACH_PRECISION(DOWN_COLUMNS_OF)
+
+// Taps along a single axis need fewer registers. Floats need the threads that this makes room for,
+// to keep the memory busy.
+#define ON_ONE_AXIS(TAPS)                                                      \
+  KERNEL __launch_bounds__(BLOCK_THREADS, 5) sum_on_one_axis_##TAPS##_FLOAT32( \
+      const __grid_constant__ Stencil stencil, ColumnSplit split) {            \
+    split.across.taps = 1;                                                     \
+    split.down.taps = TAPS;                                                    \
+    if (TAPS > 1) split.along.taps = 1;                                        \
+    sum_down_columns<TAPS, float>(stencil, split);                             \
+  }
+ON_ONE_AXIS(1)
+ON_ONE_AXIS(2)
+ON_ONE_AXIS(3)
+ON_ONE_AXIS(5)
+ON_ONE_AXIS(7)

@@ -20,6 +20,7 @@ __device__ __forceinline__ void move_segment(const RowSplit &split, Segment segm
 template <DType REAL, int RANK, int TYPE>
 __device__ __forceinline__ void shuffle(Shuffle job, const RowSplit &split) {
   job.type = TYPE;
+  job.lays_rows = false;
   for_each_segment(split, [&](Segment segment) {
     MakhoulRow row = makhoul_row(&job, RANK, false, segment.row);
     move_segment<REAL>(
@@ -34,12 +35,58 @@ __device__ __forceinline__ void shuffle(Shuffle job, const RowSplit &split) {
 template <DType REAL, int RANK, int TYPE>
 __device__ __forceinline__ void orbit(Orbit job, int64_t columns, int64_t count) {
   job.type = TYPE;
+  job.lays_rows = false;
   FOR_EACH_ELEMENT(i, count) {
     int64_t row = i;
     int64_t column = take_digit(&row, columns);
-    orbit_element(&job, REAL, RANK, makhoul_at(&job, makhoul_row(&job, RANK, true, row), column));
+    MakhoulRow at = makhoul_at(&job, makhoul_row(&job, RANK, true, row), column);
+    orbit_store(&job, REAL, RANK, at, orbit_load(&job, REAL, RANK, at));
   }
 }
+
+// A warp runs along the FFT's rows on their side of the pass, and across the columns on the other.
+template <DType REAL, typename Real, typename Complex, int TYPE, bool ORBITS>
+__device__ __forceinline__ void pass_in_tiles(Makhoul job, int64_t tiles) {
+  constexpr int WARPS = TRANSPOSE_THREADS(sizeof(Real)) / MAKHOUL_TILE;
+  __shared__ Complex cells[MAKHOUL_TILE][MAKHOUL_TILE + 1];  // the extra column keeps banks apart
+  job.type = TYPE;
+  job.lays_rows = true;
+  __builtin_assume(job.inner > 1);
+  const int lane = threadIdx.x % MAKHOUL_TILE, warp = threadIdx.x / MAKHOUL_TILE;
+  for (int64_t number = blockIdx.x; number < tiles; number += gridDim.x) {
+    const MakhoulTile tile = makhoul_tile(&job, ORBITS, number);
+    auto for_each_cell = [&](bool along_rows, auto body) {
+      UNROLL for (int k = 0; k < MAKHOUL_TILE; k += WARPS) {
+        const int index = along_rows ? lane : warp + k, column = along_rows ? warp + k : lane;
+        body(makhoul_in_tile(&job, tile, min(index, tile.indices - 1),
+                             min(column, tile.columns - 1)),
+             cells[index][column], index < tile.indices && column < tile.columns);
+      }
+      __syncthreads();
+    };
+    for_each_cell(ORBITS != (TYPE == 3), [&](MakhoulRow at, Complex &cell, bool) {
+      Element value =
+          ORBITS ? orbit_load(&job, REAL, 1, at).of[0] : shuffle_load(&job, REAL, 1, at).value;
+      cell = {(Real)value.re, (Real)value.im};
+    });
+    for_each_cell(ORBITS == (TYPE == 3), [&](MakhoulRow at, Complex cell, bool exists) {
+      if (exists && ORBITS) orbit_store(&job, REAL, 1, at, {{{cell.x, cell.y}}});
+      if (exists && !ORBITS)
+        shuffle_store(&job, REAL, {shuffle_load(&job, REAL, 1, at).to, {cell.x, cell.y}});
+    });
+  }
+}
+
+#define IN_TILES(REAL, Real, Complex, TYPE)                                                    \
+  KERNEL shuffle_tiles_##REAL##_1_##TYPE(const __grid_constant__ Shuffle job, int64_t tiles) { \
+    pass_in_tiles<REAL, Real, Complex, TYPE, false>(job, tiles);                               \
+  }                                                                                            \
+  KERNEL orbit_tiles_##REAL##_1_##TYPE(const __grid_constant__ Orbit job, int64_t tiles) {     \
+    pass_in_tiles<REAL, Real, Complex, TYPE, true>(job, tiles);                                \
+  }
+#define ALL_IN_TILES(REAL, Real, Complex) \
+  IN_TILES(REAL, Real, Complex, 2) IN_TILES(REAL, Real, Complex, 3) IN_TILES(REAL, Real, Complex, 4)
+FOR_EACH_PRECISION(ALL_IN_TILES)
 
 #define MAKHOUL(REAL, RANK, TYPE)                                                                \
   KERNEL shuffle_##REAL##_##RANK##_##TYPE(const __grid_constant__ Shuffle job, RowSplit split) { \

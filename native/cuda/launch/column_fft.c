@@ -6,11 +6,11 @@
 // Each block first works out the roots of unity, so it should have several turns.
 #define THREADS_PER_MULTIPROCESSOR 8192
 
-static void list_passes(ColumnFft *job) {
-  static const int radices[] = {8, 7, 5, 4, 3, 2};
+static void list_passes(ColumnFft *job, int max_radix) {
+  static const int radices[] = {16, 9, 8, 7, 5, 4, 3, 2};
   int gap = job->length;
   for (const int *radix = radices; gap > 1;) {
-    if (gap % *radix != 0) {
+    if (*radix > max_radix || gap % *radix != 0) {
       radix++;
       continue;
     }
@@ -30,7 +30,7 @@ bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error) {
                    .inverse = run->inverse,
                    .real = pass->kind != COMPLEX_TO_COMPLEX,
                    .length = (int)pass->lengths[0]};
-  list_passes(&job);
+  list_passes(&job, MAX_COLUMN_RADIX(dtype_bytes(pass->precision)));
   const Gpu *gpu = (const Gpu *)backend;
   int64_t size = dtype_bytes(dtype_complex(pass->precision));
   // Short columns go many at a time, to keep the threads busy.

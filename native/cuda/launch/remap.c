@@ -15,12 +15,16 @@ static CUfunction choose_kernel(const Remap *remap, Error *error) {
   static Kernel shifts[4];
   static Kernel moves[4];
   static Kernel products[4];
+  static Kernel scalings[4];
   static Kernel conversion;
   DType from = remap->from_type;
   if (remap_only_moves(remap) && shifts_nearby(remap))
     return find_kernel(&shifts[from], error, "remap_shift_%d", (int)dtype_bytes(from));
   if (remap_only_moves(remap))
     return find_kernel(&moves[from], error, "remap_move_%d", (int)dtype_bytes(from));
+  if (remap->effect == REMAP_COPY && !remap->conjugates && dtype_is_complex(from) &&
+      remap->to_type == from)
+    return find_kernel(&scalings[from], error, "remap_scale_%s", dtype_name(from));
   if (remap->effect == REMAP_MULTIPLY && !remap->conjugates &&
       remap->to_type == dtype_complex(from))
     return find_kernel(&products[from], error, "remap_multiply_%s", dtype_name(from));

@@ -1,6 +1,6 @@
 #include "cuda/launch/launch.h"
 
-// A single row of taps goes down columns only if the data's rows are this short.
+// In doubles, a single row of taps goes down columns only if the data's rows are this short.
 #define SHORT_ROW 1024
 
 static int step_of(const int64_t *lengths, int axis) {
@@ -15,7 +15,7 @@ static StencilAxis axis_of(const Stencil *stencil, int axis) {
 }
 
 static bool sum_down_columns(Backend *backend, const Stencil *stencil, int down, Error *error) {
-  static Kernel kernels[2][COLUMN_RUN];
+  static Kernel kernels[2][2][COLUMN_RUN];
   const int64_t *lengths = stencil->out_lengths;
   int64_t runs = divide_up(lengths[down], COLUMN_RUN);
   int64_t middle = down ? runs : lengths[1];
@@ -24,8 +24,11 @@ static bool sum_down_columns(Backend *backend, const Stencil *stencil, int down,
                        (uint32_t)middle,       (uint32_t)(runs * lengths[1 - down] * lengths[2]),
                        divisor_of(lengths[2]), divisor_of(middle)};
   int taps = stencil_rows_at_once(stencil->tap_lengths[down]);
-  CUfunction kernel = find_kernel(&kernels[stencil->dtype][taps], error, "sum_down_columns_%d_%s",
-                                  taps, dtype_name(stencil->dtype));
+  bool on_one_axis = stencil->dtype == FLOAT32 && split.across.taps == 1 &&
+                     split.down.taps == taps && (taps == 1 || split.along.taps == 1);
+  CUfunction kernel =
+      find_kernel(&kernels[on_one_axis][stencil->dtype][taps], error, "sum_%s_%d_%s",
+                  on_one_axis ? "on_one_axis" : "down_columns", taps, dtype_name(stencil->dtype));
   return launch_threads(backend, kernel, stencil->batch * split.threads_per_item,
                         ARGUMENTS(stencil, &split), error);
 }
@@ -63,7 +66,8 @@ bool gpu_stencil(Backend *backend, const Stencil *given, Error *error) {
   int down = stencil_column_axis(&stencil);
   bool gains = taps[0] * taps[1] > 1
                    ? stencil_rows_at_once(taps[down]) > 1 || taps[2] <= NARROW_TAPS
-                   : taps[2] <= NARROW_TAPS && stencil.out_lengths[2] <= SHORT_ROW;
+                   : taps[2] <= NARROW_TAPS &&
+                         (stencil.dtype == FLOAT32 || stencil.out_lengths[2] <= SHORT_ROW);
   return gains && stencil_suits_columns(&stencil) ? sum_down_columns(backend, &stencil, down, error)
                                                   : sum_by_rows(backend, given, error);
 }

@@ -9,8 +9,18 @@ static CUfunction find_for(MakhoulKernels kernels, const char *name, const Makho
                      name, dtype_name(job->precision), job->rank, job->type);
 }
 
+static bool pass_in_tiles(Backend *backend, const Makhoul *job, bool orbits, Error *error) {
+  static MakhoulKernels kernels[2];
+  int64_t tiles = makhoul_tiles(job, orbits);
+  return launch_blocks(
+      backend, find_for(kernels[orbits], orbits ? "orbit_tiles" : "shuffle_tiles", job, error),
+      tiles, (BlockShape){TRANSPOSE_THREADS(dtype_bytes(job->precision)), 1, 1, 0},
+      ARGUMENTS(job, &tiles), error);
+}
+
 bool gpu_shuffle(Backend *backend, const Shuffle *job, Error *error) {
   static MakhoulKernels kernels;
+  if (job->lays_rows) return pass_in_tiles(backend, job, false, error);
   return launch_rows(backend, find_for(kernels, "shuffle", job, error), job,
                      makhoul_rows(job, false), makhoul_columns(job, false),
                      LOAD_DEPTH(dtype_bytes(job->precision)), error);
@@ -18,6 +28,7 @@ bool gpu_shuffle(Backend *backend, const Shuffle *job, Error *error) {
 
 bool gpu_orbit(Backend *backend, const Orbit *job, Error *error) {
   static MakhoulKernels kernels;
+  if (job->lays_rows) return pass_in_tiles(backend, job, true, error);
   int64_t columns = makhoul_columns(job, true);
   int64_t count = makhoul_rows(job, true) * columns;
   return launch_threads(backend, find_for(kernels, "orbit", job, error), count,

@@ -97,6 +97,12 @@ static void list_steps(FftSchedule *schedule, const FftSpec *spec, DType precisi
   }
 }
 
+bool fft_transposes(Backend *backend, const FftSpec *spec, DType precision) {
+  FftSchedule schedule = {.backend = backend};
+  list_steps(&schedule, spec, precision);
+  return __builtin_popcount(spec->axes) == 1 && schedule.steps[0].method == STEP_TRANSPOSED;
+}
+
 static int64_t choose_piece(const Backend *backend, const FftPass *pass) {
   if (pass->inner > 1) return takes_all_at_once(backend, pass) ? pass->outer : 1;
   if (pass->outer * pass_points(pass) <= backend->abilities.max_pass_elements) return pass->outer;

@@ -40,6 +40,9 @@ typedef struct {
   bool real_is_aligned;  // known to start on a complex element's boundary
 } FftOptions;
 
+// Whether one axis is transposed into rows and back. A caller with passes of its own around the
+// transform can do that for less.
+bool fft_transposes(Backend *backend, const FftSpec *spec, DType precision);
 // The schedule is good until the call ends, for any number of executions.
 bool fft_schedule(Call *call, const FftSpec *spec, FftOptions options, FftSchedule *schedule);
 bool fft_execute(const FftSchedule *schedule, void *in, void *out, Error *error);

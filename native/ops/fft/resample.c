@@ -12,6 +12,9 @@ typedef struct {
 // One axis, as the middle of [outer][length][inner].
 typedef struct {
   int64_t outer, inner, from, to;
+  // If there are `rows`, this many columns become those, and count as outer indices.
+  int64_t columns;
+  void *rows;
   FftSchedule forward, inverse;
   char *old_bins, *new_bins;
   void *result;  // NULL for the last stage
@@ -33,14 +36,31 @@ static int64_t spectrum_bytes(const ResampleStage *stage, DType dtype, int64_t l
   return stage->outer * bin_count(dtype, length) * stage->inner * dtype_bytes(dtype_complex(dtype));
 }
 
+static FftSpec spec_of(const ResampleStage *stage, DType dtype, int64_t length) {
+  return (FftSpec){{3, {stage->outer, length, stage->inner}},
+                   1U << 1,
+                   dtype_is_complex(dtype) ? NOT_HALVED : 1,
+                   NORM_NONE};
+}
+
 static bool schedule_axis(Call *call, const Request *request, const ResampleStage *stage,
                           bool inverse, FftSchedule *schedule) {
-  FftSpec spec = {{3, {stage->outer, inverse ? stage->to : stage->from, stage->inner}},
-                  1U << 1,
-                  dtype_is_complex(request->dtype) ? NOT_HALVED : 1,
-                  NORM_NONE};
-  FftOptions options = {dtype_real(request->dtype), inverse, 1, true, request->real_is_aligned};
+  FftSpec spec = spec_of(stage, request->dtype, inverse ? stage->to : stage->from);
+  FftOptions options = {dtype_real(request->dtype), inverse, 1, true,
+                        request->real_is_aligned || stage->rows};
   return fft_schedule(call, &spec, options, schedule);
+}
+
+// This saves transposing both spectra.
+static void prefer_rows(Call *call, DType dtype, ResampleStage *stage) {
+  int64_t longer = max64(stage->from, stage->to);
+  FftSpec spec = spec_of(stage, dtype, longer);
+  stage->rows = NULL;
+  if (!fft_transposes(call->backend, &spec, dtype_real(dtype))) return;
+  stage->columns = stage->inner;
+  stage->outer *= stage->inner;
+  stage->inner = 1;
+  stage->rows = call_scratch(call, stage->outer * longer * dtype_bytes(dtype));
 }
 
 static bool prepare(const void *self, Call *call, int64_t items, bool may_destroy_input,
@@ -62,6 +82,7 @@ static bool prepare(const void *self, Call *call, int64_t items, bool may_destro
     stage->inner = shape_span(&shape, axis + 1, shape.rank);
     stage->from = shape.dims[axis];
     stage->to = shape.dims[axis] = length;
+    prefer_rows(call, request->dtype, stage);
     stage->old_bins = call_scratch(call, spectrum_bytes(stage, request->dtype, stage->from));
     stage->new_bins = call_scratch(call, spectrum_bytes(stage, request->dtype, stage->to));
     stage->result = shape_equal(&shape, request->to)
@@ -75,15 +96,15 @@ static bool prepare(const void *self, Call *call, int64_t items, bool may_destro
   return true;
 }
 
-// Adds `count` bins, starting at frequency `first`, to the new spectrum.
-static bool add_bins(const Prepared *prepared, const ResampleStage *stage, int64_t first,
-                     int64_t count, double weight, Error *error) {
+// Takes `count` bins, starting at frequency `first`, to the new spectrum.
+static bool take_bins(const Prepared *prepared, const ResampleStage *stage, RemapEffect effect,
+                      int64_t first, int64_t count, double weight, Error *error) {
   if (count == 0) return true;
   DType complex = dtype_complex(prepared->dtype);
   int64_t bin_bytes = stage->inner * dtype_bytes(complex);
   Remap remap = remap_make(complex, stage->old_bins + modulo(first, stage->from) * bin_bytes,
                            complex, stage->new_bins + modulo(first, stage->to) * bin_bytes);
-  remap.effect = REMAP_ADD;
+  remap.effect = effect;
   remap.scale = weight / (double)stage->from;
   remap_add(&remap, stage->outer, bin_count(prepared->dtype, stage->from) * stage->inner,
             bin_count(prepared->dtype, stage->to) * stage->inner);
@@ -97,14 +118,32 @@ static bool move_bins(const Prepared *prepared, const ResampleStage *stage, Erro
   int64_t pairs = (shorter - 1) / 2;
   int64_t nyquists = shorter % 2 == 0;
   bool complex = dtype_is_complex(prepared->dtype);
-  double weight = stage->to > stage->from ? 0.5 : complex ? 1 : 2;
-  return submit_fill(prepared->backend,
-                     &(Fill){stage->new_bins, 0, spectrum_bytes(stage, prepared->dtype, stage->to)},
-                     error) &&
-         add_bins(prepared, stage, 0, pairs + 1, 1, error) &&
-         add_bins(prepared, stage, shorter / 2, nyquists, weight, error) &&
-         (!complex || (add_bins(prepared, stage, -pairs, pairs, 1, error) &&
-                       add_bins(prepared, stage, -shorter / 2, nyquists, weight, error)));
+  bool grows = stage->to > stage->from;
+  double weight = grows ? 0.5 : complex ? 1 : 2;
+  Fill clear = {stage->new_bins, 0, spectrum_bytes(stage, prepared->dtype, stage->to)};
+  return (!grows || submit_fill(prepared->backend, &clear, error)) &&
+         take_bins(prepared, stage, REMAP_COPY, 0, pairs + 1, 1, error) &&
+         take_bins(prepared, stage, REMAP_COPY, shorter / 2, nyquists, weight, error) &&
+         (!complex ||
+          (take_bins(prepared, stage, REMAP_COPY, -pairs, pairs, 1, error) &&
+           take_bins(prepared, stage, REMAP_ADD, -shorter / 2, nyquists, weight, error)));
+}
+
+static bool transform(const Prepared *prepared, const ResampleStage *stage, void *in, void *out,
+                      Error *error) {
+  return fft_execute(&stage->forward, in, stage->old_bins, error) &&
+         move_bins(prepared, stage, error) &&
+         fft_execute(&stage->inverse, stage->new_bins, out, error);
+}
+
+static bool transform_as_rows(const Prepared *prepared, const ResampleStage *stage, void *in,
+                              void *out, Error *error) {
+  int64_t outer = stage->outer / stage->columns;
+  return submit_transposition(prepared->backend, prepared->dtype, outer, stage->from,
+                              stage->columns, in, stage->rows, error) &&
+         transform(prepared, stage, stage->rows, stage->rows, error) &&
+         submit_transposition(prepared->backend, prepared->dtype, outer, stage->columns, stage->to,
+                              stage->rows, out, error);
 }
 
 static bool execute(const void *state, void *in, void *out, Error *error) {
@@ -113,12 +152,9 @@ static bool execute(const void *state, void *in, void *out, Error *error) {
     return submit_copy(prepared->backend, &(Copy){out, in, prepared->bytes}, error);
   for (const ResampleStage *stage = prepared->stages; stage < prepared->stages + prepared->count;
        stage++) {
-    if (!fft_execute(&stage->forward, in, stage->old_bins, error) ||
-        !move_bins(prepared, stage, error) ||
-        !fft_execute(&stage->inverse, stage->new_bins, stage->result ? stage->result : out,
-                     error)) {
+    if (!(stage->rows ? transform_as_rows : transform)(prepared, stage, in,
+                                                       stage->result ? stage->result : out, error))
       return false;
-    }
     in = stage->result;
   }
   return true;

@@ -45,37 +45,51 @@ bool trig_take_room(Call *call, const TrigSpec *spec, DType precision, TrigRoom 
   return call->error->status == STATUS_OK;
 }
 
-static const void *add_turns(Turns *turns, TurnRun run) {
+static void add_run(Turns *turns, TurnRun run) {
   turns->runs[turns->run_count++] = run;
   turns->count += run.count;
-  return (const Element *)turns->out + turns->count - run.count;
+}
+
+static const void *add_turns(Turns *turns, int rank, TurnRun run) {
+  const void *table = (const Element *)turns->out + turns->count;
+  add_run(turns, (TurnRun){min64(run.count, fine_turns(rank)), run.first, run.half_turn});
+  int64_t coarse = coarse_turns(rank, run.count);
+  if (coarse) add_run(turns, (TurnRun){coarse, 0, run.half_turn / (double)fine_turns(rank)});
+  return table;
 }
 
 static bool prepare_turns(Call *call, TrigStep *step) {
   Makhoul *passes = &step->passes;
   bool shifts = passes->type == 4;
-  int64_t count = 0;
+  int64_t bytes = 0;
   TrigAxis *first = passes->axes + MAX_TRIG_AXES - passes->rank;
   for (const TrigAxis *axis = first; axis < passes->axes + MAX_TRIG_AXES; axis++)
-    count += orbit_count(passes->type, axis->length) + (shifts ? axis->length : 0);
-  step->turns = (Turns){.out = call_scratch(call, count * dtype_bytes(COMPLEX128))};
+    bytes += turn_table_bytes(passes->rank, orbit_count(passes->type, axis->length)) +
+             (shifts ? turn_table_bytes(passes->rank, axis->length) : 0);
+  step->turns = (Turns){.out = call_scratch(call, bytes)};
   for (TrigAxis *axis = first; step->turns.out && axis < passes->axes + MAX_TRIG_AXES; axis++) {
     double length = (double)axis->length;
-    axis->turns = add_turns(&step->turns, (TurnRun){orbit_count(passes->type, axis->length),
-                                                    shifts ? 0.5 : 0, 2 * length});
-    if (shifts) axis->shifts = add_turns(&step->turns, (TurnRun){axis->length, 0, length});
+    axis->turns =
+        add_turns(&step->turns, passes->rank,
+                  (TurnRun){orbit_count(passes->type, axis->length), shifts ? 0.5 : 0, 2 * length});
+    if (shifts)
+      axis->shifts = add_turns(&step->turns, passes->rank, (TurnRun){axis->length, 0, length});
   }
   return step->turns.out;
 }
 
 static bool prepare_fft(Call *call, const TrigSpec *spec, unsigned axes, TrigStep *step) {
-  const Makhoul *passes = &step->passes;
+  Makhoul *passes = &step->passes;
   FftSpec fft = {spec->along.shape, axes, passes->type == 4 ? NOT_HALVED : 31 - __builtin_clz(axes),
                  NORM_NONE};
-  if (passes->type == 1) {
+  passes->lays_rows = fft_transposes(call->backend, &fft, passes->precision);
+  if (passes->type == 1 || passes->lays_rows) {
     const TrigAxis *axis = &passes->axes[LAST_TRIG_AXIS];
-    fft = (FftSpec){
-        {2, {axis->batch * passes->inner, period_of(spec, axis->length)}}, 2, 1, NORM_NONE};
+    int64_t length = passes->type == 1 ? period_of(spec, axis->length) : axis->length;
+    fft = (FftSpec){{2, {axis->batch * passes->inner, length}},
+                    2,
+                    passes->type == 4 ? NOT_HALVED : 1,
+                    NORM_NONE};
   }
   FftOptions options = {passes->precision, passes->type == 3, 1, .may_destroy_input = true,
                         .real_is_aligned = true};

@@ -64,6 +64,32 @@ class TrigTransformTest {
     }
   }
 
+  /** A round trip would hide a wrong phase. */
+  @OnEveryBackend
+  void impulseInLongRowsAndColumnsGivesItsWave(Device dev) {
+    for (int[] shape : new int[][] {{40_005, 1}, {1 << 16, 1}, {20_250, 3}, {2_187, 35}}) {
+      int n = shape[0];
+      int width = shape[1];
+      double[] impulses = new double[n * width];
+      Arrays.setAll(impulses, i -> i / width == n - 2 - i % width ? 1 : 0);
+      for (int type = 2; type <= 4; type++) {
+        double[] waves = new double[n * width];
+        for (int i = 0; i < waves.length; i++) {
+          long frequency = 2L * (i / width) + (type == 2 ? 0 : 1);
+          long place = 2L * (n - 2 - i % width) + (type == 3 ? 0 : 1);
+          waves[i] = -2 * Math.cos(Math.PI * (frequency * place % (8L * n) - 4L * n) / (4.0 * n));
+        }
+        TrigTransform plan = dev.dct(n, width).axes(0).type(type);
+        assertClose(waves, plan.forwardCopy(impulses), Numbers.DOUBLE_ERROR, plan.toString());
+        assertClose(
+            waves,
+            doubles(plan.forwardCopy(floats(impulses))),
+            Numbers.FLOAT_ERROR,
+            plan.toString());
+      }
+    }
+  }
+
   @OnEveryBackend
   void bothPoissonSolversUndoTheDifferences(Device dev) {
     int n = 47;
