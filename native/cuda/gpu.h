@@ -15,6 +15,8 @@ struct Stream {
 typedef struct {
   CUgraph graph;
   CUgraphNode last;
+  CUgraphNode last_fused;
+  bool may_overlap;  // a fused kernel may start while the one before it ends
 } GraphChain;
 
 // The first arguments of any CUDA function that adds a node.

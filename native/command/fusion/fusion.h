@@ -15,9 +15,9 @@
 #define NODE_ARGUMENTS 3
 
 // A node is one of FORMULA_OPERATIONS, or OP_CONSTANT, or:
-//   OP_LOAD         `part` of a word: at the element's own place, or at the offset that is its
-//   argument OP_STORE        its arguments, at the element's own place OP_MODE         the signed
-//   frequency of its argument, for `digit.length`
+//   OP_LOAD    `part` of a word: at the element's own place, or at the offset in its argument
+//   OP_STORE   its arguments, at the element's own place
+//   OP_MODE    the signed frequency of its argument, for `digit.length`
 enum {
   NODE_SCALAR = OP_TO_DEGREES + 1,  // a word's value
   NODE_CAST,
@@ -62,8 +62,7 @@ typedef struct {
   int16_t word_count, node_count, transform_count;
   uint8_t loops;  // it makes all of a run's replays, and holds what one leaves for the next
   // Some kernel of the recording holds many such lines at once. All kernels with these lines share
-  // this, so
-  // that a transform gives the same bits in whichever it lands.
+  // this, so that a transform gives the same bits in whichever it lands.
   uint8_t is_crowded;
   FusedWord words[MAX_FUSED_WORDS];
   FusedNode nodes[];

@@ -13,6 +13,7 @@
 #define FEW_THREADS 20000
 #define MAX_REGISTERS 255
 #define BYTES_AHEAD 128
+#define MUCH_KEPT 256
 
 static int64_t cell_bytes(const Lines *lines) {
   return dtype_bytes(dtype_complex(lines->precision));
@@ -104,11 +105,15 @@ static BlockPlan plan_flat(const Fusion *fusion) {
                      .blocks = divide_up(divide_up(size, held), BLOCK_THREADS)};
 }
 
+static bool has_crowded_columns(const Fusion *fusion) {
+  return fusion->is_crowded && fusion->lines.inner > 1;
+}
+
 static int wanted_held(const Fusion *fusion) {
   const Lines *lines = &fusion->lines;
-  if (side_size(lines, SIDE_SIGNAL) <= FEW_ELEMENTS) return core_length(lines) < 512 ? 4 : 8;
-  // Up to 16 times 16 needs only one trip through shared memory.
-  return !fusion->is_crowded || (lines->inner > 1 && core_length(lines) <= 256) ? MAX_HELD : 8;
+  if (side_size(lines, SIDE_SIGNAL) <= FEW_ELEMENTS)
+    return core_length(lines) < (has_crowded_columns(fusion) ? 1024 : 512) ? 4 : 8;
+  return fusion->is_crowded ? 8 : MAX_HELD;
 }
 
 // The most that a thread keeps for later while a transform runs.
@@ -131,36 +136,74 @@ static int64_t bytes_kept(const Fusion *fusion, const BlockPlan *plan) {
   return most;
 }
 
+// Whether it goes through several arrays, in rows of which a block's part mostly starts and ends
+// within a sector.
+static bool streams_ragged_rows(const Fusion *fusion) {
+  const Lines *lines = &fusion->lines;
+  return fusion->transform_count > 2 && lines->family == FAMILY_COMPLEX &&
+         lines->inner % columns_in(lines, SECTOR_BYTES) != 0;
+}
+
+static int widest_row(const Fusion *fusion) {
+  return LINE_BYTES * (streams_ragged_rows(fusion)              ? 4
+                       : fusion->lines.family == FAMILY_COMPLEX ? 2
+                                                                : 1);
+}
+
+// Blocks grow while two still share a multiprocessor, so that one can compute while the other
+// waits. But wasting less of the memory's work comes first.
+static int least_sharers(const Fusion *fusion, int width) {
+  const Lines *lines = &fusion->lines;
+  return streams_ragged_rows(fusion) ||
+                 (fusion->is_crowded && width < columns_in(lines, LINE_BYTES))
+             ? 1
+             : 2;
+}
+
+static BlockPlan widened(BlockPlan plan, const Fusion *fusion, int registers, int shared_bytes) {
+  const Lines *lines = &fusion->lines;
+  // Few rows are best spread over all multiprocessors.
+  bool may_grow = !plan.is_sparse || lines->inner > 1;
+  for (;;) {
+    BlockPlan wider = plan;
+    set_width(&wider, lines, 2 * plan.width);
+    int sharers = least_sharers(fusion, plan.width);
+    bool fills_lines = wider.width <= columns_in(lines, widest_row(fusion)) &&
+                       wider.threads * registers <= REGISTERS_PER_MULTIPROCESSOR / sharers &&
+                       wider.shared_bytes <= shared_bytes / sharers;
+    bool gains = wider.threads <= WARP || (may_grow && wider.blocks >= ENOUGH_BLOCKS &&
+                                           (wider.threads <= 4 * WARP || fills_lines));
+    if (!gains || !is_within(&wider, lines, shared_bytes)) return plan;
+    plan = wider;
+  }
+}
+
+// Of four bytes each: for the transform, and for what is kept with a quarter to spare.
+static int wanted_registers(const Fusion *fusion, const BlockPlan *plan) {
+  if (plan->is_sparse) return MAX_REGISTERS;
+  int64_t kept = bytes_kept(fusion, plan);
+  int64_t for_transform = plan->held * cell_bytes(&fusion->lines) / 2;
+  // Rows that keep much gain more from another block than from spare registers.
+  return (int)min64(fusion->lines.inner == 1 && kept >= MUCH_KEPT
+                        ? for_transform + kept / 4
+                        : clamp64(for_transform + 32, 64, 128) + kept * 5 / 16,
+                    MAX_REGISTERS);
+}
+
 BlockPlan plan_blocks(const Fusion *fusion, int shared_bytes) {
   const Lines *lines = &fusion->lines;
   if (lines->family == FAMILY_NONE) return plan_flat(fusion);
   BlockPlan plan = narrowest_plan(lines, wanted_held(fusion), shared_bytes);
   if (plan.core == 0) return plan;
   plan.is_sparse = plan.blocks * plan.threads <= FEW_THREADS;
-  int64_t kept = bytes_kept(fusion, &plan);
-  // Of four bytes each: for the transform, and for what is kept with a quarter to spare.
-  int registers =
-      plan.is_sparse
-          ? MAX_REGISTERS
-          : (int)clamp64(clamp64(plan.held * cell_bytes(lines) / 2 + 32, 64, 128) + kept * 5 / 16,
-                         0, MAX_REGISTERS);
-  int row_bytes = lines->family == FAMILY_COMPLEX ? 2 * LINE_BYTES : LINE_BYTES;
-  // Blocks grow while two still share a multiprocessor, so that one can compute while the other
-  // waits.
-  for (;;) {
-    BlockPlan wider = plan;
-    set_width(&wider, lines, 2 * plan.width);
-    bool fills_lines = wider.width <= columns_in(lines, row_bytes) &&
-                       wider.threads * registers <= REGISTERS_PER_MULTIPROCESSOR / 2 &&
-                       wider.shared_bytes <= shared_bytes / 2;
-    bool gains = wider.threads <= WARP ||
-                 (wider.blocks >= ENOUGH_BLOCKS && (wider.threads <= 4 * WARP || fills_lines));
-    if (!gains || !is_within(&wider, lines, shared_bytes)) break;
-    plan = wider;
-  }
+  int registers = wanted_registers(fusion, &plan);
+  plan = widened(plan, fusion, registers, shared_bytes);
   plan.least_blocks =
       (int)clamp64(REGISTERS_PER_MULTIPROCESSOR / (round_up(plan.threads, WARP) * registers), 1,
                    min64(shared_bytes / plan.shared_bytes, 16));
-  plan.bytes_ahead = plan.is_sparse ? 3 * BYTES_AHEAD : registers < MAX_REGISTERS ? BYTES_AHEAD : 0;
+  plan.bytes_ahead = plan.is_sparse                          ? 3 * BYTES_AHEAD
+                     : has_crowded_columns(fusion)           ? BYTES_AHEAD / 4 * plan.held
+                     : bytes_kept(fusion, &plan) < MUCH_KEPT ? BYTES_AHEAD
+                                                             : 0;
   return plan;
 }

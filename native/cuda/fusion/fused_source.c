@@ -329,6 +329,8 @@ static void write_head(Text *out, const Fusion *fusion, const BlockPlan *plan) {
     }
   }
   WRITE(") {\n");
+  // The branch is never taken, but no load can be moved ahead of it.
+  WRITE("await_earlier_kernel();\nif (left < 1) return;\n");
   // This lets the two reals of a pair travel together.
   for (int i = 0; i < fusion->word_count; i++) {
     const FusedWord *word = &fusion->words[i];

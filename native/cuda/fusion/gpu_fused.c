@@ -42,11 +42,31 @@ bool gpu_plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *made, 
   return false;
 }
 
+// Lets the chain's last kernel start as soon as the blocks of `before` have ended. It waits for
+// their writes itself.
+static bool add_overlap(const GraphChain *chain, CUgraphNode before, Error *error) {
+#if CUDA_VERSION >= 12030
+  CUgraphEdgeData edge = {.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC,
+                          .type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC};
+  return gpu_check(driver.add_edges(chain->graph, &before, &chain->last, &edge, 1),
+                   "building a graph", error);
+#else
+  return FAIL(error, STATUS_DEVICE_FAILED, "this build's CUDA cannot overlap kernels");
+#endif
+}
+
 bool gpu_fused(Backend *backend, const FusedRun *run, Error *error) {
   const GpuFusion *loaded = run->plan;
   const void *arguments[2 + MAX_FUSED_WORDS] = {&run->times, &run->backwards};
   for (int i = 0; i < run->fusion->word_count; i++) arguments[2 + i] = &run->arguments[i];
-  return launch_grid(backend, loaded->module.kernels[FUSED], loaded->plan.blocks,
-                     (BlockShape){loaded->plan.threads, 1, 1, loaded->plan.shared_bytes}, arguments,
-                     error);
+  GraphChain *chain = ((Gpu *)backend)->chain;
+  CUgraphNode overlapped =
+      chain && chain->may_overlap && chain->last == chain->last_fused ? chain->last : NULL;
+  if (overlapped) chain->last = NULL;
+  if (!launch_grid(backend, loaded->module.kernels[FUSED], loaded->plan.blocks,
+                   (BlockShape){loaded->plan.threads, 1, 1, loaded->plan.shared_bytes}, arguments,
+                   error))
+    return false;
+  if (chain) chain->last_fused = chain->last;
+  return !overlapped || add_overlap(chain, overlapped, error);
 }

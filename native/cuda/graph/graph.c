@@ -2,6 +2,9 @@
 #include "cuda/graph/capture.h"
 #include "cuda/graph/loop_node.h"
 
+// The first architecture on which a kernel can wait for the one before it.
+#define OVERLAPS_FROM 90
+
 typedef struct {
   Gpu *gpu;
   const Command *commands;
@@ -26,7 +29,8 @@ static bool queue_bundle(Backend *backend, const void *context, Error *error) {
 }
 
 static bool chain_bundle(const Bundle *bundle, CUgraph graph, Error *error) {
-  GraphChain chain = {graph, NULL};
+  GraphChain chain = {graph, .may_overlap = !bundle->loops && driver.has_newer_graphs &&
+                                            bundle->gpu->architecture >= OVERLAPS_FROM};
   bundle->gpu->chain = &chain;
   bool chained = queue_bundle(&bundle->gpu->base, bundle, error);
   bundle->gpu->chain = NULL;

@@ -15,7 +15,7 @@ static bool find_test(CUfunction *test, Error *error) {
 
 bool loop_node_add(Gpu *gpu, CUgraph graph, LoopNode *node, Error *error) {
   const char *doing = "building a loop";
-  if (!driver.has_loops)
+  if (!driver.has_newer_graphs)
     return FAIL(error, STATUS_DEVICE_FAILED, "this driver has no conditional graphs");
   if (!gpu_check(driver.create_condition(&node->condition, graph, gpu->base.context, 1,
                                          CU_GRAPH_COND_ASSIGN_DEFAULT),

@@ -25,7 +25,8 @@ static Error load_error;
 // A driver that is too old lacks some of these, so they are looked for after its version.
 #define AS_ROW(ours, theirs, version) {#theirs version, &driver.ours},
 static const LibraryFunction WORK_FUNCTIONS[] = {DRIVER_FUNCTIONS(AS_ROW){NULL, NULL}};
-static const LibraryFunction LOOP_FUNCTIONS[] = {DRIVER_LOOP_FUNCTIONS(AS_ROW){NULL, NULL}};
+static const LibraryFunction NEWER_GRAPH_FUNCTIONS[] = {
+    DRIVER_NEWER_GRAPH_FUNCTIONS(AS_ROW){NULL, NULL}};
 
 static void load_once(void) {
   const LibraryFunction functions[] = {{"cuDriverGetVersion", &query.version},
@@ -59,7 +60,7 @@ static void load_once(void) {
               OLDEST_DRIVER,
               driver.cuda_version >= 12000 ? ", or build cufft4j with CUDA 12.9" : "");
   } else {
-    driver.has_loops = library_find_functions(library, LOOP_FUNCTIONS);
+    driver.has_newer_graphs = library_find_functions(library, NEWER_GRAPH_FUNCTIONS);
   }
 }
 

@@ -9,8 +9,8 @@
 #include "cuda/loader/driver_functions.h"
 
 #if CUDA_VERSION < 12030
-#undef DRIVER_LOOP_FUNCTIONS
-#define DRIVER_LOOP_FUNCTIONS(X)
+#undef DRIVER_NEWER_GRAPH_FUNCTIONS
+#define DRIVER_NEWER_GRAPH_FUNCTIONS(X)
 #endif
 
 #define AS_POINTER(ours, theirs, version) __typeof__(theirs) *(ours);
@@ -18,10 +18,10 @@
 typedef struct {
   const char *path;
   int cuda_version;  // 1000 * major + 10 * minor
-  bool has_loops;
+  bool has_newer_graphs;
   __typeof__(cuGetErrorString) *error_text;
   DRIVER_FUNCTIONS(AS_POINTER)
-  DRIVER_LOOP_FUNCTIONS(AS_POINTER)
+  DRIVER_NEWER_GRAPH_FUNCTIONS(AS_POINTER)
 } Driver;
 
 // Valid once driver_load has succeeded.

@@ -48,7 +48,8 @@
   X(destroy_instance, cuGraphExecDestroy, "")
 
 // These came with CUDA 12.3.
-#define DRIVER_LOOP_FUNCTIONS(X)                          \
+#define DRIVER_NEWER_GRAPH_FUNCTIONS(X)                   \
   X(create_condition, cuGraphConditionalHandleCreate, "") \
+  X(add_edges, cuGraphAddDependencies_v2, "")             \
   X(add_node, cuGraphAddNode_v2, "")                      \
   X(begin_capture_into, cuStreamBeginCaptureToGraph, "")

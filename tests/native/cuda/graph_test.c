@@ -31,7 +31,7 @@ int main(void) {
   CHECK(gpu_enter(backend->context, &saved, &(Error){0}), "no context");
   copy_and_fill(backend, 1001, false);
   if (backend->memory_bytes > 12 * KIB * MIB) copy_and_fill(backend, 4 * KIB * MIB + 8, false);
-  if (driver.has_loops) copy_and_fill(backend, 1001, true);
+  if (driver.has_newer_graphs) copy_and_fill(backend, 1001, true);
   gpu_leave(saved);
   device_release(device);
   return finish_tests();

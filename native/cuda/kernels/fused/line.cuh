@@ -1,9 +1,9 @@
 // A thread's share of a line in a fused kernel. Generated source first defines these constants:
 //
-//   Real, Complex, FAMILY, OUTER, LENGTH, INNER    the kernel's Lines
-//   CORE, HELD                                     the complex transform's length, and the elements
-//   of it that a thread holds WIDTH, PITCH, PAD_SHIFT                        a block's lines, and
-//   how they lie in shared memory PASSES, radix_of(pass)
+//   Real, Complex, FAMILY, OUTER, LENGTH, INNER   the kernel's Lines
+//   CORE, HELD                the complex transform's length, and a thread's elements of it
+//   WIDTH, PITCH, PAD_SHIFT   a block's lines, and how they lie in shared memory
+//   PASSES, radix_of(pass)
 //
 // Thread t holds elements t, t + TEAM, ... of a line in its slots, so pointwise work stays in
 // registers.
@@ -16,6 +16,13 @@
 constexpr int TEAM = (CORE + HELD - 1) / HELD;
 constexpr int LINES = OUTER * INNER;
 constexpr bool FLAT = FAMILY == FAMILY_NONE;
+
+// A graph may start a fused kernel before the one ahead of it has flushed its writes.
+__device__ __forceinline__ void await_earlier_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
 
 // With PAIRED, a thread holds both reals of a complex element.
 template <int COUNT, bool PAIRED = false>
