@@ -15,3 +15,7 @@ void system_free(void *memory);
 // Until the second call, the thread's numbers have a decimal point.
 void *system_enter_plain_locale(void);
 void system_leave_plain_locale(void *before);
+
+// Until the second call, the thread's arithmetic keeps all the digits of a long double.
+unsigned system_enter_full_precision(void);
+void system_leave_full_precision(unsigned before);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "os/memory.h"
+#include "os/system.h"
 
 #define ALIGNMENT 64
 
@@ -46,6 +47,7 @@ bool roots_open(Roots *roots, int64_t n, Error *error) {
   roots->shift = shift;
   roots->low = allocate_zeroed((size_t)(lows + highs) * 2 * sizeof(long double), error);
   if (!roots->low) return false;
+  roots->precision_before = system_enter_full_precision();
   roots->high = roots->low + 2 * lows;
   for (int64_t k = 0; k < lows; k++) compute_root(k, n, roots->low + 2 * k);
   for (int64_t k = 0; k < highs; k++) compute_root(k << shift, n, roots->high + 2 * k);
@@ -53,6 +55,7 @@ bool roots_open(Roots *roots, int64_t n, Error *error) {
 }
 
 void roots_close(Roots *roots) {
+  system_leave_full_precision(roots->precision_before);
   free(roots->low);
 }
 

@@ -24,6 +24,7 @@ void tables_free(Tables *tables);
 typedef struct {
   int shift;
   long double *low, *high;
+  unsigned precision_before;
 } Roots;
 
 bool roots_open(Roots *roots, int64_t n, Error *error);

@@ -2,11 +2,14 @@
 
 #include <float.h>
 
+#include "os/system.h"
+
 // The weight at a distance, in cells, of less than half the width.
 typedef long double (*Profile)(int width, long double distance);
 
 // Interpolates each cell's piece at Chebyshev's nodes, by Newton's form.
 static Window fit(Profile profile, int width, int terms) {
+  unsigned precision_before = system_enter_full_precision();
   Window window = {width, terms, {{0}}};
   long double nodes[MAX_WINDOW_TERMS];
   for (int i = 0; i < terms; i++) nodes[i] = cosl(PI * (i + 0.5L) / terms);
@@ -22,6 +25,7 @@ static Window fit(Profile profile, int width, int terms) {
     }
     for (int i = 0; i < terms; i++) window.coefficients[terms - 1 - i][cell] = (double)c[i];
   }
+  system_leave_full_precision(precision_before);
   return window;
 }
 
@@ -72,7 +76,9 @@ Window kaiser_window(double tolerance, int rank) {
 }
 
 void kaiser_corrections(int width, int64_t length, int64_t count, double *factors) {
+  unsigned precision_before = system_enter_full_precision();
   double scale = (double)bessel_i0(kaiser_beta_squared(width)) / width;
+  system_leave_full_precision(precision_before);
   for (int64_t k = 0; k < count; k++) {
     double angle = PI * width * (double)k / (double)length;
     double s = sqrt(kaiser_beta_squared(width) - angle * angle);

@@ -32,3 +32,9 @@ void *system_enter_plain_locale(void) {
 void system_leave_plain_locale(void *before) {
   freelocale(uselocale(before));
 }
+
+unsigned system_enter_full_precision(void) {
+  return 0;
+}
+
+void system_leave_full_precision(unsigned before) {}

@@ -24,3 +24,20 @@ void *system_enter_plain_locale(void) {
 }
 
 void system_leave_plain_locale(void *before) {}
+
+static void set_x87_control(unsigned word) {
+  __asm__ volatile("fldcw %0" : : "m"((uint16_t){(uint16_t)word}) : "memory");
+}
+
+// Windows starts each thread with the x87 rounding to doubles.
+unsigned system_enter_full_precision(void) {
+  enum { EXTENDED_PRECISION = 0x300 };
+  uint16_t before = 0;
+  __asm__ volatile("fnstcw %0" : "=m"(before));
+  set_x87_control(before | EXTENDED_PRECISION);
+  return before;
+}
+
+void system_leave_full_precision(unsigned before) {
+  set_x87_control(before);
+}
