@@ -173,7 +173,7 @@ class CudaSearchTest {
     assertContains(
         jvm.run(0, LoadingPrograms.class, "open"),
         "using the CPU: Fake 0 failed its self-test",
-        "cuFFT failed",
+        "cuFFT cannot plan",
         "opened CPU");
   }
 }

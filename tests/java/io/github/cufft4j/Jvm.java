@@ -43,8 +43,8 @@ public final class Jvm {
   /** Returns all that it printed. */
   public String run(int status, Class<?> program, String... arguments)
       throws IOException, InterruptedException {
-
     Path log = Files.createTempFile("jvm", ".log");
+    log.toFile().deleteOnExit(); // Windows lets go of it some time after the JVM has ended
     ProcessBuilder builder = new ProcessBuilder(command(program.getName(), arguments));
     builder.environment().putAll(environment);
     Process java = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
@@ -55,7 +55,6 @@ public final class Jvm {
       return output;
     } finally {
       java.destroyForcibly();
-      Files.delete(log);
     }
   }
 
