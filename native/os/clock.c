@@ -9,5 +9,6 @@ int64_t clock_nanoseconds(void) {
 }
 
 void sleep_microseconds(int64_t microseconds) {
-  nanosleep(&(struct timespec){microseconds / 1000000, (int)(microseconds % 1000000) * 1000}, NULL);
+  nanosleep(&(struct timespec){microseconds / 1000000, (long)(microseconds % 1000000) * 1000},
+            NULL);
 }
