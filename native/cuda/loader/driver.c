@@ -60,7 +60,8 @@ static void load_once(void) {
               OLDEST_DRIVER,
               driver.cuda_version >= 12000 ? ", or build cufft4j with CUDA 12.9" : "");
   } else {
-    driver.has_newer_graphs = library_find_functions(library, NEWER_GRAPH_FUNCTIONS);
+    driver.has_newer_graphs =
+        CUDA_VERSION >= 12030 && library_find_functions(library, NEWER_GRAPH_FUNCTIONS);
   }
 }
 
