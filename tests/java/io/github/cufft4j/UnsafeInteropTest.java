@@ -80,7 +80,7 @@ class UnsafeInteropTest {
   @Test
   void ownKernelRunsBetweenTwoTransforms() {
     int n = 1 << 20;
-    double[] data = new Random(1).doubles(2 * n).toArray();
+    double[] data = new Random(1).doubles(2L * n).toArray();
     // Conjugating a spectrum conjugates the data and reverses it.
     double[] expected = new double[2 * n];
     for (int i = 0; i < n; i++) {
