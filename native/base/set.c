@@ -23,8 +23,9 @@ int compare_ranges(const void *first, const void *second) {
   return offset >= b->bytes ? 1 : -offset >= a->bytes ? -1 : 0;
 }
 
+// The address alone will not do: cleared nodes are freed by rank, and come back in that order.
 static uint64_t rank_of(const SetNode *node) {
-  return random_bits(0, (uintptr_t)node);
+  return random_bits((uintptr_t)node->item, (uintptr_t)node);
 }
 
 // The link that holds the item's node, or the empty one where the search ended.

@@ -192,8 +192,9 @@ typedef struct {
 } OrbitValues;
 
 SHARED_HOT OrbitValues orbit_load(const Orbit *job, DType real, int rank, MakhoulRow at) {
+  const int count = 1 << (rank - 1);
   OrbitValues values = {{{0, 0}}};
-  UNROLL for (int i = 0; i < 1 << (rank - 1); i++) {
+  UNROLL for (int i = 0; i < count; i++) {
     OrbitMember member = orbit_member(job, rank, &at, 2 * i);
     if (job->type == 3) {
       values.of[i].re = element_load(job->from, real, member.real).re;
