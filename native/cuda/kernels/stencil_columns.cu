@@ -3,6 +3,9 @@
 #include "command/stencil.h"
 #include "cuda/kernels/walk.cuh"
 
+// A multiprocessor of architecture 7.5 holds only four blocks.
+#define RESIDENT_BLOCKS(wanted) (__CUDA_ARCH__ < 800 && (wanted) > 4 ? 4 : (wanted))
+
 // The inputs that the first taps meet, for the first output of a thread's run.
 struct ColumnRun {
   int row, across, column;
@@ -97,10 +100,10 @@ __device__ __forceinline__ void sum_down_columns(const Stencil &stencil, const C
 }
 
 #define DOWN_COLUMNS(TAPS, DTYPE, T)                                             \
-  KERNEL __launch_bounds__(BLOCK_THREADS, ((TAPS) > 5   ? 2                      \
-                                           : (TAPS) > 1 ? 3                      \
-                                                        : 4) +                   \
-                                              (sizeof(T) == 4))                  \
+  KERNEL __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS(((TAPS) > 5   ? 2      \
+                                                           : (TAPS) > 1 ? 3      \
+                                                                        : 4) +   \
+                                                          (sizeof(T) == 4)))     \
       sum_down_columns_##TAPS##_##DTYPE(const __grid_constant__ Stencil stencil, \
                                         ColumnSplit split) {                     \
     sum_down_columns<TAPS, T>(stencil, split);                                   \
@@ -113,13 +116,13 @@ FOR_EACH_PRECISION(DOWN_COLUMNS_OF)
 
 // Taps along a single axis need fewer registers. Floats need the threads that this makes room for,
 // to keep the memory busy.
-#define ON_ONE_AXIS(TAPS)                                                      \
-  KERNEL __launch_bounds__(BLOCK_THREADS, 5) sum_on_one_axis_##TAPS##_FLOAT32( \
-      const __grid_constant__ Stencil stencil, ColumnSplit split) {            \
-    split.across.taps = 1;                                                     \
-    split.down.taps = TAPS;                                                    \
-    if (TAPS > 1) split.along.taps = 1;                                        \
-    sum_down_columns<TAPS, float>(stencil, split);                             \
+#define ON_ONE_AXIS(TAPS)                                                                       \
+  KERNEL __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS(5)) sum_on_one_axis_##TAPS##_FLOAT32( \
+      const __grid_constant__ Stencil stencil, ColumnSplit split) {                             \
+    split.across.taps = 1;                                                                      \
+    split.down.taps = TAPS;                                                                     \
+    if (TAPS > 1) split.along.taps = 1;                                                         \
+    sum_down_columns<TAPS, float>(stencil, split);                                              \
   }
 ON_ONE_AXIS(1)
 ON_ONE_AXIS(2)
