@@ -28,8 +28,10 @@ final class StrainPrograms {
   }
 
   private static void useAtEveryDepth(String kind) {
-    // A class whose initialiser overflows the stack stays unusable, so the CPU loads them all
-    // first.
+    // A class whose initialiser overflows the stack stays unusable, so all are loaded first: by the
+    // CPU, and by the Java that only a GPU needs.
+    NativeLibrary.require();
+    Settings.passFolders();
     try (Device cpu = Device.openCpu()) {
       uses().forEach(use -> use.accept(cpu, new Random(1)));
     }
