@@ -32,7 +32,7 @@ final class NativeHeaders extends TreeScanner<Void, Void> {
       Map.of("String", "java/lang/String", "ByteBuffer", "java/nio/ByteBuffer");
 
   private final StringBuilder constants = new StringBuilder();
-  private final StringBuilder prototypes = new StringBuilder();
+  private final StringBuilder prototypes = new StringBuilder("#include \"jni/shim.h\"\n");
   private final StringBuilder table = new StringBuilder("#define NATIVE_METHODS");
 
   public static void main(String[] args) throws IOException {
@@ -97,19 +97,34 @@ final class NativeHeaders extends TreeScanner<Void, Void> {
   @Override
   public Void visitMethod(MethodTree method, Void unused) {
     if (method.getModifiers().getFlags().contains(Modifier.NATIVE)) {
-      String result = method.getReturnType().toString();
-      StringBuilder signature = new StringBuilder();
-      prototypes.append("%s native_%s(JNIEnv *, jclass".formatted(inC(result), method.getName()));
-      for (VariableTree parameter : method.getParameters()) {
-        prototypes.append(", ").append(inC(parameter.getType().toString()));
-        signature.append(descriptor(parameter.getType().toString()));
-      }
-      prototypes.append(");\n");
-      table.append(
-          " \\\n  {\"%s\", \"(%s)%s\", (void *)native_%1$s},"
-              .formatted(method.getName(), signature, descriptor(result)));
+      addMethod(method);
     }
     return null;
+  }
+
+  private void addMethod(MethodTree method) {
+    String result = method.getReturnType().toString();
+    StringBuilder signature = new StringBuilder();
+    StringBuilder parameters = new StringBuilder("JNIEnv *env, jclass type");
+    StringBuilder arguments = new StringBuilder("env, type");
+    int count = 0;
+    for (VariableTree parameter : method.getParameters()) {
+      String type = parameter.getType().toString();
+      signature.append(descriptor(type));
+      parameters.append(", %s p%d".formatted(inC(type), count));
+      arguments.append(", p").append(count++);
+    }
+    String call = "native_%s(%s)".formatted(method.getName(), arguments);
+    String body =
+        result.equals("void")
+            ? "if (shim_has_stack(env)) " + call
+            : "return shim_has_stack(env) ? " + call + " : 0";
+    prototypes.append(
+        "%s native_%s(%s);\nstatic inline %1$s enter_%2$s(%3$s) { %4$s; }\n"
+            .formatted(inC(result), method.getName(), parameters, body));
+    table.append(
+        " \\\n  {\"%s\", \"(%s)%s\", (void *)enter_%1$s},"
+            .formatted(method.getName(), signature, descriptor(result)));
   }
 
   private static String inC(String type) {

@@ -1,4 +1,5 @@
 #include "jni/shim.h"
+#include "os/system.h"
 #include "os/thread.h"
 
 static JavaVM *java_vm;
@@ -28,6 +29,13 @@ JNIEnv *shim_env(Error *error) {
   }
   exit_hook_arm(detach_hook, env);
   return env;
+}
+
+bool shim_has_stack(JNIEnv *env) {
+  if (!system_stack_is_short()) return true;
+  jclass type = (*env)->FindClass(env, "java/lang/StackOverflowError");
+  if (type) (*env)->ThrowNew(env, type, "too little stack is left for a native call");
+  return false;
 }
 
 static int64_t call_java(const char *name, Error *error) {

@@ -15,6 +15,10 @@ bool shim_init(JavaVM *vm, JNIEnv *env);
 // The calling thread's JNIEnv. A worker is attached as a daemon, until it ends.
 JNIEnv *shim_env(Error *error);
 
+// Every native method begins with this. False, with a StackOverflowError thrown, if a call could
+// overflow the stack.
+bool shim_has_stack(JNIEnv *env);
+
 extern const Runtime JAVA_RUNTIME;
 
 // The one place where a status becomes an exception. Does nothing after a success.

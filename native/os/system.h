@@ -1,6 +1,7 @@
 // What the portable files of this folder ask of each system.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/numbers.h"
@@ -11,6 +12,9 @@ int64_t system_memory_bytes(void);
 // NULL if there is no room.
 void *system_allocate(size_t bytes);
 void system_free(void *memory);
+
+// Whether a Java thread has less than the 80 KiB that a call may use.
+bool system_stack_is_short(void);
 
 // Until the second call, the thread's numbers have a decimal point.
 void *system_enter_plain_locale(void);

@@ -24,6 +24,11 @@ void system_free(void *memory) {
   free(memory);
 }
 
+// The JVM itself keeps that much.
+bool system_stack_is_short(void) {
+  return false;
+}
+
 // glibc hands out one static object for this locale, so asking for it cannot fail.
 void *system_enter_plain_locale(void) {
   return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));

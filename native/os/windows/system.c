@@ -18,6 +18,15 @@ void system_free(void *memory) {
   _aligned_free(memory);
 }
 
+// The JVM keeps only 28 KiB here. The lowest pages are its guards and the system's.
+bool system_stack_is_short(void) {
+  enum { CALL_BYTES = 80 * KIB, GUARD_BYTES = 32 * KIB };
+  ULONG_PTR low = 0;
+  ULONG_PTR high = 0;
+  GetCurrentThreadStackLimits(&low, &high);
+  return (ULONG_PTR)__builtin_frame_address(0) - low < CALL_BYTES + GUARD_BYTES;
+}
+
 // The JVM sets the locale of its own C runtime, which is not the one that formats our numbers.
 void *system_enter_plain_locale(void) {
   return NULL;

@@ -34,12 +34,23 @@ final class StrainPrograms {
     Settings.passFolders();
     try (Device cpu = Device.openCpu()) {
       uses().forEach(use -> use.accept(cpu, new Random(1)));
+      descend(callWithLargestFrames(cpu));
     }
     Device[] dev = new Device[1];
     descend(() -> dev[0] = Backends.open(kind, 2));
     uses().forEach(use -> descend(() -> use.accept(dev[0], new Random(1))));
     descend(dev[0]::close);
     System.out.println("right");
+  }
+
+  /** It is one native call, so no deeper Java call overflows ahead of it. */
+  private static Runnable callWithLargestFrames(Device dev) {
+    DeviceArray value = dev.array(DType.COMPLEX128, 1);
+    DeviceArray modes = dev.array(DType.COMPLEX128, 2, 2, 2);
+    double[] origin = {0};
+    Nufft nufft = dev.nufft(1e-12, 2, 2, 2).setPoints(origin, origin, origin);
+    nufft.toModes(value, modes);
+    return () -> nufft.toModes(value, modes);
   }
 
   private static List<BiConsumer<Device, Random>> uses() {

@@ -131,7 +131,6 @@ final class Native {
 
   static native long recordingBegin(NativeObject device);
 
-  /** Returns the number of commands. */
   /** Returns why it could not be compiled, or null. */
   static native byte[] recordingFinish(NativeObject recording, boolean fuses);
 
