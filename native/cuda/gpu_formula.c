@@ -68,8 +68,9 @@ static Walk plan_walk(const FormulaRun *run) {
   return walk;
 }
 
-static bool launch(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+static bool launch(Backend *backend, int stage, int64_t blocks, BlockShape shape,
                    const FormulaRun *run, const Walk *walk, Error *error) {
+  CUfunction kernel = ((const GpuFormula *)run->plan)->module.kernels[stage];
   const Signature *signature = &run->program->signature;
   Table tables[MAX_FORMULA_TABLES];
   for (int name = 0; signature->tables && name < MAX_FORMULA_NAMES; name++) {
@@ -77,8 +78,9 @@ static bool launch(Backend *backend, CUfunction kernel, int64_t blocks, BlockSha
     if (binding->kind == BOUND_TABLE)
       tables[binding->ordinal] = *formula_table(&run->arguments, binding);
   }
-  return launch_blocks(backend, kernel, blocks, shape, ARGUMENTS(&run->arguments, walk, tables),
-                       error);
+  const void **arguments = ARGUMENTS(&run->arguments, walk, tables);
+  return stage == FINISH ? launch_sequel(backend, kernel, blocks, shape, arguments, error)
+                         : launch_blocks(backend, kernel, blocks, shape, arguments, error);
 }
 
 static bool launch_elements(Backend *backend, const FormulaRun *run, const Walk *walk,
@@ -104,19 +106,17 @@ static bool launch_elements(Backend *backend, const FormulaRun *run, const Walk 
   if (run->program->signature.tally_share)
     blocks = min64(blocks,
                    (int64_t)((Gpu *)backend)->multiprocessors * TALLYING_BLOCKS_PER_MULTIPROCESSOR);
-  return launch(backend, formula->module.kernels[ELEMENTS], blocks, shape, run, walk, error);
+  return launch(backend, ELEMENTS, blocks, shape, run, walk, error);
 }
 
 bool gpu_formula(Backend *backend, const FormulaRun *run, Error *error) {
-  const GpuFormula *formula = run->plan;
   const FormulaArguments *a = &run->arguments;
   Walk walk = plan_walk(run);
   if (!launch_elements(backend, run, &walk, error)) return false;
   if (!a->partials)
-    return !a->random || launch(backend, formula->module.kernels[FINISH], 1,
-                                (BlockShape){1, 1, 1, 0}, run, &walk, error);
+    return !a->random || launch(backend, FINISH, 1, (BlockShape){1, 1, 1, 0}, run, &walk, error);
   int y = power_of_two_from(a->parts, FORMULA_THREADS);
   int x = FORMULA_THREADS / y;
-  return launch(backend, formula->module.kernels[FINISH], divide_up(a->outer * a->inner, x),
-                (BlockShape){x, y, 1, 0}, run, &walk, error);
+  return launch(backend, FINISH, divide_up(a->outer * a->inner, x), (BlockShape){x, y, 1, 0}, run,
+                &walk, error);
 }

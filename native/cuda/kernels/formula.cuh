@@ -11,6 +11,7 @@
 
 #include "cuda/kernels/formula_indices.cuh"
 #include "cuda/kernels/operations.cuh"
+#include "cuda/kernels/overlap.cuh"
 
 __device__ inline unsigned thread_in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
@@ -125,6 +126,7 @@ __device__ inline void run_elements(const FormulaArguments &a, const Walk &walk,
   } else if constexpr (F::REDUCTIONS == 0) {
     visit<F, Index>(f, thread, a.length, threads, 0, 1, nullptr);
   } else {
+    if (a.partials) admit_later_kernel();
     // Blocks' sides are powers of two.
     int64_t columns = (a.inner + blockDim.x - 1) >> (__ffs(blockDim.x) - 1);
     int64_t tasks = ((a.outer + blockDim.z - 1) >> (__ffs(blockDim.z) - 1)) * a.parts * columns;
@@ -158,6 +160,7 @@ __device__ inline void run_elements(const FormulaArguments &a, const Walk &walk,
 // A block's x runs along the outputs, and its y along the parts.
 template <typename F>
 __device__ inline void run_finish(const FormulaArguments &a, const Walk &walk, const void *tables) {
+  await_earlier_kernel();
   if constexpr (F::REDUCTIONS > 0) {
     const F f(a, walk, tables);
     int64_t outputs = a.partials ? a.outer * a.inner : 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command/product.h"
+#include "cuda/kernels/overlap.cuh"
 #include "cuda/kernels/walk.cuh"
 
 template <typename Number>
@@ -88,6 +89,8 @@ __device__ __forceinline__ void sum_rows(const Product &product, const ProductSp
 template <typename Number>
 __device__ __forceinline__ void sum_columns(const Product &product, const ProductSplit &split) {
   __shared__ Number of_threads[BLOCK_THREADS];
+  await_earlier_kernel();
+  if (split.parts > 1) admit_later_kernel();
   int teams = BLOCK_THREADS / split.lanes;
   const Number *x = (const Number *)product.x;
   auto term = [&](Number entry, int64_t row) {

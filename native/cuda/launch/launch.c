@@ -44,8 +44,15 @@ CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...
   return gpu_check(driver.kernel_function(&function, kernel), doing, error) ? function : NULL;
 }
 
-bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
-                 const void **arguments, Error *error) {
+// Code for an architecture before 9.0 does not wait, even when it runs on a newer GPU.
+static bool can_await(CUfunction kernel) {
+  int architecture = 0;
+  CUresult result = driver.kernel_attribute(&architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, kernel);
+  return result == CUDA_SUCCESS && architecture >= 90;
+}
+
+static bool launch(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+                   bool awaits, const void **arguments, Error *error) {
   if (!kernel) return false;
   Gpu *gpu = (Gpu *)backend;
   if (shape.shared_bytes > BLOCK_SHARED_BYTES &&
@@ -53,27 +60,52 @@ bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape
                      kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, gpu->shared_bytes),
                  "launching a kernel", error))
     return false;
-  CUDA_KERNEL_NODE_PARAMS launch = {.func = kernel,
-                                    .gridDimX = (unsigned)blocks,
-                                    .gridDimY = 1,
-                                    .gridDimZ = 1,
-                                    .blockDimX = (unsigned)shape.x,
-                                    .blockDimY = (unsigned)shape.y,
-                                    .blockDimZ = (unsigned)shape.z,
-                                    .sharedMemBytes = (unsigned)shape.shared_bytes,
-                                    .kernelParams = (void **)arguments};
-  CUresult result = gpu->chain
-                        ? driver.add_kernel_node(NEXT_IN_CHAIN(gpu->chain), &launch)
-                        : driver.launch(kernel, launch.gridDimX, 1, 1, launch.blockDimX,
-                                        launch.blockDimY, launch.blockDimZ, launch.sharedMemBytes,
-                                        gpu_queue(backend), launch.kernelParams, NULL);
-  return gpu_check(result, "launching a kernel", error);
+  CUDA_KERNEL_NODE_PARAMS node = {.func = kernel,
+                                  .gridDimX = (unsigned)blocks,
+                                  .gridDimY = 1,
+                                  .gridDimZ = 1,
+                                  .blockDimX = (unsigned)shape.x,
+                                  .blockDimY = (unsigned)shape.y,
+                                  .blockDimZ = (unsigned)shape.z,
+                                  .sharedMemBytes = (unsigned)shape.shared_bytes,
+                                  .kernelParams = (void **)arguments};
+  if (gpu->chain)
+    return gpu_check(driver.add_kernel_node(NEXT_IN_CHAIN(gpu->chain), &node), "launching a kernel",
+                     error);
+  CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                             .value.programmaticStreamSerializationAllowed = 1};
+  CUlaunchConfig config = {.gridDimX = node.gridDimX,
+                           .gridDimY = 1,
+                           .gridDimZ = 1,
+                           .blockDimX = node.blockDimX,
+                           .blockDimY = node.blockDimY,
+                           .blockDimZ = node.blockDimZ,
+                           .sharedMemBytes = node.sharedMemBytes,
+                           .hStream = gpu_queue(backend),
+                           .attrs = &early,
+                           .numAttrs = awaits && can_await(kernel)};
+  return gpu_check(driver.launch(&config, kernel, node.kernelParams, NULL), "launching a kernel",
+                   error);
+}
+
+static int64_t looping_blocks(const Backend *backend, int64_t blocks) {
+  int64_t most = (int64_t)((const Gpu *)backend)->multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
+  return clamp64(blocks, 1, most);
+}
+
+bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+                 const void **arguments, Error *error) {
+  return launch(backend, kernel, blocks, shape, false, arguments, error);
 }
 
 bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
                    const void **arguments, Error *error) {
-  int64_t most = (int64_t)((Gpu *)backend)->multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
-  return launch_grid(backend, kernel, clamp64(blocks, 1, most), shape, arguments, error);
+  return launch(backend, kernel, looping_blocks(backend, blocks), shape, false, arguments, error);
+}
+
+bool launch_sequel(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+                   const void **arguments, Error *error) {
+  return launch(backend, kernel, looping_blocks(backend, blocks), shape, true, arguments, error);
 }
 
 bool launch_threads(Backend *backend, CUfunction kernel, int64_t threads, const void **arguments,

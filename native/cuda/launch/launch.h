@@ -31,6 +31,9 @@ bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape
 // These are for kernels that loop, which may get fewer blocks than they ask for.
 bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
                    const void **arguments, Error *error);
+// Its kernel may start while the one before it runs, so it must begin with await_earlier_kernel.
+bool launch_sequel(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+                   const void **arguments, Error *error);
 bool launch_threads(Backend *backend, CUfunction kernel, int64_t threads, const void **arguments,
                     Error *error);
 

@@ -34,9 +34,10 @@ static bool multiply(Backend *backend, const Product *product, int64_t max_parts
   CUfunction kernel =
       find_kernel(&kernels[product->dtype][product->transposed], error, "sum_%s_%s",
                   product->transposed ? "columns" : "rows", dtype_name(product->dtype));
-  if (!launch_blocks(backend, kernel, split.parts * split.blocks_per_part, FULL_BLOCK,
-                     ARGUMENTS(product, &split), error))
-    return false;
+  int64_t blocks = split.parts * split.blocks_per_part;
+  const void **arguments = ARGUMENTS(product, &split);
+  if (!product->x) return launch_sequel(backend, kernel, blocks, FULL_BLOCK, arguments, error);
+  if (!launch_blocks(backend, kernel, blocks, FULL_BLOCK, arguments, error)) return false;
   if (split.parts == 1) return true;
   Product total = *product;
   total.matrix = product->partial_sums;

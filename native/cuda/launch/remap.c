@@ -11,6 +11,29 @@ static bool shifts_nearby(const Remap *remap) {
          last->mapped_length <= 1 << 28 && last->shift >= -reach && end <= 2 * reach;
 }
 
+// A move of whole rows goes in the widest words that there are, if they are aligned.
+static Remap widened(const Remap *remap) {
+  const RemapAxis *last = &remap->axes[remap->rank - 1];
+  if (!remap_only_moves(remap) || !remap_axis_is_plain(last) || last->step != 1 ||
+      last->mapped_step != 1 ||
+      ((uintptr_t)remap->from | (uintptr_t)remap->to) % (uintptr_t)dtype_bytes(COMPLEX128))
+    return *remap;
+  int64_t in_word = dtype_bytes(COMPLEX128) / dtype_bytes(remap->to_type);
+  if (last->length % in_word) return *remap;
+  Remap wide = *remap;
+  wide.from_type = wide.to_type = COMPLEX128;
+  RemapAxis *axis = wide.axes;
+  for (; axis < wide.axes + wide.rank - 1; axis++) {
+    if (axis->step % in_word || axis->mapped_step % in_word || axis->tile_step % in_word)
+      return *remap;
+    axis->step /= in_word;
+    axis->mapped_step /= in_word;
+    axis->tile_step /= in_word;
+  }
+  axis->length = axis->mapped_length = last->length / in_word;
+  return wide;
+}
+
 static CUfunction choose_kernel(const Remap *remap, Error *error) {
   static Kernel shifts[4];
   static Kernel moves[4];
@@ -41,9 +64,7 @@ static bool transpose(Backend *backend, const Remap *remap, int down, Error *err
                        ARGUMENTS(remap, &down, &tiles), error);
 }
 
-bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
-  int down = remap_transposed_axis(remap);
-  if (down >= 0) return transpose(backend, remap, down, error);
+static bool remap_by_rows(Backend *backend, const Remap *remap, Error *error) {
   int64_t rows = remap_rows(remap);
   int64_t length = remap->axes[remap->rank - 1].length;
   // Finding a row is costly, so a large job gives each thread more of one, and no segment is a
@@ -55,6 +76,13 @@ bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
   RowSplit split = split_rows(rows, length, lanes, (int)divide_up(length, segments * lanes));
   return launch_threads(backend, choose_kernel(remap, error), split_threads(&split),
                         ARGUMENTS(remap, &split), error);
+}
+
+bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
+  int down = remap_transposed_axis(remap);
+  if (down >= 0) return transpose(backend, remap, down, error);
+  Remap wide = widened(remap);
+  return remap_by_rows(backend, &wide, error);
 }
 
 bool gpu_take(Backend *backend, const Take *take, Error *error) {

@@ -33,8 +33,9 @@
   X(library_module, cuLibraryGetModule, "")                       \
   X(library_kernel, cuLibraryGetKernel, "")                       \
   X(kernel_function, cuKernelGetFunction, "")                     \
+  X(kernel_attribute, cuFuncGetAttribute, "")                     \
   X(set_kernel_attribute, cuFuncSetAttribute, "")                 \
-  X(launch, cuLaunchKernel, "")                                   \
+  X(launch, cuLaunchKernelEx, "")                                 \
   X(exchange_capture_mode, cuThreadExchangeStreamCaptureMode, "") \
   X(begin_capture, cuStreamBeginCapture, "_v2")                   \
   X(end_capture, cuStreamEndCapture, "")                          \

@@ -12,17 +12,11 @@
 #include "command/fusion/lines.h"
 #include "cuda/kernels/butterfly.cuh"
 #include "cuda/kernels/operations.cuh"
+#include "cuda/kernels/overlap.cuh"
 
 constexpr int TEAM = (CORE + HELD - 1) / HELD;
 constexpr int LINES = OUTER * INNER;
 constexpr bool FLAT = FAMILY == FAMILY_NONE;
-
-// A graph may start a fused kernel before the one ahead of it has flushed its writes.
-__device__ __forceinline__ void await_earlier_kernel() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
 
 // With PAIRED, a thread holds both reals of a complex element.
 template <int COUNT, bool PAIRED = false>

@@ -38,6 +38,26 @@ class MatrixTest {
     return dev.matrix(rows).dominantEigenpair(1e-12, 1000);
   }
 
+  /** On a GPU, the kernel that adds up a sum's parts starts before they are written. */
+  @OnEveryBackend
+  void longSumsInQuickSuccession(Device dev) {
+    int rows = 3000;
+    int columns = 100;
+    int rounds = 200;
+    Matrix ones = dev.matrix(filled(rows * columns, 1), rows, columns);
+    DeviceArray x = dev.array(DType.FLOAT64, rows);
+    DeviceArray y = dev.array(DType.FLOAT64, columns);
+    DeviceArray total = dev.array(DType.FLOAT64);
+    Formula step = dev.formula("x += 1; total = total + sum(x)").bind("x", x).bind("total", total);
+    for (int round = 0; round < rounds; round++) {
+      step.run();
+      ones.multiplyTransposed(1, x, 1, y);
+    }
+    double expected = rows * rounds * (rounds + 1) / 2.0;
+    assertArrayEquals(filled(columns, expected), y.toDoubleArray());
+    assertArrayEquals(filled(1, expected), total.toDoubleArray());
+  }
+
   @OnEveryBackend
   void productsOfEveryProportion(Device dev) {
     int[][] shapes = {

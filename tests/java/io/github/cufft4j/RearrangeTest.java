@@ -66,6 +66,30 @@ class RearrangeTest {
             .toArray());
   }
 
+  /** A GPU moves these in wider words where their length and addresses allow. */
+  @OnEveryBackend
+  void rollsWholeRowsAtEveryAlignment(Device dev) {
+    for (DType dtype : DType.values()) {
+      for (int width : new int[] {1, 2, 3, 4, 6, 8, 520}) {
+        int size = 5 * width;
+        int scalars = dtype.isComplex() ? 2 * size : size;
+        double[] expected =
+            IntStream.range(0, scalars)
+                .mapToDouble(i -> 1 + (i + scalars / 5 * 3) % scalars)
+                .toArray();
+        for (int offsets = 0; offsets < 16; offsets++) {
+          int from = offsets / 4;
+          int to = offsets % 4;
+          DeviceArray source =
+              dev.array(dtype, size + 3).slice(from, from + size).reshape(5, width);
+          DeviceArray target = dev.array(dtype, size + 3).slice(to, to + size).reshape(5, width);
+          source.copyFrom(upload(dev, dtype, oneTo(scalars), 5, width));
+          assertHolds(source.rollInto(target, 2, 0), expected);
+        }
+      }
+    }
+  }
+
   @OnEveryBackend
   void badInput(Device dev) {
     DeviceArray a = dev.array(DType.FLOAT64, 2, 3);
