@@ -73,8 +73,10 @@ typedef struct {
 enum {
   TEAM_ROWS = 2,     // of a matrix, that one team sums at once, sharing each load of x
   ROW_DEPTH = 8,     // loads in flight along each
-  COLUMN_DEPTH = 8,  // loads that a thread keeps in flight down a column
+  COLUMN_DEPTH = 4,  // loads that a thread keeps in flight down a column
 };
+// Of a matrix, that one thread sums at once, sharing each load of x.
+#define THREAD_COLUMNS(element_bytes) ((element_bytes) > 8 ? 2 : 4)
 
 // Kernels that take points through a tile are made for windows up to these two widths.
 enum { NARROW_SPAN = 8, WIDE_SPAN = 16 };

@@ -5,7 +5,7 @@
       sum_rows_##TYPE(const __grid_constant__ Product product, ProductSplit split) {    \
     sum_rows<Number>(product, split);                                                   \
   }                                                                                     \
-  KERNEL __launch_bounds__(BLOCK_THREADS)                                               \
+  KERNEL __launch_bounds__(BLOCK_THREADS, sizeof(Number) > 4 ? 3 : 4)                   \
       sum_columns_##TYPE(const __grid_constant__ Product product, ProductSplit split) { \
     sum_columns<Number>(product, split);                                                \
   }

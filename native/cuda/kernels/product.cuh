@@ -88,36 +88,50 @@ __device__ __forceinline__ void sum_rows(const Product &product, const ProductSp
 // With no x, it adds up the rows as they are.
 template <typename Number>
 __device__ __forceinline__ void sum_columns(const Product &product, const ProductSplit &split) {
-  __shared__ Number of_threads[BLOCK_THREADS];
+  constexpr int WIDTH = THREAD_COLUMNS(sizeof(Number));
+  constexpr int DEPTH = COLUMN_DEPTH;
+  __shared__ Number of_threads[WIDTH][BLOCK_THREADS];
   await_earlier_kernel();
   if (split.parts > 1) admit_later_kernel();
-  int teams = BLOCK_THREADS / split.lanes;
+  int lane_bits = __ffs(split.lanes) - 1;
+  int lane = threadIdx.x & (split.lanes - 1);
+  int teams = BLOCK_THREADS >> lane_bits;
+  int64_t step = teams * product.columns;
   const Number *x = (const Number *)product.x;
-  auto term = [&](Number entry, int64_t row) {
-    return (product.conjugated ? conjugate(entry) : entry) * (x ? __ldg(x + row) : Number{1});
-  };
+  // Conjugating x and the sum costs less than conjugating each entry.
+  auto mirrored = [&](Number value) { return product.conjugated ? conjugate(value) : value; };
   for_each_task(split, [&](int64_t part, int64_t block) {
-    int64_t column = block * split.lanes + (threadIdx.x & (split.lanes - 1));
+    int64_t first = block * split.lanes * WIDTH;
+    int last = (int)min64(product.columns - first, split.lanes * WIDTH) - 1;
     int64_t end = min64((part + 1) * split.part_length, product.rows);
-    int64_t row = part * split.part_length + threadIdx.x / split.lanes;
-    int64_t step = teams * product.columns;
-    const Number *entry =
-        (const Number *)product.matrix + row * product.columns + min64(column, product.columns - 1);
-    Number sum = {};
-    for (; row + (COLUMN_DEPTH - 1) * teams < end;
-         row += COLUMN_DEPTH * teams, entry += COLUMN_DEPTH * step) {
-      Number entries[COLUMN_DEPTH];
-      UNROLL for (int k = 0; k < COLUMN_DEPTH; k++) entries[k] = __ldg(entry + k * step);
-      UNROLL for (int k = 0; k < COLUMN_DEPTH; k++) sum += term(entries[k], row + k * teams);
+    int64_t row = part * split.part_length + (threadIdx.x >> lane_bits);
+    const Number *entry = (const Number *)product.matrix + row * product.columns + first;
+    Number sums[WIDTH] = {};
+    _Pragma("unroll 1") for (; row < end; row += DEPTH * teams, entry += DEPTH * step) {
+      int left = (int)min64(end - row, DEPTH * BLOCK_THREADS);
+      Number entries[DEPTH][WIDTH];
+      UNROLL for (int k = 0; k < DEPTH; k++) {
+        UNROLL for (int w = 0; w < WIDTH; w++) entries[k][w] =
+            k * teams < left ? __ldg(entry + k * step + min(lane + w * split.lanes, last))
+                             : Number{};
+      }
+      UNROLL for (int k = 0; k < DEPTH; k++) {
+        Number factor = x && k * teams < left ? mirrored(__ldg(x + row + k * teams)) : Number{1};
+        UNROLL for (int w = 0; w < WIDTH; w++) sums[w] += entries[k][w] * factor;
+      }
     }
-    for (; row < end; row += teams, entry += step) sum += term(__ldg(entry), row);
     for (int half = BLOCK_THREADS / 2; half >= split.lanes; half /= 2) {
-      of_threads[threadIdx.x] = sum;
+      UNROLL for (int w = 0; w < WIDTH; w++) of_threads[w][threadIdx.x] = sums[w];
       __syncthreads();
-      if (threadIdx.x < half) sum += of_threads[threadIdx.x + half];
+      UNROLL for (int w = 0; w < WIDTH; w++) {
+        if (threadIdx.x < half) sums[w] += of_threads[w][threadIdx.x + half];
+      }
       __syncthreads();
     }
-    if (threadIdx.x < split.lanes && column < product.columns)
-      emit(product, split, part, column, sum);
+    UNROLL for (int w = 0; w < WIDTH; w++) {
+      int column = lane + w * split.lanes;
+      if (threadIdx.x < split.lanes && column <= last)
+        emit(product, split, part, first + column, mirrored(sums[w]));
+    }
   });
 }

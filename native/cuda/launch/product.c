@@ -5,11 +5,19 @@ static ProductSplit split_product(Backend *backend, const Product *product, int6
   Gpu *gpu = (Gpu *)backend;
   ProductSplit split = {0};
   int64_t enough = 4 * (int64_t)gpu->multiprocessors;
+  int64_t wanted_blocks = (product->transposed ? 2 : 8) * enough;
   int64_t least_part;
   if (product->transposed) {
-    int widest = product->columns >= enough * BLOCK_THREADS ? BLOCK_THREADS : product->x ? 64 : 16;
-    split.lanes = power_of_two_from(product->columns, widest);
-    split.blocks_per_part = divide_up(product->columns, split.lanes);
+    int64_t threads_across =
+        divide_up(product->columns, THREAD_COLUMNS(dtype_bytes(product->dtype)));
+    int widest = threads_across >= enough * BLOCK_THREADS ? BLOCK_THREADS : WARP;
+    // Partial sums are few, so narrow blocks let each thread load all of its own at once.
+    if (!product->x)
+      widest = (int)clamp64(
+          COLUMN_DEPTH * BLOCK_THREADS / 2 / power_of_two_from(product->rows, BLOCK_THREADS), 2,
+          WARP);
+    split.lanes = power_of_two_from(threads_across, widest);
+    split.blocks_per_part = divide_up(threads_across, split.lanes);
     least_part = (int64_t)COLUMN_DEPTH * BLOCK_THREADS / split.lanes;
   } else {
     split.lanes = power_of_two_from(divide_up(product->columns, ROW_DEPTH), BLOCK_THREADS);
@@ -19,7 +27,7 @@ static ProductSplit split_product(Backend *backend, const Product *product, int6
   }
   int64_t inputs = product_inputs(product);
   int64_t parts =
-      split.blocks_per_part >= enough ? 1 : min64(8 * enough / split.blocks_per_part, max_parts);
+      split.blocks_per_part >= enough ? 1 : min64(wanted_blocks / split.blocks_per_part, max_parts);
   split.part_length = round_up(divide_up(inputs, parts), least_part);
   split.parts = divide_up(inputs, split.part_length);
   // A product starts where the last one ended, which is what the L2 cache still holds.
@@ -35,9 +43,9 @@ static bool multiply(Backend *backend, const Product *product, int64_t max_parts
       find_kernel(&kernels[product->dtype][product->transposed], error, "sum_%s_%s",
                   product->transposed ? "columns" : "rows", dtype_name(product->dtype));
   int64_t blocks = split.parts * split.blocks_per_part;
-  const void **arguments = ARGUMENTS(product, &split);
-  if (!product->x) return launch_sequel(backend, kernel, blocks, FULL_BLOCK, arguments, error);
-  if (!launch_blocks(backend, kernel, blocks, FULL_BLOCK, arguments, error)) return false;
+  if (!(product->transposed ? launch_sequel : launch_blocks)(backend, kernel, blocks, FULL_BLOCK,
+                                                             ARGUMENTS(product, &split), error))
+    return false;
   if (split.parts == 1) return true;
   Product total = *product;
   total.matrix = product->partial_sums;

@@ -19,18 +19,28 @@ import java.util.stream.IntStream;
 final class Matrices {
   private Matrices() {}
 
+  enum Form {
+    PLAIN,
+    TRANSPOSED,
+    CONJUGATE_TRANSPOSED
+  }
+
   private record Entry(int row, int column, Complex value) {}
 
   static void product(Trial trial) {
     int budget = 4 * trial.budget();
     long[] shape = trial.shape(2, budget, budget);
-    Tensor entries = trial.tensor(trial.option(DType.class), shape);
+    product(trial, trial.tensor(trial.option(DType.class), shape), trial.option(Form.class));
+  }
+
+  static void product(Trial trial, Tensor entries, Form form) {
     Matrix matrix = trial.own(trial.dev.matrix(trial.onDevice("entries", entries).data));
-    int columns = (int) shape[1];
+    int columns = (int) entries.shape()[1];
     multiply(
         trial,
         matrix,
         entries.dtype(),
+        form,
         () ->
             IntStream.range(0, entries.size())
                 .mapToObj(i -> new Entry(i / columns, i % columns, entries.get(i)))
@@ -72,32 +82,36 @@ final class Matrices {
             : (doubles
                 ? trial.dev.sparseMatrix(rowOf, columnOf, values, rows, columns)
                 : trial.dev.sparseMatrix(rowOf, columnOf, Numbers.floats(values), rows, columns));
-    multiply(trial, trial.own(matrix), Tensor.type(doubles, false), entries);
+    multiply(
+        trial, trial.own(matrix), Tensor.type(doubles, false), trial.option(Form.class), entries);
   }
 
-  private static void multiply(Trial trial, Matrix matrix, DType dtype, Iterable<Entry> entries) {
-    int form = trial.note("plain, transposed or conjugate transposed", trial.below(3));
+  private static void multiply(
+      Trial trial, Matrix matrix, DType dtype, Form form, Iterable<Entry> entries) {
+    boolean transposed = form != Form.PLAIN;
     double alpha = trial.note("alpha", (trial.below(9) - 4) / 2.0);
     double beta = trial.note("beta", trial.oneIn(2) ? 0 : (trial.below(9) - 4) / 2.0);
     Operand x =
-        trial.anywhere("x", trial.tensor(dtype, form > 0 ? matrix.rows() : matrix.columns()));
+        trial.anywhere("x", trial.tensor(dtype, transposed ? matrix.rows() : matrix.columns()));
     Operand y =
-        trial.anywhere("y", trial.tensor(dtype, form > 0 ? matrix.columns() : matrix.rows()));
+        trial.anywhere("y", trial.tensor(dtype, transposed ? matrix.columns() : matrix.rows()));
     Tensor sums = new Tensor(dtype, y.initial.shape(), Numbers.times(y.initial.values(), beta));
     for (Entry entry : entries) {
-      int output = form > 0 ? entry.column : entry.row;
-      Complex value = form == 2 ? entry.value.conjugate() : entry.value;
+      int output = transposed ? entry.column : entry.row;
+      Complex value = form == Form.CONJUGATE_TRANSPOSED ? entry.value.conjugate() : entry.value;
       sums.set(
           output,
           sums.get(output)
-              .plus(value.times(x.initial.get(form > 0 ? entry.row : entry.column)).times(alpha)));
+              .plus(
+                  value.times(x.initial.get(transposed ? entry.row : entry.column)).times(alpha)));
     }
     y.expectExactly(sums);
     trial.run(
         switch (form) {
-          case 0 -> () -> matrix.multiply(alpha, x.data, beta, y.data);
-          case 1 -> () -> matrix.multiplyTransposed(alpha, x.data, beta, y.data);
-          default -> () -> matrix.multiplyConjugateTransposed(alpha, x.data, beta, y.data);
+          case PLAIN -> () -> matrix.multiply(alpha, x.data, beta, y.data);
+          case TRANSPOSED -> () -> matrix.multiplyTransposed(alpha, x.data, beta, y.data);
+          case CONJUGATE_TRANSPOSED ->
+              () -> matrix.multiplyConjugateTransposed(alpha, x.data, beta, y.data);
         });
   }
 

@@ -4,6 +4,7 @@ import static io.github.cufft4j.Numbers.assertClose;
 import static io.github.cufft4j.Numbers.download;
 import static io.github.cufft4j.Numbers.upload;
 import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.github.cufft4j.Boundary;
 import io.github.cufft4j.Convolution;
@@ -124,6 +125,37 @@ class WalksTest {
       sum = sum.plus(taps.get(j).times(x.get(back, boundary)));
     }
     return sum;
+  }
+
+  /** The widest gives each of a GPU's threads whole columns, and the tallest has the most parts. */
+  @OnEveryBackend
+  void productsOfLargeMatrices(Device dev) {
+    long[][] shapes = {
+      {270_001, 1},
+      {70_001, 5},
+      {9001, 63},
+      {1500, 129},
+      {517, 1025},
+      {37, 9001},
+      {3, 70_001},
+      {2, 550_001}
+    };
+    int seed = 0;
+    for (long[] shape : shapes) {
+      for (DType dtype : DType.values()) {
+        for (Matrices.Form form : Matrices.Form.values()) {
+          Trial trial = new Trial(dev, seed++);
+          if (dev.isGpu() || trial.oneIn(6)) {
+            assertDoesNotThrow(
+                () -> {
+                  Matrices.product(trial, trial.tensor(dtype, shape), form);
+                  trial.closeAndCheckNothingIsLeft();
+                },
+                () -> form + ": " + trial);
+          }
+        }
+      }
+    }
   }
 
   /** A GPU has its own kernel for these, which the CPU's separate transform checks. */
