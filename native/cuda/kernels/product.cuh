@@ -109,15 +109,18 @@ __device__ __forceinline__ void sum_columns(const Product &product, const Produc
     Number sums[WIDTH] = {};
     _Pragma("unroll 1") for (; row < end; row += DEPTH * teams, entry += DEPTH * step) {
       int left = (int)min64(end - row, DEPTH * BLOCK_THREADS);
-      Number entries[DEPTH][WIDTH];
+      // Nothing is used until all is asked for, or the loads would wait for each other.
+      Number entries[DEPTH][WIDTH] = {};
+      Number factors[DEPTH];
       UNROLL for (int k = 0; k < DEPTH; k++) {
+        factors[k] = Number{1};
+        if (k * teams >= left) continue;
         UNROLL for (int w = 0; w < WIDTH; w++) entries[k][w] =
-            k * teams < left ? __ldg(entry + k * step + min(lane + w * split.lanes, last))
-                             : Number{};
+            __ldg(entry + k * step + min(lane + w * split.lanes, last));
+        if (x) factors[k] = __ldg(x + row + k * teams);
       }
       UNROLL for (int k = 0; k < DEPTH; k++) {
-        Number factor = x && k * teams < left ? mirrored(__ldg(x + row + k * teams)) : Number{1};
-        UNROLL for (int w = 0; w < WIDTH; w++) sums[w] += entries[k][w] * factor;
+        UNROLL for (int w = 0; w < WIDTH; w++) sums[w] += entries[k][w] * mirrored(factors[k]);
       }
     }
     for (int half = BLOCK_THREADS / 2; half >= split.lanes; half /= 2) {
