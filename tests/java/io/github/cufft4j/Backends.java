@@ -12,17 +12,17 @@ public final class Backends {
 
   private Backends() {}
 
-  static Stream<String> kinds() {
+  public static Stream<String> kinds() {
     return hasGpu() ? Stream.of("CPU", "STAGED", "GPU") : Stream.of("CPU", "STAGED");
   }
 
-  static Device open(String kind, int threads) {
+  public static Device open(String kind, int threads) {
     return kind.equals("STAGED")
         ? StagedBackend.open(threads)
         : Device.open(Kind.valueOf(kind), 0, threads);
   }
 
-  static Stream<Device> all() {
+  public static Stream<Device> all() {
     return kinds().map(kind -> kind.equals("GPU") ? gpu() : open(kind, THREADS));
   }
 
@@ -32,7 +32,7 @@ public final class Backends {
     }
   }
 
-  static Device gpu() {
+  public static Device gpu() {
     assumeTrue(hasGpu(), "needs a GPU");
     return Device.openGpu(Settings.device().gpu());
   }

@@ -17,10 +17,11 @@ import java.util.stream.Stream;
 /** Runs programs in a JVM of their own, with the tests' class path. */
 public final class Jvm {
   // The property names an emulator, for a JVM that the machine cannot start by itself.
-  final List<String> launcher =
+  public final List<String> launcher =
       new ArrayList<>(Stream.ofNullable(System.getProperty("jvm.launcher")).toList());
-  final List<String> classPath = new ArrayList<>(List.of(System.getProperty("java.class.path")));
-  final Map<String, String> environment = new HashMap<>();
+  public final List<String> classPath =
+      new ArrayList<>(List.of(System.getProperty("java.class.path")));
+  public final Map<String, String> environment = new HashMap<>();
   private final List<String> options = new ArrayList<>();
   private long seconds = 90;
   private boolean nativeAccess = true;
@@ -30,12 +31,12 @@ public final class Jvm {
     return this;
   }
 
-  Jvm withoutNativeAccess() {
+  public Jvm withoutNativeAccess() {
     nativeAccess = false;
     return this;
   }
 
-  Jvm withExtraSeconds(long more) {
+  public Jvm withExtraSeconds(long more) {
     seconds += more;
     return this;
   }

@@ -11,21 +11,25 @@ import org.junit.jupiter.api.function.Executable;
 
 /** Test data, and assertions on it. */
 public final class Numbers {
-  static final double DOUBLE_ERROR = 2e-15;
-  static final double FLOAT_ERROR = 1e-6;
+  public static final double DOUBLE_ERROR = 2e-15;
+  public static final double FLOAT_ERROR = 1e-6;
 
   private Numbers() {}
 
   /** Exact in float too, so that one reference serves both precisions. */
-  static double[] random(long count, long seed) {
+  public static double[] random(long count, long seed) {
     return new SplittableRandom(seed).doubles(count, -1, 1).map(x -> (float) x).toArray();
   }
 
-  static double[] oneTo(int n) {
+  public static long size(long[] shape) {
+    return Arrays.stream(shape).reduce(1, Math::multiplyExact);
+  }
+
+  public static double[] oneTo(int n) {
     return IntStream.rangeClosed(1, n).asDoubleStream().toArray();
   }
 
-  static double[] filled(int count, double value) {
+  public static double[] filled(int count, double value) {
     double[] values = new double[count];
     Arrays.fill(values, value);
     return values;
@@ -65,17 +69,17 @@ public final class Numbers {
         .toArray(double[][]::new);
   }
 
-  static double[][][] planes(double[] flat, int count, int height) {
+  public static double[][][] planes(double[] flat, int count, int height) {
     return Arrays.stream(rows(flat, count))
         .map(plane -> rows(plane, height))
         .toArray(double[][][]::new);
   }
 
-  static double[] flatten(double[][] rows) {
+  public static double[] flatten(double[][] rows) {
     return Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
   }
 
-  static double[] flatten(double[][][] planes) {
+  public static double[] flatten(double[][][] planes) {
     return flatten(Arrays.stream(planes).flatMap(Arrays::stream).toArray(double[][]::new));
   }
 
@@ -106,17 +110,18 @@ public final class Numbers {
     assertTrue(error <= limit, what + ": error " + error);
   }
 
-  static void assertContains(String message, String... parts) {
+  public static void assertContains(String message, String... parts) {
     for (String part : parts) {
       assertTrue(message.contains(part), "'" + part + "' is missing from: " + message);
     }
   }
 
-  static void assertMessage(Class<? extends Throwable> type, Executable call, String... parts) {
+  public static void assertMessage(
+      Class<? extends Throwable> type, Executable call, String... parts) {
     assertContains(assertThrows(type, call).getMessage(), parts);
   }
 
-  static void assertRefused(Executable call, String... parts) {
+  public static void assertRefused(Executable call, String... parts) {
     assertMessage(IllegalArgumentException.class, call, parts);
   }
 }

@@ -12,8 +12,8 @@ import java.util.Random;
 import java.util.function.BiConsumer;
 
 /** A small use of each part of the API, with random sizes and a result that is known exactly. */
-final class Operations {
-  static final List<BiConsumer<Device, Random>> ALL =
+public final class Operations {
+  public static final List<BiConsumer<Device, Random>> ALL =
       List.of(
           Operations::fft,
           Operations::batch,
@@ -26,7 +26,7 @@ final class Operations {
 
   private Operations() {}
 
-  static void runAny(Device dev, Random random) {
+  public static void runAny(Device dev, Random random) {
     ALL.get(random.nextInt(ALL.size())).accept(dev, random);
   }
 

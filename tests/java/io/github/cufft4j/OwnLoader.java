@@ -4,14 +4,14 @@ import java.net.URL;
 import java.net.URLClassLoader;
 
 /** The library in a class loader of its own, as in a plug-in or a web application. */
-final class OwnLoader extends URLClassLoader {
-  OwnLoader() {
+public final class OwnLoader extends URLClassLoader {
+  public OwnLoader() {
     super(
         new URL[] {Device.class.getProtectionDomain().getCodeSource().getLocation()},
         getPlatformClassLoader());
   }
 
-  AutoCloseable open(boolean gpu) throws ReflectiveOperationException {
+  public AutoCloseable open(boolean gpu) throws ReflectiveOperationException {
     Class<?> type = loadClass(Device.class.getName());
     return (AutoCloseable)
         (gpu
@@ -19,7 +19,7 @@ final class OwnLoader extends URLClassLoader {
             : type.getMethod("openCpu").invoke(null));
   }
 
-  static double[] forward(Object dev, double[] data, long... shape)
+  public static double[] forward(Object dev, double[] data, long... shape)
       throws ReflectiveOperationException {
     Object fft = dev.getClass().getMethod("fft", long[].class).invoke(dev, shape);
     return (double[]) fft.getClass().getMethod("forwardCopy", double[].class).invoke(fft, data);

@@ -8,16 +8,16 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The answers that the scripts in tests/tools have written. */
-final class Resources {
+public final class Resources {
   private Resources() {}
 
-  static List<String> lines(String name) throws IOException {
+  public static List<String> lines(String name) throws IOException {
     try (InputStream file = Resources.class.getResourceAsStream("/" + name)) {
       return new String(file.readAllBytes(), UTF_8).lines().toList();
     }
   }
 
-  static double[] numbers(String words) {
+  public static double[] numbers(String words) {
     return Arrays.stream(words.split(" "))
         .filter(word -> !word.isEmpty())
         .mapToDouble(Double::parseDouble)

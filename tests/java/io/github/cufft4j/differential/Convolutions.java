@@ -5,6 +5,7 @@ import io.github.cufft4j.Convolution;
 import io.github.cufft4j.Convolution.Algorithm;
 import io.github.cufft4j.Convolution.Mode;
 import io.github.cufft4j.DType;
+import io.github.cufft4j.Types;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -33,7 +34,7 @@ final class Convolutions {
     Direction direction = trial.option(Direction.class);
     DType dtype = trial.option(DType.class);
     Tensor kernel =
-        trial.tensor(Tensor.type(trial.oneIn(2), dtype.isComplex() && trial.oneIn(2)), taps);
+        trial.tensor(Types.type(trial.oneIn(2), dtype.isComplex() && trial.oneIn(2)), taps);
 
     Convolution convolution =
         trial

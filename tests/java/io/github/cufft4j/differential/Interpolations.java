@@ -6,6 +6,7 @@ import io.github.cufft4j.Data;
 import io.github.cufft4j.Interpolation;
 import io.github.cufft4j.Interpolator;
 import io.github.cufft4j.Scope;
+import io.github.cufft4j.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -93,12 +94,11 @@ final class Interpolations {
     long[] points = trial.shape(onGrid ? rank : 1, 2100, 400_000 / table.values().length);
     List<Operand> coordinates = new ArrayList<>();
     for (Line line : lines) {
-      Tensor at =
-          Tensor.zeros(Tensor.type(doubles, false), points[onGrid ? coordinates.size() : 0]);
+      Tensor at = Tensor.zeros(Types.type(doubles, false), points[onGrid ? coordinates.size() : 0]);
       Arrays.setAll(at.values(), i -> coordinate(trial, line, outside != Outside.DEFAULT));
       coordinates.add(trial.selfDescribed("coordinates", at));
     }
-    DType resultType = Tensor.type(doubles, table.dtype().isComplex());
+    DType resultType = Types.type(doubles, table.dtype().isComplex());
     Operand out = trial.anywhere("out", trial.tensor(resultType, Tensor.join(stack, points)));
 
     Curves curves = new Curves(method);
@@ -116,7 +116,7 @@ final class Interpolations {
       expected[i] = lookUp(curves, lines, values, at, outside, i % parts == 0 ? FILL : 0);
     }
     double scale = 4 * Math.pow(curves.greatestGain(), rank);
-    out.expect(expected, doubles && !Tensor.isDouble(table.dtype()) ? scale * 0x1p29 : scale);
+    out.expect(expected, doubles && !Types.isDouble(table.dtype()) ? scale * 0x1p29 : scale);
     Data[] given = coordinates.stream().map(operand -> operand.data).toArray(Data[]::new);
     boolean inFormula =
         out.isOnDevice()

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.HostData;
 import io.github.cufft4j.Numbers;
+import io.github.cufft4j.Types;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -41,13 +42,13 @@ final class Layouts {
 
   static Operand flat(Trial trial, String name, Tensor tensor) {
     trial.note(name, tensor);
-    Part part = buffer(trial, tensor.values(), Tensor.isDouble(tensor.dtype()));
+    Part part = buffer(trial, tensor.values(), Types.isDouble(tensor.dtype()));
     return new Operand(name, tensor, part.data, part.contents);
   }
 
   static Operand host(Trial trial, String name, Tensor tensor) {
     trial.note(name, tensor);
-    boolean doubles = Tensor.isDouble(tensor.dtype());
+    boolean doubles = Types.isDouble(tensor.dtype());
     if (tensor.parts() == 1 || !trial.note("split", trial.oneIn(3))) {
       Part part = part(trial, tensor.values(), tensor.shape(), doubles);
       return new Operand(name, tensor, part.data, part.contents);

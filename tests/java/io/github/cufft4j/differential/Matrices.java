@@ -7,6 +7,7 @@ import io.github.cufft4j.DType;
 import io.github.cufft4j.Eigenpair;
 import io.github.cufft4j.Matrix;
 import io.github.cufft4j.Numbers;
+import io.github.cufft4j.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -83,7 +84,7 @@ final class Matrices {
                 ? trial.dev.sparseMatrix(rowOf, columnOf, values, rows, columns)
                 : trial.dev.sparseMatrix(rowOf, columnOf, Numbers.floats(values), rows, columns));
     multiply(
-        trial, trial.own(matrix), Tensor.type(doubles, false), trial.option(Form.class), entries);
+        trial, trial.own(matrix), Types.type(doubles, false), trial.option(Form.class), entries);
   }
 
   private static void multiply(

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.fail;
 
 import io.github.cufft4j.Data;
 import io.github.cufft4j.DeviceArray;
+import io.github.cufft4j.Types;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
@@ -43,7 +44,7 @@ final class Operand {
 
   /** {@code scale} is the size of the terms whose rounding the result carries. */
   void expect(double[] values, double scale) {
-    boolean doubles = Tensor.isDouble(initial.dtype());
+    boolean doubles = Types.isDouble(initial.dtype());
     expected = Arrays.stream(values).map(x -> doubles ? x : (float) x).toArray();
     tolerance = scale * (doubles ? 0x1p-47 : 0x1p-18);
   }

@@ -4,6 +4,7 @@ import io.github.cufft4j.Axis;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Data;
 import io.github.cufft4j.ParticleMesh;
+import io.github.cufft4j.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +48,7 @@ final class Particles {
     long[] shape =
         trial.shape(
             1 + trial.below(2), 70_000, 8 * trial.budget() / (int) Math.pow(order + 3, rank - 1));
-    DType precision = Tensor.type(trial.oneIn(2), false);
+    DType precision = Types.type(trial.oneIn(2), false);
     boolean crowded = trial.oneIn(3);
     coordinates = new Tensor[rank];
     Arrays.setAll(coordinates, a -> draw(lines[a], Tensor.zeros(precision, shape), crowded));
@@ -151,7 +152,7 @@ final class Particles {
 
   void run() {
     int call = trial.note("spread, gather or gradient", trial.below(3));
-    DType dtype = Tensor.type(trial.oneIn(2), trial.oneIn(2));
+    DType dtype = Types.type(trial.oneIn(2), trial.oneIn(2));
     long[] stack = Points.stack(trial);
     long[] front = call == 2 ? Tensor.join(stack, new long[] {lines.length}) : stack;
     Data[] points = Points.place(trial, coordinates);

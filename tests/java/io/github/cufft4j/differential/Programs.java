@@ -13,6 +13,7 @@ import io.github.cufft4j.RealFft;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.RunInterruptedException;
 import io.github.cufft4j.TrigTransform;
+import io.github.cufft4j.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -115,7 +116,7 @@ final class Programs {
   }
 
   private DType typeOf(Kind kind) {
-    return Tensor.type(
+    return Types.type(
         doubles != (kind == Kind.OTHER_PRECISION),
         kind != Kind.REAL && kind != Kind.OTHER_PRECISION);
   }
@@ -144,7 +145,7 @@ final class Programs {
   private DeviceArray multiplier(boolean complex, long[] target) {
     Tensor values =
         trial.tensor(
-            Tensor.type(doubles, complex),
+            Types.type(doubles, complex),
             trial.note("multiplier", trial.shapeThatBroadcastsTo(target)));
     return trial.own(
         upload(

@@ -3,6 +3,7 @@ package io.github.cufft4j.differential;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Data;
 import io.github.cufft4j.Nufft;
+import io.github.cufft4j.Types;
 import java.util.Arrays;
 import java.util.List;
 
@@ -11,7 +12,7 @@ final class ScatteredSums {
   private ScatteredSums() {}
 
   private static Tensor draw(Trial trial, Tensor x, double middle, double extent) {
-    boolean doubles = Tensor.isDouble(x.dtype());
+    boolean doubles = Types.isDouble(x.dtype());
     Arrays.setAll(
         x.values(),
         i -> {
@@ -65,8 +66,8 @@ final class ScatteredSums {
   }
 
   static void run(Trial trial) {
-    DType dtype = Tensor.type(trial.oneIn(2), true);
-    int digits = 2 + trial.below(Tensor.isDouble(dtype) || trial.oneIn(3) ? 11 : 3);
+    DType dtype = Types.type(trial.oneIn(2), true);
+    int digits = 2 + trial.below(Types.isDouble(dtype) || trial.oneIn(3) ? 11 : 3);
     double tolerance =
         trial.note(
             "tolerance",
@@ -76,7 +77,7 @@ final class ScatteredSums {
     long[] shape =
         trial.shape(
             1 + trial.below(2), 20_000 / rank / rank, 30 * trial.budget() / Tensor.size(modes));
-    DType precision = Tensor.type(trial.oneIn(2), false);
+    DType precision = Types.type(trial.oneIn(2), false);
     double extent =
         trial.note("extent", trial.pick(List.of(2 * Math.PI, 2 * Math.PI, 0.3, 1e3, 1e13)));
     Tensor[] coordinates = new Tensor[rank];
@@ -97,7 +98,7 @@ final class ScatteredSums {
     double termsNorm =
         in.initial.norm() * Math.sqrt((double) out.initial.size() / Tensor.size(stack));
     Tensor sums = sums(coordinates, modes, toModes, in.initial, out.initial);
-    double reached = Tensor.isDouble(dtype) ? tolerance : Math.max(tolerance, 1e-4);
+    double reached = Types.isDouble(dtype) ? tolerance : Math.max(tolerance, 1e-4);
     out.expectInNorm(sums.values(), 3 * reached * Math.max(sums.norm(), termsNorm));
     Nufft nufft = trial.own(trial.dev.nufft(tolerance, modes));
     Points.run(

@@ -14,17 +14,6 @@ record Tensor(DType dtype, long[] shape, double[] values) {
     return new Tensor(dtype, shape, new double[size(shape) * (dtype.isComplex() ? 2 : 1)]);
   }
 
-  static DType type(boolean doubles, boolean complex) {
-    if (complex) {
-      return doubles ? DType.COMPLEX128 : DType.COMPLEX64;
-    }
-    return doubles ? DType.FLOAT64 : DType.FLOAT32;
-  }
-
-  static boolean isDouble(DType dtype) {
-    return dtype == DType.FLOAT64 || dtype == DType.COMPLEX128;
-  }
-
   static int size(long[] shape) {
     return span(shape, 0, shape.length);
   }

@@ -2,6 +2,7 @@ package io.github.cufft4j.differential;
 
 import io.github.cufft4j.Boundary;
 import io.github.cufft4j.DType;
+import io.github.cufft4j.Types;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Terms {
   }
 
   DType type(boolean complex) {
-    return Tensor.type(trial.oneIn(2), complex);
+    return Types.type(trial.oneIn(2), complex);
   }
 
   Term read(long[] own, boolean mayBeComplex) {

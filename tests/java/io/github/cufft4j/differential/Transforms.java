@@ -9,6 +9,7 @@ import io.github.cufft4j.Fft;
 import io.github.cufft4j.Norm;
 import io.github.cufft4j.RealFft;
 import io.github.cufft4j.Resampler;
+import io.github.cufft4j.Types;
 import java.util.Arrays;
 
 /** Transforms, filters and resampling against the defining sums. */
@@ -29,7 +30,7 @@ final class Transforms {
     shape = shapeFor(trial, rank, axes, budget);
     norm = trial.option(Norm.class);
     doubles = trial.oneIn(2);
-    complex = Tensor.type(doubles, true);
+    complex = Types.type(doubles, true);
     points = Tensor.size(Arrays.stream(axes).mapToLong(axis -> shape[axis]).toArray());
   }
 
@@ -85,7 +86,7 @@ final class Transforms {
   }
 
   void real() {
-    Operand signal = trial.anywhere("signal", trial.tensor(Tensor.type(doubles, false), shape));
+    Operand signal = trial.anywhere("signal", trial.tensor(Types.type(doubles, false), shape));
     Operand bins = trial.anywhere("spectrum", trial.tensor(complex, Dft.halved(shape, axes)));
     RealFft fft = realFft();
     if (trial.note("forward", trial.oneIn(2))) {
@@ -127,7 +128,7 @@ final class Transforms {
 
   void filter() {
     boolean real = trial.oneIn(2);
-    Operand in = trial.anywhere("in", trial.tensor(Tensor.type(doubles, !real), shape));
+    Operand in = trial.anywhere("in", trial.tensor(Types.type(doubles, !real), shape));
     Operand out = outputOrSame(in);
     double[] x = in.initial.values();
     Tensor bins =
@@ -136,7 +137,7 @@ final class Transforms {
             : new Tensor(complex, shape, Dft.complex(x, shape, axes, -1).clone());
     Tensor factors =
         trial.tensor(
-            Tensor.type(doubles, trial.oneIn(2)), trial.shapeThatBroadcastsTo(bins.shape()));
+            Types.type(doubles, trial.oneIn(2)), trial.shapeThatBroadcastsTo(bins.shape()));
     Operand multiplier = trial.onDevice("multiplier", factors);
     for (int i = 0; i < bins.size(); i++) {
       long[] own = factors.broadcastFrom(Tensor.place(bins.shape(), i));

@@ -3,6 +3,7 @@ package io.github.cufft4j.differential;
 import io.github.cufft4j.Boundary;
 import io.github.cufft4j.Norm;
 import io.github.cufft4j.TrigTransform;
+import io.github.cufft4j.Types;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 
@@ -86,7 +87,7 @@ final class Trigs {
     if (Tensor.size(shape) > 2 * budget) {
       return;
     }
-    Operand in = trial.anywhere("in", trial.tensor(Tensor.type(trial.oneIn(2), false), shape));
+    Operand in = trial.anywhere("in", trial.tensor(Types.type(trial.oneIn(2), false), shape));
     Operand out =
         trial.oneIn(2) ? in : trial.anywhere("out", trial.tensor(in.initial.dtype(), shape));
     TrigTransform plan =

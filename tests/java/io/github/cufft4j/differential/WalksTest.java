@@ -14,6 +14,7 @@ import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.Fft;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.RealFft;
+import io.github.cufft4j.Types;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -74,7 +75,7 @@ class WalksTest {
       long[] shape = SHAPES[seed % SHAPES.length];
       long[] offsets = Arrays.stream(shape).map(trial::offset).toArray();
       Boundary boundary = List.of(Boundary.values()).get(seed % 5);
-      Tensor x = trial.tensor(Tensor.type(trial.oneIn(2), false), shape);
+      Tensor x = trial.tensor(Types.type(trial.oneIn(2), false), shape);
       try (DeviceArray in = upload(dev, x.dtype(), x.values(), shape);
           DeviceArray out = upload(dev, x.dtype(), x.values(), shape)) {
         String text =
@@ -165,14 +166,14 @@ class WalksTest {
       for (long n = 2; n <= (dev.isGpu() ? 1024 : 100); n = Fft.nextFastSize(n + 1)) {
         Trial trial = new Trial(dev, n);
         long[] shape = {2 + trial.below(5), n, 2 + trial.below(40)};
-        Tensor x = trial.tensor(Tensor.type(trial.oneIn(2), true), shape);
+        Tensor x = trial.tensor(Types.type(trial.oneIn(2), true), shape);
         List<double[]> expected = transforms(cpu, x, 2);
         List<double[]> actual = transforms(dev, x, 1);
         for (int i = 0; i < expected.size(); i++) {
           assertClose(
               expected.get(i),
               actual.get(i),
-              Tensor.isDouble(x.dtype()) ? 2e-15 : 1e-6,
+              Types.isDouble(x.dtype()) ? 2e-15 : 1e-6,
               "transform " + i + " of " + n);
         }
       }
@@ -189,7 +190,7 @@ class WalksTest {
                 axis,
                 3 - axis);
     DeviceArray z = moved.apply(upload(dev, x.dtype(), x.values(), x.shape()));
-    DeviceArray real = z.convert(Tensor.type(Tensor.isDouble(x.dtype()), false));
+    DeviceArray real = z.convert(Types.type(Types.isDouble(x.dtype()), false));
     Fft complex = dev.fft(z.shape()).axes(axis);
     RealFft halving = dev.realFft(z.shape()).axes(axis);
     DeviceArray half = z.cropInto(dev.array(z.dtype(), halving.spectrumShape()), 0, 0, 0);

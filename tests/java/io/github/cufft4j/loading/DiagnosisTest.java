@@ -1,0 +1,114 @@
+package io.github.cufft4j.loading;
+
+import static io.github.cufft4j.Numbers.assertContains;
+import static io.github.cufft4j.Numbers.assertMessage;
+import static io.github.cufft4j.loading.Findings.under;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.cufft4j.Backends;
+import io.github.cufft4j.Device;
+import io.github.cufft4j.DeviceException;
+import io.github.cufft4j.Internals;
+import io.github.cufft4j.Jvm;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DiagnosisTest {
+  @Test
+  void namesWhatItFindsAndTestsTheCpu() throws Exception {
+    String output = new Jvm().with("-Dcufft4j.cuda.path=/nowhere").run(0, Internals.DIAGNOSIS);
+    assertTrue(under("cufft4j", output).matches("[0-9]+\\.[0-9]+\\.[0-9]+.*"), output);
+    assertTrue(under("Java", output).contains(Runtime.version().toString()), output);
+    assertTrue(under("Library", output).endsWith(Libraries.FILE), output);
+    assertTrue(under("Device.open", output).startsWith("CPU"), output);
+    assertEquals("passed", under("Test CPU", output));
+  }
+
+  @Test
+  void failsIfTheDeviceAskedForDoesNotOpen() throws Exception {
+    Jvm jvm = new Jvm().with("-Dcufft4j.cuda.path=/nowhere", "-Dcufft4j.device=gpu");
+    assertEquals(
+        jvm.run(0, LoadingPrograms.class, "complain").lines().findFirst().orElseThrow(),
+        under("Device.open", jvm.run(1, Internals.DIAGNOSIS)));
+  }
+
+  @Test
+  void testsAndTimesTheGpu() throws Exception {
+    assumeTrue(Backends.hasGpu(), "needs a GPU");
+    String output = new Jvm().run(0, Internals.DIAGNOSIS);
+    assertTrue(under("cuFFT", output).contains("/libcufft.so."), output);
+    assertTrue(under("NVRTC", output).contains("/libnvrtc.so."), output);
+    assertTrue(under("GPU 0", output).startsWith(under("Device.open", output)), output);
+    assertEquals("passed", under("Test GPU 0", output));
+    assertTrue(output.contains("On Java arrays, the GPU "), output);
+  }
+
+  @Test
+  void allButFormulasWorksWithoutNvrtc(@TempDir Path folder) throws Exception {
+    assumeTrue(Backends.hasGpu(), "needs a GPU");
+    Jvm hidden = new Jvm();
+    hidden.environment.put("CUDA_VISIBLE_DEVICES", "");
+    Path cufft = Path.of(under("cuFFT", hidden.run(0, Internals.DIAGNOSIS)));
+    Files.createSymbolicLink(
+        folder.resolve(cufft.getFileName().toString().substring(0, "libcufft.so.NN".length())),
+        cufft);
+    String output = new Jvm().with("-Dcufft4j.cuda.path=" + folder).run(0, Internals.DIAGNOSIS);
+    assertTrue(under("NVRTC", output).contains("was not found"), output);
+    assertEquals("passed, but for formulas, which need NVRTC", under("Test GPU 0", output));
+  }
+
+  /** The JVM is given a name for its architecture that is not known to be safe. */
+  @Test
+  void unprovenSystemTrustsOnlyAGpuThatPasses(@TempDir Path folder) throws Exception {
+    assumeTrue(Backends.hasGpu(), "needs a GPU");
+    Libraries.plant(folder.resolve(Libraries.FILE), Libraries.real());
+    Libraries.plant(
+        folder.resolve(FakeMachine.localName("libcufft.so.12")), FakeMachine.toolkit(1));
+    Jvm jvm = new Jvm().with("-Dos.arch=x86_64", "-Djava.library.path=" + folder);
+    try (Device gpu = Device.openGpu(0)) {
+      assertEquals("opened " + gpu, jvm.run(0, LoadingPrograms.class, "open"));
+    }
+    assertContains(
+        jvm.with("-Dcufft4j.cuda.path=" + folder).run(0, LoadingPrograms.class, "open"),
+        "failed its self-test",
+        "opened CPU");
+  }
+
+  @Test
+  void realDriverWithItsGpusHidden() throws Exception {
+    assumeTrue(Backends.hasGpu(), "needs a GPU");
+    Jvm jvm = new Jvm();
+    jvm.environment.put("CUDA_VISIBLE_DEVICES", "");
+    Findings.assertExplained(jvm, "GPU", "no GPU is visible");
+  }
+
+  @Test
+  void gpuPaysFromWhereItKeepsWinning() {
+    double[] cpu = {1, 2, 4, 8};
+    assertEquals(
+        "the GPU pays from 256 points",
+        Internals.breakEvenVerdict(cpu, new double[] {0.5, 1, 1, 1}));
+    assertEquals(
+        "the GPU pays from 2,048 points",
+        Internals.breakEvenVerdict(cpu, new double[] {3, 1, 5, 6}));
+    assertEquals(
+        "the GPU does not pay even at 2,048 points",
+        Internals.breakEvenVerdict(cpu, new double[] {0.5, 1, 1, 9}));
+  }
+
+  @Test
+  void selfTestRefusesWrongAnswers() {
+    assertMessage(
+        DeviceException.class,
+        () -> Internals.selfTestCheck("a sum", new double[] {1, 3}, 0.1, 1, 2),
+        "a sum gave 3.0 in place of 2.0");
+    assertMessage(
+        DeviceException.class,
+        () -> Internals.selfTestCheck("a sum", new double[] {Double.NaN}, 0.1, 1),
+        "NaN");
+  }
+}

@@ -1,0 +1,247 @@
+package io.github.cufft4j.recording;
+
+import static io.github.cufft4j.Numbers.assertClose;
+import static io.github.cufft4j.Numbers.assertContains;
+import static io.github.cufft4j.Numbers.assertMessage;
+import static io.github.cufft4j.Numbers.assertRefused;
+import static io.github.cufft4j.Numbers.download;
+import static io.github.cufft4j.Numbers.filled;
+import static io.github.cufft4j.Numbers.upload;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.cufft4j.Backends;
+import io.github.cufft4j.DType;
+import io.github.cufft4j.Device;
+import io.github.cufft4j.DeviceArray;
+import io.github.cufft4j.Formula;
+import io.github.cufft4j.Numbers;
+import io.github.cufft4j.OnEveryBackend;
+import io.github.cufft4j.Recording;
+import io.github.cufft4j.Scope;
+import io.github.cufft4j.examples.Vorticity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.logging.Logger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What the recording compiler makes of known programs. DifferentialTest gives it random ones. */
+class FusionTest {
+  private static final int UNCOMPILABLE_ON_STAGED = 4093;
+
+  static Recording recordWith(String fuse, Device dev, Runnable calls) {
+    System.setProperty("cufft4j.fuse", fuse);
+    try {
+      return dev.record(calls);
+    } finally {
+      System.clearProperty("cufft4j.fuse");
+    }
+  }
+
+  private static void assumeFuses(Device dev) {
+    assumeTrue(dev.isGpu() || dev.name().contains("staged"));
+  }
+
+  /** Each kernel's "how: calls". */
+  private static List<String> kernels(Recording recording) {
+    List<String> lines = recording.profile(1).lines().toList();
+    return lines.subList(1, lines.size() - 1).stream()
+        .map(line -> line.strip().replaceFirst("\\S+ +\\S+ +", "").replaceFirst(" {2,}", " | "))
+        .toList();
+  }
+
+  @OnEveryBackend
+  void aStageOfTwoDimensionalFlowIsTwoKernels(Device dev) {
+    assumeFuses(dev);
+    Scope s = dev.scope();
+    DeviceArray spectra = dev.array(DType.COMPLEX128, 2, 16, 7);
+    DeviceArray fields = dev.array(DType.FLOAT64, 2, 16, 12);
+    s.bind("p", spectra.slice(0))
+        .bind("q", spectra.slice(1))
+        .bind("u", fields.slice(0))
+        .bind("v", fields.slice(1));
+    DeviceArray w = s.array("w", DType.COMPLEX128, 16, 7);
+    Recording step =
+        dev.record(
+            () -> {
+              s.formula("p = I * index(1) * w; q = I * mode(0) * w").run();
+              dev.realFft(2, 16, 12).axes(1, 2).inverseDestroying(spectra, fields);
+              s.formula("u *= v").run();
+              dev.realFft(16, 12).forward(fields.slice(0), w);
+            });
+    assertEquals(
+        List.of(
+            "fused in columns of 16 | 1: formula for p, q; 2: inverse FFT",
+            "fused in rows of 12 | 2: inverse FFT; 3: formula for u; 4: FFT",
+            "fused in columns of 16 | 4: FFT"),
+        kernels(step));
+  }
+
+  @OnEveryBackend
+  void theProfileSaysWhyACallIsUnfused(Device dev) {
+    assumeFuses(dev);
+    Scope s = dev.scope();
+    DeviceArray z = s.array("z", DType.COMPLEX128, 11);
+    s.array("y", DType.COMPLEX128, 11);
+    s.array("total", DType.COMPLEX128);
+    Runnable calls =
+        () -> {
+          dev.fft(11).forward(z);
+          List.of("y = z[1]", "z = 2 * y", "total = sum(z)", "y = rand()", "z += y", "y = z * z")
+              .forEach(text -> s.formula(text).run());
+        };
+    assertEquals(
+        List.of(
+            "unfused: a length has a prime factor above 7 | 1: FFT",
+            "unfused: it reads neighbours | 2: formula for y",
+            "unfused: nothing beside it would share its kernel | 3: formula for z",
+            "unfused: it reduces | 4: formula for total",
+            "unfused: it draws random numbers | 5: formula for y",
+            "fused | 6: formula for z; 7: formula for y"),
+        kernels(dev.record(calls)));
+    assertEquals(
+        "unfused: cufft4j.fuse is false | 7: formula for y",
+        kernels(recordWith(" FALSE", dev, calls)).get(6));
+    assertRefused(() -> recordWith("off", dev, calls), "cufft4j.fuse", "true or false");
+  }
+
+  @OnEveryBackend
+  void aProfileIsSoManyReplays(Device dev) {
+    DeviceArray count = dev.array(DType.FLOAT64);
+    Formula add = dev.formula("größe += 1").bind("größe", count);
+    Recording step = dev.record(() -> List.of(add, add).forEach(Formula::run));
+    assertContains(step.profile(3), "Microseconds", "1: formula for größe", "All");
+    assertEquals(6, count.getDouble());
+    assertEquals(List.of(), kernels(dev.record(() -> {})));
+    assertRefused(() -> step.profile(0), "times", "at least 1");
+    step.close();
+    assertMessage(IllegalStateException.class, () -> step.profile(1), "closed");
+  }
+
+  @Test
+  void aFailureToCompileCostsOneLineInTheLog() {
+    List<String> lines = new ArrayList<>();
+    Logger logger = Logger.getLogger(Device.class.getPackageName());
+    logger.setFilter(entry -> !lines.add(entry.getMessage()));
+    try (Device dev = Backends.open("STAGED", 1)) {
+      DeviceArray x = dev.array(DType.FLOAT64, UNCOMPILABLE_ON_STAGED);
+      Formula add = dev.formula("x += 1").bind("x", x);
+      Recording step = dev.record(() -> List.of(add, add).forEach(Formula::run));
+      step.run(2);
+      assertEquals("unfused: compiling failed | 1: formula for x", kernels(step).get(0));
+      assertArrayEquals(filled(UNCOMPILABLE_ON_STAGED, 6), x.toDoubleArray());
+      assertEquals(
+          List.of("cufft4j runs a recording unfused: a planted failure to compile"), lines);
+    } finally {
+      logger.setFilter(null);
+    }
+  }
+
+  /** How a long run is cut into batches depends on the clock. */
+  @OnEveryBackend
+  void theBitsDoNotDependOnTheBatches(Device dev) {
+    for (int n : dev.isGpu() ? List.of(16, 360, 1024) : List.of(16)) {
+      Vorticity atOnce = Vorticity.vortex(dev, n);
+      Vorticity oneByOne = Vorticity.vortex(dev, n);
+      atOnce.advance(12);
+      IntStream.range(0, 12).forEach(i -> oneByOne.advance(1));
+      assertArrayEquals(oneByOne.vorticity(), atOnce.vorticity());
+    }
+  }
+
+  @OnEveryBackend
+  void aLongRecordingCompilesFewKernels(Device dev) {
+    assumeFuses(dev);
+    DeviceArray x = dev.array(DType.FLOAT64, 100);
+    Formula add = dev.formula("x += 1");
+    add.bind("x", x).run();
+    long before = dev.planCache().plansMade();
+    Recording step =
+        dev.record(
+            () ->
+                IntStream.range(0, 5000)
+                    .forEach(i -> add.bind("x", x.slice(0, 2 + i / 2 % 50)).run()));
+    assertTrue(dev.planCache().plansMade() - before <= 32);
+    assertContains(step.profile(1), "too many different kernels", "too late in a long recording");
+    assertArrayEquals(
+        IntStream.range(0, 100)
+            .mapToDouble(i -> 1 + 100 * Math.max(0, Math.min(50, 51 - i)))
+            .toArray(),
+        x.toDoubleArray());
+  }
+
+  private static void checkAccuracy(
+      Device dev,
+      DType from,
+      DType to,
+      long[] shape,
+      long[] outShape,
+      Function<Device, BiConsumer<DeviceArray, DeviceArray>> transform) {
+    boolean doubles = from == DType.FLOAT64 || from == DType.COMPLEX128;
+    DeviceArray in = dev.array(from, shape);
+    dev.formula(from.isComplex() ? "x = complex(randn(), randn())" : "x = randn()")
+        .bind("x", in)
+        .run();
+    DeviceArray out = dev.array(to, outShape);
+    // With the formula, fusing is a gain even for one pass.
+    Formula negate = dev.formula("y = -y").bind("y", out);
+    Recording recording =
+        dev.record(
+            () -> {
+              transform.apply(dev).accept(in, out);
+              negate.run();
+            });
+    String profile = recording.profile(1);
+    assertFalse(profile.contains("unfused"), profile);
+    try (Device cpu = Device.openCpu()) {
+      DeviceArray expected = cpu.array(to.isComplex() ? DType.COMPLEX128 : DType.FLOAT64, outShape);
+      transform
+          .apply(cpu)
+          .accept(
+              upload(cpu, from.isComplex() ? DType.COMPLEX128 : DType.FLOAT64, download(in), shape),
+              expected);
+      assertClose(
+          Numbers.times(download(expected), -1),
+          download(out),
+          doubles ? Numbers.DOUBLE_ERROR : Numbers.FLOAT_ERROR,
+          profile);
+    }
+  }
+
+  /** The bounds are those of plain transforms, against the CPU's in double. */
+  @OnEveryBackend
+  void fusedTransformsAreAsAccurateAsPlainOnes(Device model) {
+    assumeFuses(model);
+    List<long[]> shapes =
+        model.isGpu()
+            ? List.of(
+                new long[] {1024},
+                new long[] {1715},
+                new long[] {200, 360},
+                new long[] {1024, 1080},
+                new long[] {27, 49, 125})
+            : List.of(new long[] {60}, new long[] {16, 21});
+    IntStream.range(0, 2 * shapes.size())
+        .parallel()
+        .forEach(
+            i -> {
+              long[] shape = shapes.get(i / 2);
+              DType real = i % 2 == 0 ? DType.FLOAT64 : DType.FLOAT32;
+              DType complex = i % 2 == 0 ? DType.COMPLEX128 : DType.COMPLEX64;
+              try (Device dev = model.openAnother(3)) {
+                long[] half = dev.realFft(shape).spectrumShape();
+                checkAccuracy(dev, complex, complex, shape, shape, on -> on.fft(shape)::inverse);
+                checkAccuracy(dev, real, complex, shape, half, on -> on.realFft(shape)::forward);
+                checkAccuracy(dev, complex, real, half, shape, on -> on.realFft(shape)::inverse);
+                checkAccuracy(
+                    dev, real, real, shape, shape, on -> on.dct(shape).type(2 + i % 3)::forward);
+              }
+            });
+  }
+}
