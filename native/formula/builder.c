@@ -5,6 +5,8 @@
 
 // Whole powers up to this one are multiplied out.
 #define MAX_EXPANDED_POWER 8
+// Whole powers of a complex base below this one are found by squaring, as NumPy's are.
+#define SQUARED_POWERS_END 100
 
 static int compare_instructions(const void *a, const void *b) {
   // NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): equal bits are meant
@@ -128,8 +130,15 @@ static Value over(Builder *builder, Value a, Value b) {
                     : emit_operation(builder, OP_DIRECTION, b.re, size, emit_constant(builder, 1));
     int across = emit_operation(builder, OP_DIRECTION, b.im, size,
                                 emit_constant(builder, b.re == NO_VALUE ? 1 : 0));
-    a = times(builder, a, (Value){along, minus(builder, across), true});
-    divisor = sum(builder, product(builder, b.re, along), product(builder, b.im, across));
+    Value turned = times(builder, a, (Value){along, minus(builder, across), true});
+    // Over 0, an infinite part must not spoil the other.
+    if (a.re != NO_VALUE && a.im != NO_VALUE && b.re != NO_VALUE) {
+      turned.re = choose(builder, size, turned.re, a.re);
+      turned.im = choose(builder, size, turned.im, a.im);
+    }
+    a = turned;
+    divisor = unary(builder, OP_ABS,
+                    sum(builder, product(builder, b.re, along), product(builder, b.im, across)));
   }
   return (Value){ratio(builder, a.re, divisor), ratio(builder, a.im, divisor),
                  a.complex || b.complex};
@@ -150,9 +159,30 @@ static Value complex_exp(Builder *builder, Value z) {
                  grown(builder, OP_EXP, z.re, OP_SIN, z.im), true};
 }
 
+// What rounding took from `square`, which is x * x.
+static int lost_from_square(Builder *builder, int x, int square) {
+  return emit_operation(builder, OP_FMA, x, x, minus(builder, square));
+}
+
+// |z|^2 - 1, with no error but the last roundings if that is small.
+static int excess_over_one(Builder *builder, Value z) {
+  int re = product(builder, z.re, z.re);
+  int im = product(builder, z.im, z.im);
+  int larger = binary(builder, OP_MAX, re, im);
+  int smaller = binary(builder, OP_MIN, re, im);
+  // The 1 is shared between the squares so that both differences are exact.
+  int share = choose(builder, binary(builder, OP_LESS, smaller, emit_constant(builder, 0.25)),
+                     NO_VALUE, emit_constant(builder, 0.5));
+  int rest = difference(builder, emit_constant(builder, 1), share);
+  return sum(
+      builder, sum(builder, difference(builder, larger, rest), difference(builder, smaller, share)),
+      sum(builder, lost_from_square(builder, z.re, re), lost_from_square(builder, z.im, im)));
+}
+
 // Here and in the root, the plain result stands unless it is extreme.
 static Value complex_log(Builder *builder, Value z) {
   int plain = unary(builder, OP_LOG, binary(builder, OP_HYPOT, z.re, z.im));
+  plain = binary(builder, OP_LOG_NEAR_ONE, plain, excess_over_one(builder, z));
   return (Value){emit_operation(builder, OP_LOG_LENGTH, plain, z.re, z.im),
                  binary(builder, OP_ATAN2, z.im, z.re), true};
 }
@@ -191,6 +221,40 @@ static int small_power(const Builder *builder, Value exponent) {
   return small && known.constant == floor(known.constant) ? (int)known.constant : 0;
 }
 
+static Value choose_value(Builder *builder, int condition, Value a, Value b) {
+  return (Value){choose(builder, condition, a.re, b.re), choose(builder, condition, a.im, b.im),
+                 a.complex || b.complex};
+}
+
+static int both(Builder *builder, int a, int b) {
+  return binary(builder, OP_AND, a, b);
+}
+
+// Where the exponent is whole and the squares stay in range, they replace `general`.
+static Value prefer_squaring(Builder *builder, Value base, Value exponent, Value general) {
+  int n = exponent.re;
+  int whole = both(builder, binary(builder, OP_EQUAL, n, unary(builder, OP_FLOOR, n)),
+                   binary(builder, OP_LESS, unary(builder, OP_ABS, n),
+                          emit_constant(builder, SQUARED_POWERS_END)));
+  if (exponent.im != NO_VALUE) whole = both(builder, whole, unary(builder, OP_NOT, exponent.im));
+  n = choose(builder, whole, n, NO_VALUE);
+  Value squared = {emit_operation(builder, OP_WHOLE_POWER_RE, base.re, base.im, n),
+                   emit_operation(builder, OP_WHOLE_POWER_IM, base.re, base.im, n), true};
+  int in_range = unary(builder, OP_IS_FINITE, sum(builder, squared.re, squared.im));
+  return choose_value(builder, both(builder, n, in_range), squared, general);
+}
+
+static Value complex_power(Builder *builder, Value base, Value exponent) {
+  Value result = complex_exp(builder, times(builder, exponent, complex_log(builder, base)));
+  result = prefer_squaring(builder, base, exponent, result);
+  int of_zero = choose(builder, binary(builder, OP_LESS, NO_VALUE, exponent.re), NO_VALUE,
+                       emit_constant(builder, NAN));
+  result = choose_value(builder, binary(builder, OP_OR, base.re, base.im), result,
+                        (Value){of_zero, of_zero, true});
+  return choose_value(builder, binary(builder, OP_OR, exponent.re, exponent.im), result,
+                      real_value(emit_constant(builder, 1)));
+}
+
 static Value power(Builder *builder, Value base, Value exponent) {
   int factors = small_power(builder, exponent);
   if (factors > 0) {
@@ -200,19 +264,7 @@ static Value power(Builder *builder, Value base, Value exponent) {
   }
   if (!base.complex && !exponent.complex)
     return real_value(binary(builder, OP_POW, base.re, exponent.re));
-  Value result = complex_exp(builder, times(builder, exponent, complex_log(builder, base)));
-  // Where either is zero, the result is that of 0 to the exponent's real part, if that settles it.
-  int has_exponent = binary(builder, OP_OR, exponent.re, exponent.im);
-  int neither_zero =
-      binary(builder, OP_AND, binary(builder, OP_OR, base.re, base.im), has_exponent);
-  int decisive = exponent.re;
-  if (exponent.im != NO_VALUE) {
-    int unsettled = binary(builder, OP_AND, unary(builder, OP_NOT, exponent.re), has_exponent);
-    decisive = choose(builder, unsettled, emit_constant(builder, NAN), exponent.re);
-  }
-  return (Value){
-      choose(builder, neither_zero, result.re, binary(builder, OP_POW, NO_VALUE, decisive)),
-      choose(builder, neither_zero, result.im, NO_VALUE), true};
+  return complex_power(builder, base, exponent);
 }
 
 void check_real(Builder *builder, Value value, const char *label) {
@@ -229,8 +281,7 @@ static Value apply_real(Builder *builder, const Node *node, const Value *argumen
   int c = arguments[2].re;
   switch (node->op) {
     case OP_SELECT:
-      return (Value){choose(builder, a, b, c), choose(builder, a, arguments[1].im, arguments[2].im),
-                     arguments[1].complex || arguments[2].complex};
+      return choose_value(builder, a, arguments[1], arguments[2]);
     case OP_COMPLEX:
       return (Value){a, b, true};
     case OP_CLAMP:

@@ -28,3 +28,22 @@ SHARED_COLD double extreme_log(double x, double y) {
   double scale = fmax(fabs(x), fabs(y)) > 1 ? 0x1p-1 : 0x1p54;
   return log(hypot(x * scale, y * scale)) - log(scale);
 }
+
+// A part of (x + iy)^n by repeated squaring, which is exact where the products are.
+SHARED_COLD double whole_power(double x, double y, double n, bool imaginary) {
+  double re = 1;
+  double im = 0;
+  for (int bits = (int)fabs(n); bits > 0; bits /= 2) {
+    if (bits % 2) {
+      double next = re * x - im * y;
+      im = re * y + im * x;
+      re = next;
+    }
+    double square = x * x - y * y;
+    y *= 2 * x;
+    x = square;
+  }
+  if (n > 0) return imaginary ? im : re;
+  double length = hypot(re, im);
+  return (imaginary ? -im : re) / length / length;
+}

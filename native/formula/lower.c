@@ -18,6 +18,7 @@ typedef struct {
   Typed *nodes, *locals;
   const Node *stores[MAX_FORMULA_NAMES];  // the latest for each array
   Typed stored[MAX_FORMULA_NAMES];
+  bool *feeds_float;  // for each node, and then for each local
   int sites;
 } Lowering;
 
@@ -255,6 +256,16 @@ static int draw(Lowering *lowering) {
   return emit(&lowering->builder, number);
 }
 
+// A draw in double that goes into a float must not round up to 1.
+static int draw_uniform(Lowering *lowering, const Node *node) {
+  Builder *builder = &lowering->builder;
+  int number = draw(lowering);
+  if (!lowering->feeds_float[node - lowering->tree->nodes] ||
+      program_precision(builder->program, &builder->program->instructions[number]) == FLOAT32)
+    return number;
+  return emit_operation(builder, OP_MIN, number, emit_constant(builder, 1 - 0x1p-24), NO_VALUE);
+}
+
 // Box and Muller's transform.
 static int draw_normal(Lowering *lowering) {
   Builder *builder = &lowering->builder;
@@ -303,7 +314,7 @@ static Typed lower_node(Lowering *lowering, const Node *node) {
     case OP_MODE:
       return (Typed){real_value(lower_index(lowering, node)), all_axes(lowering)};
     case OP_RAND:
-      return (Typed){real_value(draw(lowering)), all_axes(lowering)};
+      return (Typed){real_value(draw_uniform(lowering, node)), all_axes(lowering)};
     case OP_RANDN:
       return (Typed){real_value(draw_normal(lowering)), all_axes(lowering)};
     case OP_REDUCE:
@@ -340,13 +351,30 @@ static void emit_stores(Lowering *lowering) {
   }
 }
 
+static void find_what_feeds_floats(Lowering *lowering) {
+  const Tree *tree = lowering->tree;
+  bool *of_local = lowering->feeds_float + tree->node_count;
+  for (int i = tree->node_count - 1; i >= 0; i--) {
+    const Node *node = &tree->nodes[i];
+    bool feeds = node->op == OP_STORE
+                     ? dtype_real((DType)binding_of(lowering, node)->dtype) == FLOAT32
+                 : node->op == OP_LET ? of_local[node->name]
+                                      : lowering->feeds_float[i];
+    if (feeds && node->op == OP_LOCAL) of_local[node->name] = true;
+    for (int k = 0; feeds && k < MAX_ARGUMENTS; k++) {
+      if (node->arguments[k] != NO_NODE) lowering->feeds_float[node->arguments[k]] = true;
+    }
+  }
+}
+
 Program *program_lower(const Tree *tree, const int *places, const Signature *signature,
                        Error *error) {
   Program *program =
       allocate_zeroed(sizeof *program + MAX_INSTRUCTIONS * sizeof(Instruction), error);
-  Typed *values =
-      allocate_zeroed((size_t)(tree->node_count + tree->name_count) * sizeof *values, error);
-  if (program && values) {
+  size_t count = (size_t)tree->node_count + (size_t)tree->name_count;
+  Typed *values = allocate_zeroed(count * sizeof *values, error);
+  bool *feeds_float = allocate_zeroed(count, error);
+  if (program && values && feeds_float) {
     program->signature = *signature;
     program->draws_random = tree->draws_random;
     Lowering lowering = {.builder = builder_open(program, error),
@@ -354,13 +382,16 @@ Program *program_lower(const Tree *tree, const int *places, const Signature *sig
                          .places = places,
                          .signature = signature,
                          .nodes = values,
-                         .locals = values + tree->node_count};
+                         .locals = values + tree->node_count,
+                         .feeds_float = feeds_float};
+    find_what_feeds_floats(&lowering);
     for (int i = 0; i < tree->node_count && error->status == STATUS_OK; i++)
       values[i] = lower_node(&lowering, &tree->nodes[i]);
     emit_stores(&lowering);
     builder_close(&lowering.builder);
   }
   free(values);
+  free(feeds_float);
   Program *compact = program && error->status == STATUS_OK ? program_prune(program, error) : NULL;
   free(program);
   return compact;

@@ -39,14 +39,32 @@ typedef struct {
   const char *typed, *meant;
 } Spelling;
 
-static const Spelling FUNCTION_SPELLINGS[] = {
-    {"ln", "log"},        {"arcsin", "asin"}, {"arccos", "acos"},     {"arctan", "atan"},
-    {"arctan2", "atan2"}, {"fabs", "abs"},    {"power", "pow"},       {"sign", "signum"},
-    {"real", "re"},       {"imag", "im"},     {"angle", "arg"},       {"clip", "clamp"},
-    {"minimum", "min"},   {"maximum", "max"}, {"amin", "minOf"},      {"amax", "maxOf"},
-    {"average", "mean"},  {"random", "rand"}, {"lgamma", "logGamma"}, {"gammaln", "logGamma"},
-    {"j0", "besselJ0"},   {"j1", "besselJ1"}, {"mod", "a % b"},       {"where", "test ? a : b"},
-    {"not", "!"},         {NULL, NULL}};
+static const Spelling FUNCTION_SPELLINGS[] = {{"ln", "log"},
+                                              {"arcsin", "asin"},
+                                              {"arccos", "acos"},
+                                              {"arctan", "atan"},
+                                              {"arctan2", "atan2"},
+                                              {"fabs", "abs"},
+                                              {"power", "pow"},
+                                              {"sign", "signum"},
+                                              {"real", "re"},
+                                              {"imag", "im"},
+                                              {"angle", "arg"},
+                                              {"clip", "clamp"},
+                                              {"minimum", "min"},
+                                              {"maximum", "max"},
+                                              {"amin", "minOf"},
+                                              {"amax", "maxOf"},
+                                              {"average", "mean"},
+                                              {"random", "rand"},
+                                              {"lgamma", "logGamma"},
+                                              {"gammaln", "logGamma"},
+                                              {"j0", "besselJ0"},
+                                              {"j1", "besselJ1"},
+                                              {"mod", "a - b * floor(a / b)"},
+                                              {"where", "test ? a : b"},
+                                              {"not", "!"},
+                                              {NULL, NULL}};
 
 static const Spelling VALUE_SPELLINGS[] = {{"pi", "PI"},        {"\xCF\x80", "PI"}, {"i", "I"},
                                            {"j", "I"},          {"e", "Math.E"},    {"inf", "INF"},

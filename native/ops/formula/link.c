@@ -56,7 +56,22 @@ static bool find_shape(const Use *uses, int count, Shape *shape, Error *error) {
   return shape_make(shape, "the formula's shape", widest.rank, widest.dims, error);
 }
 
-static bool describe(const Use *use, const Shape *shape, Binding *binding, Error *error) {
+// NumPy's max(x, 1) is a reduction.
+static const char *advice_on_shapes(const Tree *tree) {
+  for (const Node *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
+    if (node->op != OP_MAX && node->op != OP_MIN) continue;
+    const Node *second = &tree->nodes[node->arguments[1]];
+    if (second->op == OP_NEGATE) second = &tree->nodes[second->arguments[0]];
+    if (second->op == OP_CONSTANT && second->constant < MAX_RANK &&
+        second->constant == floor(second->constant))
+      return node->op == OP_MAX ? "; for the largest along an axis, write maxOf"
+                                : "; for the least along an axis, write minOf";
+  }
+  return "";
+}
+
+static bool describe(const Tree *tree, const Use *use, const Shape *shape, Binding *binding,
+                     Error *error) {
   const Name *name = use->name;
   const Array *array = use->array;
   if (!array) return true;
@@ -72,8 +87,8 @@ static bool describe(const Use *use, const Shape *shape, Binding *binding, Error
   }
   if (!fits && name->read) {
     return MISTAKE(error, name->first_use,
-                   "'%s' has shape %s, which does not broadcast to the formula's %s", name->text,
-                   shape_text(&array->shape).text, shape_text(shape).text);
+                   "'%s' has shape %s, which does not broadcast to the formula's %s%s", name->text,
+                   shape_text(&array->shape).text, shape_text(shape).text, advice_on_shapes(tree));
   }
   for (int axis = 0; axis < shape->rank; axis++) {
     if (steps[axis] != 0 || shape->dims[axis] == 1) binding->axes |= (uint8_t)(1U << axis);
@@ -210,7 +225,7 @@ bool formula_link(const Call *call, const Tree *tree, const Use *uses, int count
     if (shape.dims[axis] == 1) signature->unit_axes |= (uint8_t)(1U << axis);
   }
   for (int i = 0; i < count; i++) {
-    if (!describe(&uses[i], &shape, &signature->bindings[i], error) ||
+    if (!describe(tree, &uses[i], &shape, &signature->bindings[i], error) ||
         !find_alias(uses, i, &signature->bindings[i], error) ||
         !fill_words(&uses[i], i, signature, arguments, error))
       return false;

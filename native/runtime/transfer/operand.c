@@ -37,8 +37,12 @@ static bool check_nested(const char *name, const char *which, const HostPart *pa
     needed = (Shape){2, {shape->dims[0], shape_span(shape, 1, shape->rank)}};
   }
   if (needed.rank != part->depth) {
-    return REFUSE(error, "%s%s: needed data with %d axes for shape %s, given arrays nested %d deep",
-                  name, which, shape->rank, shape_text(shape).text, part->depth);
+    bool could_be_slices = part->depth == 2 && shape->rank > 2;
+    return REFUSE(
+        error, "%s%s: needed data with %d axes for shape %s, given arrays nested %d deep%s", name,
+        which, shape->rank, shape_text(shape).text, part->depth,
+        could_be_slices ? "; for flat slices use HostData.slices, copyFromSlices or copyToSlices"
+                        : "");
   }
   needed.dims[needed.rank - 1] *= width;
   Shape given = {.rank = part->depth};
