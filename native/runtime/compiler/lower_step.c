@@ -43,6 +43,7 @@ static void lower_pass(Draft *draft, const Step *step) {
   const WholeTransform *whole = step->whole;
   adopt_lines(draft, &step->lines);
   Pair value = draft_load(draft, step->in, NO_VALUE);
+  if (step->scales_input) value = scaled(draft, value, whole->precision, step->scale);
   FusedNode node = {.precision = (uint8_t)whole->precision,
                     .side = (uint8_t)draft_side(draft, step->out.count)};
   FusedNode transform = node;
@@ -58,7 +59,8 @@ static void lower_pass(Draft *draft, const Step *step) {
   if (dtype_is_complex(step->out.dtype))
     value.im = draft_add(draft, node, source, NO_VALUE, NO_VALUE);
   if (step->consumes) draft_discard(draft, step->in);
-  draft_store(draft, step->out, scaled(draft, value, whole->precision, step->scale));
+  if (!step->scales_input) value = scaled(draft, value, whole->precision, step->scale);
+  draft_store(draft, step->out, value);
 }
 
 static Pair product(Draft *draft, DType precision, Pair a, Pair b) {

@@ -63,6 +63,16 @@ static Region side_of(const Lines *lines, bool is_transformed, const char *whole
   return region;
 }
 
+// The scale comes where the plain commands have it, so that both overflow for the same data.
+static void place_scale(Step *step, int number, int count) {
+  const WholeTransform *whole = step->whole;
+  bool is_type_3 =
+      step->lines.family == FAMILY_TRIG_2_3 && whole->inverse != (whole->trig_type == 3);
+  int place = is_type_3 || whole->trig_type == 1 ? 0 : count - 1;
+  step->scale = number == place ? whole->scale : 1;
+  step->scales_input = is_type_3 || (step->lines.family == FAMILY_REAL && whole->inverse);
+}
+
 Step make_pass(const WholeTransform *whole, int parts, int part, const int *axes, int number,
                int count) {
   const char *between = array_between(whole);
@@ -72,8 +82,8 @@ Step make_pass(const WholeTransform *whole, int parts, int part, const int *axes
                .part = part,
                .lines = lines_along(whole, parts, axes[number]),
                .whole = whole,
-               .scale = last ? whole->scale : 1,
                .consumes = last && in == whole->spare};
+  place_scale(&step, number, count);
   step.in = side_of(&step.lines, whole->inverse, in, part);
   step.out = side_of(&step.lines, !whole->inverse, last ? whole->out : between, part);
   step.out.is_written = true;

@@ -31,6 +31,7 @@ typedef struct {
   const WholeTransform *whole;
   Region in, out;
   double scale;
+  bool scales_input;
   bool consumes;  // it leaves its input undefined
 } Step;
 
