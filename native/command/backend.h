@@ -73,9 +73,10 @@ typedef struct {
   bool (*check_foreign)(Backend *backend, const void *memory, int64_t bytes, Error *error);
 
   // Optional: commands bundled so that they can be queued at once. NULL with no error means that
-  // they must be run one by one. With `loops`, the graph is for `replay_until`.
+  // they must be run one by one. With `loops`, the graph is for `replay_until`, and may be made of
+  // `plain`: the same commands' graph without a loop, or NULL.
   void *(*capture)(Backend *backend, const Command *commands, int64_t count, bool loops,
-                   Error *error);
+                   void *plain, Error *error);
   bool (*replay)(Backend *backend, void *graph, Error *error);
   // Replays at least once, and returns when the loop has ended.
   bool (*replay_until)(Backend *backend, void *graph, Loop *loop, Error *error);

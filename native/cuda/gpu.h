@@ -57,7 +57,7 @@ bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *mad
 bool gpu_plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *made, Error *error);
 const char *gpu_refuse_lines(const Backend *backend, const Lines *lines);
 
-void *gpu_capture(Backend *backend, const Command *commands, int64_t count, bool loops,
+void *gpu_capture(Backend *backend, const Command *commands, int64_t count, bool loops, void *plain,
                   Error *error);
 bool gpu_replay(Backend *backend, void *graph, Error *error);
 bool gpu_replay_until(Backend *backend, void *graph, Loop *loop, Error *error);

@@ -1,6 +1,7 @@
 #include "jni/natives.h"
 #include "open.h"
 #include "ops/device/controls.h"
+#include "ops/formula/random_stream.h"
 #include "runtime/memory/pinned.h"
 
 static jlong hand_out(JNIEnv *env, Device *device, const Error *error) {

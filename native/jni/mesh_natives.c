@@ -39,7 +39,7 @@ void native_meshSetPoints(JNIEnv *env, jclass type, jobject object, jobjectArray
   Mesh *mesh = shim_handle(env, object);
   JavaCoordinates points;
   java_coordinates_open(env, coordinates, &points);
-  RUN_CALL(env, mesh->tables->device, RECORDED,
+  RUN_CALL(env, mesh->tables.device, RECORDED,
            mesh_set_points(&call, mesh, points.count, points.operands));
   java_coordinates_close(env, &points);
 }
@@ -53,7 +53,7 @@ void native_meshRun(JNIEnv *env, jclass type, jobject object, jint action, jint 
   (action == MESH_SPREAD ? pair.in : pair.out)->name =
       action == MESH_GRADIENT ? "slopes" : "values";
   (action == MESH_SPREAD ? pair.out : pair.in)->name = is_nufft ? "modes" : "grid";
-  RUN_CALL(env, mesh->tables->device, RECORDED,
+  RUN_CALL(env, mesh->tables.device, RECORDED,
            (is_nufft ? nufft_run : particle_mesh_run)(&call, mesh, (MeshAction)action, (DType)dtype,
                                                       pair.in, pair.out));
   java_pair_close(env, &pair);

@@ -56,6 +56,13 @@ jlong native_recordingRunUntil(JNIEnv *env, jclass type, jobject recording, jobj
   return loop.stopped ? -loop.replays : loop.replays;
 }
 
+jboolean native_recordingWrites(JNIEnv *env, jclass type, jobject recording, jobject array) {
+  NEW_ERROR(error);
+  bool writes = recording_writes(shim_handle(env, recording), shim_handle(env, array), &error);
+  shim_throw(env, &error);
+  return writes;
+}
+
 void native_recordingClose(JNIEnv *env, jclass type, jobject recording) {
   recording_close(shim_handle(env, recording));
 }

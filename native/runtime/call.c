@@ -43,6 +43,12 @@ bool call_check_live(const Call *call, const char *what) {
               "%s needs the host, and cannot be recorded; do it outside record", what);
 }
 
+bool call_on_host(const Call *call, const HostStep *step) {
+  if (call->tape) return tape_put_off(call->tape, step, call->error);
+  return (!step->check || step->check(step, call->error)) &&
+         (!step->change || step->change(step, call->backend, call->error));
+}
+
 bool call_begin_on_side_queue(Call *call, Device *device, Error *error) {
   // A thread tends to get the same queue each time, whose scratch is then in its cache.
   uint64_t home = (thread_number() * 0x9E3779B97F4A7C15U) >> 40;
@@ -125,6 +131,14 @@ Block *call_allocate(Call *call, int64_t bytes) {
   for (long wait = 0;
        !block && bytes <= pool->max_bytes && call_make_room(call, bytes <= pool_room(pool), &wait);)
     block = pool_take(pool, bytes, call->error);
+  return block;
+}
+
+bool call_check_room(Call *call, int64_t bytes) {
+  Pool *pool = &call->queue->pool;
+  if (bytes <= pool_room(pool)) return true;
+  Block *block = call_allocate(call, bytes);
+  if (block) pool_give(pool, block);
   return block;
 }
 

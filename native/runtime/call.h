@@ -41,10 +41,15 @@ bool call_end(Call *call);
 // Fails within a recording. `what` completes "... cannot be recorded".
 bool call_check_live(const Call *call, const char *what);
 
+// Takes the step now, or in a recording whenever that runs.
+bool call_on_host(const Call *call, const HostStep *step);
+
 // Says whether the step that just failed for want of memory deserves another try. `wait` starts at
 // 0.
 bool call_make_room(Call *call, bool drops_plans, long *wait);
 
+// Fails as call_allocate would for want of room under the cap, before costly work on the host.
+bool call_check_room(Call *call, int64_t bytes);
 // Memory that outlasts the call, for pool_give.
 Block *call_allocate(Call *call, int64_t bytes);
 void *call_scratch(Call *call, int64_t bytes);

@@ -90,6 +90,7 @@ void device_release(Device *device) {
   mutex_destroy(&device->queue.lock);
   mutex_destroy(&device->turnstile);
   plan_cache_destroy(&device->plans);
+  set_clear(&device->seeding.taken);
   footprint_remove(&object_footprint, sizeof *device);
   free(device);
 }

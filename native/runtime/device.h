@@ -31,6 +31,13 @@ typedef struct Orphan {
   void (*free_locked)(void *owner);
 } Orphan;
 
+// How the formulas' random streams stand since the device was last seeded.
+typedef struct {
+  uint64_t seed, count;  // of seedings
+  uint64_t next_number;  // all below it have been given out
+  Set taken;             // so have these, each plus 1
+} Seeding;
+
 typedef struct {
   atomic_int references;
   atomic_bool closed;
@@ -39,8 +46,7 @@ typedef struct {
   PlanCache plans;
   Queue queue;
   Mutex turnstile;
-  uint64_t random_formulas;
-  RandomState new_streams;  // `runs` counts the formulas that have taken their seeds from it
+  Seeding seeding;
   Tapes tapes;
   _Atomic(Orphan *) orphans;
   int64_t collect_above_bytes;

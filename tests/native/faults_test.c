@@ -76,8 +76,9 @@ FAULTY(bool, plan_fft, (Backend * b, const FftPass *pass, BackendPlan *plan, Err
        (b, pass, plan, error))
 FAULTY(bool, plan_formula, (Backend * b, const Program *program, BackendPlan *plan, Error *error),
        (b, program, plan, error))
-FAULTY(void *, capture, (Backend * b, const Command *list, int64_t n, bool loops, Error *error),
-       (b, list, n, loops, error))
+FAULTY(void *, capture,
+       (Backend * b, const Command *list, int64_t n, bool loops, void *plain, Error *error),
+       (b, list, n, loops, plain, error))
 FAULTY(bool, replay_until, (Backend * b, void *graph, Loop *loop, Error *error),
        (b, graph, loop, error))
 FAULTY(bool, replay, (Backend * b, void *graph, Error *error), (b, graph, error))

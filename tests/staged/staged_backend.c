@@ -206,7 +206,7 @@ typedef struct {
 } Graph;
 
 static void *capture(Backend *backend, const Command *commands, int64_t count, bool loops,
-                     Error *error) {
+                     void *plain, Error *error) {
   Graph *graph = allocate_zeroed(sizeof *graph, error);
   if (graph) *graph = (Graph){commands, count};
   return graph;

@@ -34,6 +34,7 @@ INLINE void find_footprint(const Exchange *job, Reach reach, const double *recor
       Vector weights = load(coefficients);
       for (int64_t term = 1; term < reach.terms; term++)
         weights = weights * t + load(coefficients + term * WINDOW_ROW);
+      if (!((job->sloped_axes >> a) & 1)) weights = (Vector)((LaneIndices)weights & (weights > 0));
       footprint->weights[a][v] = weights;
     }
   }
@@ -92,12 +93,32 @@ INLINE Real gather_part(Reach reach, const Footprint *footprint, int64_t part) {
   return total[0];
 }
 
+// Before a cell has taken many terms in float, its sum moves to the tile's carry.
+INLINE void carry_if_crowded(Reach reach, const Footprint *footprint, Tile *tile) {
+  if (++tile->hits[footprint->first - tile->cells] < MAX_FLOAT_TERMS) return;
+  tile->hits[footprint->first - tile->cells] = 0;
+  if (!tile->has_carry)
+    memset(tile->carry, 0, (size_t)(reach.parts * TILE_PLANE(reach.rank)) * sizeof(double));
+  tile->has_carry = true;
+  for (int64_t part = 0; part < reach.parts; part++) {
+    for (int64_t row = 0; row < depth_of(reach, 2) * depth_of(reach, 1); row++) {
+      Real *cells = row_of(reach, footprint, part, row / reach.width, row % reach.width);
+      for (int x = 0; x < reach.width; x++) tile->carry[cells - tile->cells + x] += cells[x];
+      memset(cells, 0, (size_t)reach.width * sizeof(Real));
+    }
+  }
+}
+
 INLINE Real *value_of(const Exchange *job, Reach reach, Real *values, int64_t point) {
   return values + (int64_t)job->points.records[point * (reach.rank + 1) + reach.rank] * reach.parts;
 }
 
 INLINE void exchange_run(const Exchange *job, Reach reach, Tile *tile, Real *values, int64_t first,
                          int64_t end) {
+  bool counts_hits =
+      sizeof(Real) < sizeof(double) && !job->gathers && end - first > MAX_FLOAT_TERMS;
+  if (counts_hits) memset(tile->hits, 0, (size_t)TILE_PLANE(reach.rank));
+  tile->has_carry = false;
   for (int64_t point = first; point < end; point++) {
     __builtin_prefetch(
         value_of(job, reach, values, min64(point + LOOK_AHEAD, job->points.count - 1)));
@@ -111,7 +132,10 @@ INLINE void exchange_run(const Exchange *job, Reach reach, Tile *tile, Real *val
         spread_part(reach, &footprint, part, value[part]);
       }
     }
+    if (counts_hits) carry_if_crowded(reach, &footprint, tile);
   }
+  for (int64_t i = 0; tile->has_carry && i < reach.parts * TILE_PLANE(reach.rank); i++)
+    tile->cells[i] = (Real)(tile->cells[i] + tile->carry[i]);
 }
 
 INLINE void exchange_runs(const Exchange *job, Reach reach, Tile *tile, int64_t member,

@@ -12,6 +12,10 @@
 typedef struct {
   int32_t corner[MAX_GRID_RANK];
   _Alignas(64) Real cells[2 * TILE_PLANE(MAX_GRID_RANK)];  // the real parts, then the imaginary
+  // Only for spreading floats.
+  uint8_t hits[TILE_PLANE(MAX_GRID_RANK)];  // on each first cell, since it was last carried
+  bool has_carry;
+  double carry[sizeof(Real) < sizeof(double) ? 2 * TILE_PLANE(MAX_GRID_RANK) : 1];
 } Tile;
 
 // Part of a row that is unbroken in the grid too.

@@ -31,36 +31,29 @@ static bool shut_queue(Gpu *gpu, Error *error) {
   return true;
 }
 
-static CUresult begin_capture(CUstream stream, CUgraph graph) {
-#if CUDA_VERSION >= 12030
-  if (graph)
-    return driver.begin_capture_into(stream, graph, NULL, NULL, 0, CU_STREAM_CAPTURE_MODE_RELAXED);
-#endif
-  return driver.begin_capture(stream, CU_STREAM_CAPTURE_MODE_RELAXED);
-}
-
-static CUgraph capture(const Gpu *gpu, CUgraph graph, QueueWork work, const void *context,
-                       Error *error) {
+static CUgraph capture(const Gpu *gpu, QueueWork work, const void *context, Error *error) {
   const char *doing = "capturing a recording";
   // Other threads may wait on the main stream meanwhile, so the commands see another in its place.
   Gpu capturing = *gpu;
   capturing.main = capturing.capture;
   CUstream stream = capturing.main.stream;
-  if (!gpu_check(begin_capture(stream, graph), doing, error)) return NULL;
+  if (!gpu_check(driver.begin_capture(stream, CU_STREAM_CAPTURE_MODE_RELAXED), doing, error))
+    return NULL;
   work(&capturing.base, context, error);
+  CUgraph graph = NULL;
   CUresult result = driver.end_capture(stream, &graph);
   capture_was_broken =
       result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED && error->status != STATUS_OUT_OF_MEMORY;
   return gpu_check(result, doing, error) ? graph : NULL;
 }
 
-CUgraph capture_work(Gpu *gpu, CUgraph graph, QueueWork work, const void *context, Error *error) {
+CUgraph capture_work(Gpu *gpu, QueueWork work, const void *context, Error *error) {
   // Earlier work goes first, or a thread that waits for that alone would wake during the capture.
   if (!gpu_check(driver.synchronize(gpu->main.stream), "running queued work", error)) return NULL;
   CUgraph captured = NULL;
   mutex_lock(&lock);
   if (!capture_was_broken && shut_queue(gpu, error)) {
-    captured = capture(gpu, graph, work, context, error);
+    captured = capture(gpu, work, context, error);
     semaphore_post(&gpu->queue_released);
   }
   mutex_unlock(&lock);

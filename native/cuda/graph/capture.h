@@ -10,9 +10,8 @@
 
 typedef bool (*QueueWork)(Backend *backend, const void *context, Error *error);
 
-// Captures what `work` queues, into `graph` or, if that is NULL, into a new one. Gives NULL on
-// failure, with or without an error.
-CUgraph capture_work(Gpu *gpu, CUgraph graph, QueueWork work, const void *context, Error *error);
+// Captures what `work` queues. Gives NULL on failure, with or without an error.
+CUgraph capture_work(Gpu *gpu, QueueWork work, const void *context, Error *error);
 
 // Around cuFFT's planning, which synchronises the whole GPU, on any device of the process.
 void captures_pause(void);

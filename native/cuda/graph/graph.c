@@ -1,17 +1,26 @@
 // Turns commands into a CUDA graph.
+#include <stdlib.h>
+
 #include "cuda/graph/capture.h"
 #include "cuda/graph/loop_node.h"
+#include "os/memory.h"
 
 // The first architecture on which a kernel can wait for the one before it.
 #define OVERLAPS_FROM 90
+
+typedef struct {
+  CUgraphExec executable;
+  CUgraph captured;  // or NULL. A loop copies it, and so needs no capture of its own.
+} Graph;
 
 typedef struct {
   Gpu *gpu;
   const Command *commands;
   int64_t count;
   bool loops;
+  const Graph *plain;
   LoopNode loop;
-  CUgraphExec executable;
+  Graph *made;
 } Bundle;
 
 static bool calls_cufft(const Bundle *bundle) {
@@ -22,35 +31,39 @@ static bool calls_cufft(const Bundle *bundle) {
   return false;
 }
 
-static bool queue_bundle(Backend *backend, const void *context, Error *error) {
+static bool queue_commands(Backend *backend, const void *context, Error *error) {
   const Bundle *bundle = context;
-  return backend_run_all(backend, bundle->commands, bundle->count, error) &&
-         (!bundle->loops || loop_node_test(backend, &bundle->loop, error));
+  return backend_run_all(backend, bundle->commands, bundle->count, error);
+}
+
+static bool chain_captured(const Bundle *bundle, GraphChain *chain, Error *error) {
+  return bundle->plain &&
+         gpu_check(driver.add_child_node(NEXT_IN_CHAIN(chain), bundle->plain->captured),
+                   "building a loop", error);
 }
 
 static bool chain_bundle(const Bundle *bundle, CUgraph graph, Error *error) {
+  Backend *backend = &bundle->gpu->base;
   GraphChain chain = {graph, .may_overlap = !bundle->loops && driver.has_newer_graphs &&
                                             bundle->gpu->architecture >= OVERLAPS_FROM};
   bundle->gpu->chain = &chain;
-  bool chained = queue_bundle(&bundle->gpu->base, bundle, error);
+  bool chained = (calls_cufft(bundle) ? chain_captured(bundle, &chain, error)
+                                      : queue_commands(backend, bundle, error)) &&
+                 (!bundle->loops || loop_node_test(backend, &bundle->loop, error));
   bundle->gpu->chain = NULL;
   return chained;
 }
 
 // The graph is the caller's to destroy, even after a failure.
 static bool make_graph(Bundle *bundle, CUgraph *graph, Error *error) {
-  bool captures = calls_cufft(bundle);
-  if (captures && !bundle->loops) {
-    *graph = capture_work(bundle->gpu, NULL, queue_bundle, bundle, error);
+  if (!bundle->loops && calls_cufft(bundle)) {
+    *graph = capture_work(bundle->gpu, queue_commands, bundle, error);
     return *graph;
   }
   if (!gpu_check(driver.create_graph(graph, 0), "building a graph", error)) return false;
   if (!bundle->loops) return chain_bundle(bundle, *graph, error);
-  if (!loop_node_add(bundle->gpu, *graph, &bundle->loop, error)) return false;
-  if (!captures) return chain_bundle(bundle, bundle->loop.body, error);
-  // CUDA does not say whether a failed capture leaves the body to its owner, so that is given up.
-  if (!capture_work(bundle->gpu, bundle->loop.body, queue_bundle, bundle, error)) *graph = NULL;
-  return *graph;
+  return loop_node_add(bundle->gpu, *graph, &bundle->loop, error) &&
+         chain_bundle(bundle, bundle->loop.body, error);
 }
 
 static bool build(void *context, Error *error) {
@@ -58,27 +71,38 @@ static bool build(void *context, Error *error) {
   CUgraph graph = NULL;
   bool built =
       make_graph(bundle, &graph, error) && error->status == STATUS_OK &&
-      gpu_check(driver.instantiate(&bundle->executable, graph, 0), "building a graph", error);
-  if (graph) driver.destroy_graph(graph);
+      gpu_check(driver.instantiate(&bundle->made->executable, graph, 0), "building a graph", error);
+  if (built && !bundle->loops && calls_cufft(bundle)) {
+    bundle->made->captured = graph;
+  } else if (graph) {
+    driver.destroy_graph(graph);
+  }
   return built;
 }
 
-void *gpu_capture(Backend *backend, const Command *commands, int64_t count, bool loops,
+void *gpu_capture(Backend *backend, const Command *commands, int64_t count, bool loops, void *plain,
                   Error *error) {
-  Bundle bundle = {.gpu = (Gpu *)backend, .commands = commands, .count = count, .loops = loops};
   Error ignored = {0};  // a fault of the commands themselves shows when they run
-  if (gpu_on_large_stack(backend, build, &bundle, &ignored)) return bundle.executable;
+  Bundle bundle = {(Gpu *)backend, commands, count,
+                   loops,          plain,    .made = allocate_zeroed(sizeof(Graph), &ignored)};
+  if (bundle.made && gpu_on_large_stack(backend, build, &bundle, &ignored)) return bundle.made;
+  free(bundle.made);
   gpu_check_alive(error);
   return NULL;
 }
 
 bool gpu_replay(Backend *backend, void *graph, Error *error) {
-  return gpu_check(driver.launch_graph(graph, gpu_queue(backend)), "replaying a recording", error);
+  return gpu_check(driver.launch_graph(((Graph *)graph)->executable, gpu_queue(backend)),
+                   "replaying a recording", error);
 }
 
-void gpu_destroy_graph(Backend *backend, void *graph) {
+void gpu_destroy_graph(Backend *backend, void *handle) {
+  Graph *graph = handle;
   ThreadState saved;
-  if (!gpu_enter_idle(backend, &saved)) return;
-  driver.destroy_instance(graph);
-  gpu_leave(saved);
+  if (gpu_enter_idle(backend, &saved)) {
+    driver.destroy_instance(graph->executable);
+    if (graph->captured) driver.destroy_graph(graph->captured);
+    gpu_leave(saved);
+  }
+  free(graph);
 }

@@ -1,6 +1,7 @@
 // One module, so that all kernels load when a device opens, and none during a capture.
 #include "cuda/kernels/column_fft.cu"
 #include "cuda/kernels/lookup.cu"
+#include "cuda/kernels/points/crowds.cu"
 #include "cuda/kernels/points/direct.cu"
 #include "cuda/kernels/points/gather.cu"
 #include "cuda/kernels/points/modes.cu"

@@ -42,14 +42,26 @@ static bool exchange_through_tiles(Backend *backend, const Exchange *job, Error 
                        error);
 }
 
-bool gpu_exchange(Backend *backend, const Exchange *job, Error *error) {
-  if (repays_tiles(job)) return exchange_through_tiles(backend, job, error);
+static bool exchange_directly(Backend *backend, const Exchange *job, Error *error) {
   static Kernel kernels[COMPLEX128 + 1];
   int lanes = power_of_two_from(job->grid.width, WARP);
   return launch_threads(
       backend,
       find_kernel(&kernels[job->dtype], error, "exchange_directly_%s", dtype_name(job->dtype)),
       job->members * job->points.count * lanes, ARGUMENTS(job, &lanes), error);
+}
+
+static bool for_crowds(Backend *backend, const Exchange *job, Kernel *kernel, const char *verb,
+                       Error *error) {
+  return !job->crowds || launch_blocks(backend, find_kernel(kernel, error, "%s_crowds", verb),
+                                       crowd_slots(job), FULL_BLOCK, ARGUMENTS(job), error);
+}
+
+bool gpu_exchange(Backend *backend, const Exchange *job, Error *error) {
+  static Kernel opening, closing;
+  return for_crowds(backend, job, &opening, "open", error) &&
+         (repays_tiles(job) ? exchange_through_tiles : exchange_directly)(backend, job, error) &&
+         for_crowds(backend, job, &closing, "close", error);
 }
 
 bool gpu_modes(Backend *backend, const Modes *job, Error *error) {

@@ -44,6 +44,7 @@
   X(add_kernel_node, cuGraphAddKernelNode, "_v2")                 \
   X(add_copy_node, cuGraphAddMemcpyNode, "")                      \
   X(add_fill_node, cuGraphAddMemsetNode, "")                      \
+  X(add_child_node, cuGraphAddChildGraphNode, "")                 \
   X(instantiate, cuGraphInstantiateWithFlags, "")                 \
   X(launch_graph, cuGraphLaunch, "")                              \
   X(destroy_instance, cuGraphExecDestroy, "")
@@ -52,5 +53,4 @@
 #define DRIVER_NEWER_GRAPH_FUNCTIONS(X)                   \
   X(create_condition, cuGraphConditionalHandleCreate, "") \
   X(add_edges, cuGraphAddDependencies_v2, "")             \
-  X(add_node, cuGraphAddNode_v2, "")                      \
-  X(begin_capture_into, cuStreamBeginCaptureToGraph, "")
+  X(add_node, cuGraphAddNode_v2, "")

@@ -65,14 +65,3 @@ void device_clear_plans(Call *call) {
 void device_trim_memory(Call *call) {
   pool_trim(&call->queue->pool, 0);
 }
-
-bool device_seed(Call *call, uint64_t seed) {
-  // Number 0 is no formula's, so later formulas repeat no earlier one.
-  call->device->new_streams = (RandomState){random_bits(seed, 0), 0};
-  const Block *block = NULL;
-  TAILQ_FOREACH(block, &call->queue->pool.used, link) {
-    Reseed job = {(RandomState *)block->memory, {random_bits(seed, block->random_stream), 0}};
-    if (block->random_stream && !submit_reseed(call->backend, &job, call->error)) return false;
-  }
-  return true;
-}

@@ -13,6 +13,3 @@ bool device_limit_idle_memory(Call *call, int64_t max_bytes);
 bool device_limit_memory(Call *call, int64_t max_bytes);
 void device_clear_plans(Call *call);
 void device_trim_memory(Call *call);
-
-// Restarts every formula's random stream, and the series from which later formulas take theirs.
-bool device_seed(Call *call, uint64_t seed);

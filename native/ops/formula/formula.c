@@ -5,6 +5,7 @@
 
 #include "formula/vocabulary.h"
 #include "ops/formula/link.h"
+#include "ops/formula/random_stream.h"
 #include "os/memory.h"
 #include "runtime/transfer/host_copy.h"
 
@@ -24,8 +25,8 @@ struct Formula {
   Scope *scope;
   Boundary boundary;
   bool boundary_was_set;
-  Array *random;     // holds a RandomState, if it draws random numbers
-  Program *program;  // of the latest run
+  RandomStream *random;  // if it draws random numbers
+  Program *program;      // of the latest run
   int64_t footprint;
 };
 
@@ -38,25 +39,9 @@ static void update_footprint(Formula *formula) {
   formula->footprint = (int64_t)bytes;
 }
 
-static bool set_position(Call *call, const Array *random, RandomState position) {
-  return array_check_usable(call, random, "the formula") &&
-         submit_reseed(call->backend, &(Reseed){(RandomState *)random->data, position},
-                       call->error);
-}
-
 static bool prepare_random(Formula *formula, Error *error) {
-  Call call;
-  if (!call_begin(&call, formula->device, UNRECORDED, error)) return false;
-  Shape shape = {1, {sizeof(RandomState) / sizeof(double)}};
-  Array *random = formula->tree.draws_random ? array_create(&call, FLOAT64, &shape) : NULL;
-  // Distinct for each formula, yet the same each time that a program runs.
-  if (random) {
-    RandomState *source = &formula->device->new_streams;
-    random->block->random_stream = ++formula->device->random_formulas;
-    set_position(&call, random, (RandomState){random_bits(source->seed, source->runs++), 0});
-  }
-  formula->random = array_unless_failed(&call, random);
-  return call_end(&call);
+  return WITHIN_CALL(call, formula->device, UNRECORDED, error,
+                     formula->tree.draws_random && (formula->random = random_stream_make(&call)));
 }
 
 Formula *formula_parse(Device *device, Scope *scope, const char *text, Error *error) {
@@ -88,7 +73,7 @@ void formula_release(Formula *formula) {
   for (int i = 0; formula->slots && i < formula->count; i++)
     array_release(formula->slots[i].own.array);
   scope_release(formula->scope);
-  array_release(formula->random);
+  array_release((Array *)formula->random);
   footprint_remove(&object_footprint, formula->footprint);
   device_release(formula->device);
   tree_free(&formula->tree);
@@ -118,12 +103,16 @@ void formula_set_boundary(const Call *call, Formula *formula, Boundary boundary)
 }
 
 bool formula_set_random(Call *call, const Formula *formula, RandomState position) {
-  return !formula->random || set_position(call, formula->random, position);
+  if (!formula->random) return true;
+  Reseed job = {random_stream_use(call, formula->random), position};
+  return job.state && submit_reseed(call->backend, &job, call->error);
 }
 
 bool formula_get_random(Call *call, const Formula *formula, RandomState *position) {
   *position = (RandomState){0};
-  return !formula->random || host_fetch(call, formula->random->data, position, sizeof *position);
+  if (!formula->random) return true;
+  const RandomState *state = random_stream_use(call, formula->random);
+  return state && host_fetch(call, state, position, sizeof *position);
 }
 
 static Use look_up(const Scope *scope, Slot *slot) {
@@ -160,8 +149,8 @@ bool formula_run(Call *call, Formula *formula) {
       formula->program->reductions * arguments->parts * arguments->outer * arguments->inner;
   if (partials && (arguments->parts > 1 || formula->program->reads_results))
     arguments->partials = call_scratch(call, partials * (int64_t)sizeof(Partial));
-  if (formula->random && array_check_usable(call, formula->random, "the formula"))
-    arguments->random = (RandomState *)formula->random->data;
+  if (formula->random && call->error->status == STATUS_OK)
+    arguments->random = random_stream_use(call, formula->random);
   if (call->error->status != STATUS_OK || !backend_run(call->backend, &command, call->error))
     return false;
   for (int i = 0; call->tape && i < formula->count; i++) {

@@ -98,7 +98,8 @@ Matrix *sparse_make(Call *call, Entries entries, Operand *values) {
   entries.value_count = shape.dims[0];
   bool is_empty = entries.value_count == 0;
   if (!entries_check(&entries, call->error) ||
-      (!is_empty && !operand_check(call, values, dtype, &shape)))
+      (!is_empty && !operand_check(call, values, dtype, &shape)) ||
+      !call_check_room(call, (entries.rows + entries.columns) * (int64_t)sizeof(int32_t)))
     return NULL;
   double *numbers = is_empty ? NULL : host_fetch_doubles(call, values);
   entries.values = numbers;

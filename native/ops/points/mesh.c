@@ -40,25 +40,26 @@ static bool send_windows(Call *call, const Window *window, void *to) {
 }
 
 Mesh *mesh_make(Call *call, const Mesh *model, const Window *window, int64_t extra) {
-  Mesh *mesh = allocate_zeroed(sizeof *mesh, call->error);
+  PointGrid grid = model->grid;
+  grid.width = window->width;
+  grid.terms = window->terms;
+  if (!cut_into_bins(&grid, call->error)) return NULL;
+  Shape shape = {1, {(int64_t)(sizeof(Windows) / sizeof(double)) + extra}};
+  Mesh *mesh = array_create_in(sizeof *mesh, call, FLOAT64, &shape);
   if (!mesh) return NULL;
-  *mesh = *model;
-  mesh->grid.width = window->width;
-  mesh->grid.terms = window->terms;
-  if (cut_into_bins(&mesh->grid, call->error))
-    mesh->tables = array_create(call, FLOAT64,
-                                &(Shape){1, {(int64_t)(sizeof(Windows) / sizeof(double)) + extra}});
-  if (mesh->tables && send_windows(call, window, mesh->tables->data)) return mesh;
-  mesh_release(mesh);
-  return NULL;
+  mesh->name = model->name;
+  mesh->grid = grid;
+  mesh->shape = model->shape;
+  send_windows(call, window, mesh->tables.data);
+  return array_unless_failed(call, &mesh->tables);
 }
 
 double *mesh_extra(const Mesh *mesh) {
-  return (double *)(mesh->tables->data + sizeof(Windows));
+  return (double *)(mesh->tables.data + sizeof(Windows));
 }
 
 static const void *window_of(const Mesh *mesh, DType dtype, int which) {
-  const Windows *windows = (const Windows *)mesh->tables->data;
+  const Windows *windows = (const Windows *)mesh->tables.data;
   return dtype_real(dtype) == FLOAT64 ? (const void *)windows->doubles[which]
                                       : windows->floats[which];
 }
@@ -68,40 +69,41 @@ const void *mesh_slope_window(const Mesh *mesh, DType dtype) {
 }
 
 void mesh_close(Mesh *mesh) {
-  array_close_with(mesh->tables, &mesh->sets, sizeof(void *));
+  array_close_with(&mesh->tables, &mesh->sets, sizeof(void *));
 }
 
 void mesh_release(Mesh *mesh) {
-  array_release_with(mesh->tables, mesh->sets, sizeof(void *));
-  free(mesh);
+  array_release_with(&mesh->tables, mesh->sets, sizeof(void *));
 }
 
-static SortedPoints lay_out(const Mesh *mesh, const Array *set, int64_t count) {
-  return (SortedPoints){count, (double *)set->data,
-                        (BinRange *)(set->data + record_bytes(&mesh->grid, count))};
+static SortedPoints lay_out(const Mesh *mesh, const Points *points) {
+  int64_t count = shape_size(&points->shape);
+  char *data = points->set->memory.data;
+  return (SortedPoints){count, (double *)data,
+                        (BinRange *)(data + record_bytes(&mesh->grid, count))};
 }
 
-// Points of one count always share their memory, so that recordings see the latest.
-static const Array *set_for(Call *call, Mesh *mesh, int64_t count) {
+static PointSet *set_for(Call *call, Mesh *mesh, int64_t count) {
   Shape shape = {
       1, {(record_bytes(&mesh->grid, count) + bin_bytes(&mesh->grid)) / dtype_bytes(FLOAT64)}};
   for (int64_t i = 0; i < mesh->sets.count; i++) {
-    const Array *set = ((Array **)mesh->sets.items)[i];
-    if (shape_equal(&set->shape, &shape)) return set;
+    PointSet *set = ((PointSet **)mesh->sets.items)[i];
+    if (shape_equal(&set->memory.shape, &shape)) return set;
   }
   Call live;
   call_begin_live_within(&live, call);
-  Array *set = array_create(&live, FLOAT64, &shape);
+  PointSet *set = array_create_in(sizeof *set, &live, FLOAT64, &shape);
   if (call_end(&live) && list_append(&mesh->sets, &set, sizeof(void *), call->error)) return set;
-  array_release(set);
+  array_release((Array *)set);
   return NULL;
 }
 
 static void drop_unused_sets(Call *call, Mesh *mesh) {
-  Array **sets = mesh->sets.items;
+  PointSet **sets = mesh->sets.items;
   for (int64_t i = mesh->sets.count - 1; i >= 0; i--) {
-    if (sets[i] == mesh->points || sets[i]->references > 1) continue;
-    array_release(sets[i]);
+    if (sets[i] == mesh->current.set || sets[i]->memory.references > 1) continue;
+    if (sets[i] == mesh->recorded.set) mesh->recorded.set = NULL;
+    array_release(&sets[i]->memory);
     sets[i] = sets[--mesh->sets.count];
   }
   device_free_orphans(call->device);
@@ -120,60 +122,74 @@ static bool check_coordinates(const Call *call, int rank, Operand *const *coordi
   return true;
 }
 
-static bool sort_into(Call *call, const Mesh *mesh, const Array *set, int64_t count,
+static bool sort_into(Call *call, const Mesh *mesh, const Points *points,
                       Operand *const *coordinates) {
-  if (!array_check_usable(call, set, mesh->name)) return false;
-  if (count == 0) return true;
+  if (!array_check_usable(call, &points->set->memory, mesh->name)) return false;
   Sort sort = {.grid = mesh->grid,
                .precision = operand_precision(coordinates[0]),
-               .points = lay_out(mesh, set, count)};
+               .points = lay_out(mesh, points)};
+  if (sort.points.count == 0) return true;
   sort.work = call_scratch(call, sort_work_bytes(&sort));
   for (int a = 0; a < mesh->grid.rank && call->error->status == STATUS_OK; a++)
     sort.coordinates[a] = route_input(call, coordinates[a]);
   return call->error->status == STATUS_OK && submit_sort(call->backend, &sort, call->error);
 }
 
-// Until the recording runs, the new memory must hold points too.
-static bool sort_at_once(const Call *call, const Mesh *mesh, const Array *set, int64_t count,
-                         Operand *const *coordinates) {
-  Call live;
-  call_begin_live_within(&live, call);
-  sort_into(&live, mesh, set, count, coordinates);
-  return call_end(&live);
+static bool make_current(const HostStep *step, Backend *backend, Error *error) {
+  Mesh *mesh = step->subject;
+  mesh->current = (Points){step->object, step->shape};
+  mesh->current.set->filled = true;
+  return true;
 }
 
 bool mesh_set_points(Call *call, Mesh *mesh, int count, Operand *const *coordinates) {
-  if (!array_check_usable(call, mesh->tables, mesh->name)) return false;
+  if (!array_check_usable(call, &mesh->tables, mesh->name)) return false;
   if (count != mesh->grid.rank)
     return REFUSE(call->error, "coordinates: needed %d arrays, one for each axis, given %d",
                   mesh->grid.rank, count);
-  Shape shape;
-  if (!check_coordinates(call, count, coordinates, &shape)) return false;
-  int64_t points = shape_size(&shape);
-  const Array *set = set_for(call, mesh, points);
-  bool ok =
-      set &&
-      (!call->tape || set == mesh->points || sort_at_once(call, mesh, set, points, coordinates)) &&
-      sort_into(call, mesh, set, points, coordinates);
-  if (ok) {
-    mesh->points = set;
-    mesh->point_shape = shape;
-  }
+  Points points;
+  if (!check_coordinates(call, count, coordinates, &points.shape)) return false;
+  points.set = set_for(call, mesh, shape_size(&points.shape));
+  bool ok = points.set && sort_into(call, mesh, &points, coordinates) &&
+            call_on_host(call, &(HostStep){NULL, make_current, mesh, points.set, points.shape});
+  if (ok && call->tape) mesh->recorded = points;
   drop_unused_sets(call, mesh);
   return ok;
 }
 
-bool mesh_exchange(const Call *call, const Mesh *mesh, DType dtype, Exchange *job) {
-  if (!array_check_usable(call, mesh->tables, mesh->name)) return false;
-  if (!mesh->points)
-    return FAIL(call->error, STATUS_WRONG_STATE, "%s has no points; call setPoints first",
-                mesh->name);
-  int64_t count = shape_size(&mesh->point_shape);
-  *job = (Exchange){.grid = mesh->grid,
-                    .points = lay_out(mesh, mesh->points, count),
-                    .dtype = dtype,
-                    .value_step = count,
-                    .scale = 1};
+static bool fail_for_points(const Mesh *mesh, Error *error) {
+  return FAIL(error, STATUS_WRONG_STATE, "%s has no points; call setPoints first%s", mesh->name,
+              mesh->recorded.set ? ", or run the recording that calls it" : "");
+}
+
+int mesh_choices(const Call *call, const Mesh *mesh, Points choices[2]) {
+  if (!array_check_usable(call, &mesh->tables, mesh->name)) return 0;
+  const HostStep *earlier = call->tape ? tape_host_step(call->tape, mesh) : NULL;
+  if (earlier && earlier->change) {
+    choices[0] = (Points){earlier->object, earlier->shape};
+    return 1;
+  }
+  int count = 0;
+  if (mesh->current.set) choices[count++] = mesh->current;
+  if (call->tape && mesh->recorded.set) choices[count++] = mesh->recorded;
+  if (count == 0) fail_for_points(mesh, call->error);
+  return count;
+}
+
+static bool check_filled(const HostStep *step, Error *error) {
+  return ((const PointSet *)step->object)->filled || fail_for_points(step->subject, error);
+}
+
+bool mesh_exchange(const Call *call, const Mesh *mesh, const Points *points, DType dtype,
+                   Exchange *job) {
+  *job =
+      (Exchange){.grid = mesh->grid, .points = lay_out(mesh, points), .dtype = dtype, .scale = 1};
+  job->value_step = job->points.count;
   for (int a = 0; a < mesh->grid.rank; a++) job->windows[a] = window_of(mesh, dtype, 0);
-  return array_check_usable(call, mesh->points, mesh->name);
+  const HostStep *earlier = call->tape ? tape_host_step(call->tape, mesh) : NULL;
+  return array_check_usable(call, &points->set->memory, mesh->name) &&
+         ((earlier && earlier->object == points->set) ||
+          call_on_host(
+              call,
+              &(HostStep){.check = check_filled, .subject = (Mesh *)mesh, .object = points->set}));
 }

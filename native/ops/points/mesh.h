@@ -6,15 +6,27 @@
 
 #define MAX_GRID_LENGTH (1 << 30)
 
+// Memory for sorted points. Points of one count always share theirs, so that recordings see the
+// latest.
 typedef struct {
+  Array memory;
+  bool filled;
+} PointSet;
+
+typedef struct {
+  PointSet *set;  // or NULL
+  Shape shape;
+} Points;
+
+typedef struct {
+  Array tables;  // the windows, then the extra numbers
   const char *name;
   PointGrid grid;
-  Shape shape;    // of what users exchange with the points: the grid's, or a Nufft's modes
-  Array *tables;  // the windows, then the extra numbers
-  // The device's lock guards the rest.
-  List sets;  // an array for the current points, and for each other count that a recording uses
-  const Array *points;  // the current one, or NULL; good only while `tables` is open
-  Shape point_shape;
+  Shape shape;  // of what users exchange with the points: the grid's, or a Nufft's modes
+  // The device's lock guards the rest, which is good only while `tables` is open.
+  List sets;  // that of the current points, and any other that a recording uses
+  Points current;
+  Points recorded;  // by the latest recorded setPoints, which may not have run
 } Mesh;
 
 // Needs a live call. `model` has its name, its shape, and its grid's axes but for their bins. It
@@ -28,6 +40,9 @@ void mesh_release(Mesh *mesh);
 // `coordinates` is read only if `count` is the grid's rank.
 bool mesh_set_points(Call *call, Mesh *mesh, int count, Operand *const *coordinates);
 
-// Checks that the mesh has points, and makes a command that lacks only its data.
-bool mesh_exchange(const Call *call, const Mesh *mesh, DType dtype, Exchange *job);
+// The points that a call may mean, likeliest first. Fails if there are none.
+int mesh_choices(const Call *call, const Mesh *mesh, Points choices[2]);
+// Makes a command that lacks only its data.
+bool mesh_exchange(const Call *call, const Mesh *mesh, const Points *points, DType dtype,
+                   Exchange *job);
 const void *mesh_slope_window(const Mesh *mesh, DType dtype);

@@ -32,27 +32,46 @@ static bool clear(Call *call, const Operand *out) {
          route_store(call, out, place);
 }
 
+static bool check_shapes(const Call *call, const MeshRequest *request, const Points *points,
+                         DType dtype, Operand *at_points, Operand *on_grid, Shape *stack) {
+  const Mesh *mesh = request->mesh;
+  Shape of_points;
+  if (!join(&(Shape){request->action == MESH_GRADIENT, {mesh->grid.rank}}, &points->shape,
+            at_points->name, &of_points, call->error))
+    return false;
+  *stack = stack_of(on_grid, mesh->shape.rank);
+  if (stack->rank == 0) *stack = stack_of(at_points, of_points.rank);
+  return check_stacked(call, on_grid, dtype, stack, &mesh->shape) &&
+         check_stacked(call, at_points, dtype, stack, &of_points);
+}
+
 bool mesh_call(Call *call, const Mesh *mesh, MeshAction action, DType dtype, Operation operation,
                Operand *in, Operand *out) {
   MeshRequest request = {.mesh = mesh, .action = action};
-  if (!mesh_exchange(call, mesh, dtype, &request.job)) return false;
-  bool gathers = request.job.gathers = action != MESH_SPREAD;
-  Operand *at_points = gathers ? out : in;
-  Operand *on_grid = gathers ? in : out;
-  Shape of_points;
-  if (!join(&(Shape){action == MESH_GRADIENT, {mesh->grid.rank}}, &mesh->point_shape,
-            at_points->name, &of_points, call->error))
+  bool gathers = action != MESH_SPREAD;
+  Points choices[2];
+  int count = mesh_choices(call, mesh, choices);
+  const Points *points = NULL;
+  Shape stack;
+  for (int i = 0; i < count && !points; i++) {
+    error_clear(call->error);
+    if (check_shapes(call, &request, &choices[i], dtype, gathers ? out : in, gathers ? in : out,
+                     &stack))
+      points = &choices[i];
+  }
+  if (!points || !operand_check_overlap(in, out, false, call->error) ||
+      !mesh_exchange(call, mesh, points, dtype, &request.job))
     return false;
-  Shape stack = stack_of(on_grid, mesh->shape.rank);
-  if (stack.rank == 0) stack = stack_of(at_points, of_points.rank);
-  if (!check_stacked(call, on_grid, dtype, &stack, &mesh->shape) ||
-      !check_stacked(call, at_points, dtype, &stack, &of_points) ||
-      !operand_check_overlap(in, out, false, call->error))
-    return false;
+  request.job.gathers = gathers;
   if (request.job.points.count == 0) return gathers || clear(call, out);
   operation.items = shape_size(&stack);
   operation.self = &request;
   return route_run(call, &operation, in, out);
+}
+
+bool exchange_take_scratch(Call *call, Exchange *job) {
+  int64_t bytes = call->backend->abilities.shares_host_memory ? 0 : crowd_bytes(job);
+  return bytes == 0 || (job->crowds = call_scratch(call, bytes));
 }
 
 bool submit_spreading(Backend *backend, const Exchange *job, Error *error) {

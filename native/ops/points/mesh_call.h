@@ -15,5 +15,7 @@ typedef struct {
 bool mesh_call(Call *call, const Mesh *mesh, MeshAction action, DType dtype, Operation operation,
                Operand *in, Operand *out);
 
+// Once the job has its members.
+bool exchange_take_scratch(Call *call, Exchange *job);
 // Empties the job's grids, and spreads onto them.
 bool submit_spreading(Backend *backend, const Exchange *job, Error *error);

@@ -114,7 +114,8 @@ static bool prepare(const void *self, Call *call, int64_t items, bool may_destro
     prepared->far_slab_offset = grid_bytes - shape_size(&slab.shape) * dtype_bytes(job->dtype);
     if (!fft_schedule(call, &slab, options, &prepared->slab_fft)) return false;
   }
-  return job->cells && fft_schedule(call, &spec, options, &prepared->fft);
+  return job->cells && exchange_take_scratch(call, job) &&
+         fft_schedule(call, &spec, options, &prepared->fft);
 }
 
 static bool transform_slabs(const Prepared *prepared, Error *error) {

@@ -45,19 +45,23 @@ Mesh *particle_mesh_make(Call *call, int order, int rank, const AxisSpec *axes) 
 typedef struct {
   const MeshRequest *request;
   Backend *backend;
-  int64_t members;
+  Exchange job;
 } Prepared;
 
 static bool prepare(const void *self, Call *call, int64_t items, bool may_destroy_input,
                     void *state) {
-  *(Prepared *)state = (Prepared){self, call->backend, items};
-  return true;
+  const MeshRequest *request = self;
+  Prepared *prepared = state;
+  *prepared = (Prepared){request, call->backend, request->job};
+  prepared->job.members = items;
+  return exchange_take_scratch(call, &prepared->job);
 }
 
 static bool gather_slopes(const Prepared *prepared, const Exchange *plain, Error *error) {
   for (int a = 0; a < plain->grid.rank; a++) {
     Exchange job = *plain;
     job.windows[a] = mesh_slope_window(prepared->request->mesh, job.dtype);
+    job.sloped_axes = 1U << a;
     job.scale = 1 / job.grid.axes[a].spacing;
     job.values = (char *)job.values + a * job.points.count * dtype_bytes(job.dtype);
     job.value_step *= job.grid.rank;
@@ -68,8 +72,7 @@ static bool gather_slopes(const Prepared *prepared, const Exchange *plain, Error
 
 static bool execute(const void *state, void *in, void *out, Error *error) {
   const Prepared *prepared = state;
-  Exchange job = prepared->request->job;
-  job.members = prepared->members;
+  Exchange job = prepared->job;
   job.values = job.gathers ? out : in;
   job.cells = job.gathers ? in : out;
   if (prepared->request->action == MESH_GRADIENT) return gather_slopes(prepared, &job, error);

@@ -67,10 +67,18 @@ static long double kaiser(int width, long double distance) {
          bessel_i0(kaiser_beta_squared(width));
 }
 
+// At points on a regular grid, the errors of the axes add in step. Only the two narrowest windows
+// are then worse at the constant mode than they are at any mode for scattered points.
+static bool is_too_narrow(int width, double tolerance, int rank) {
+  double constant_mode = width == 2 ? 0.11 : width == 3 ? 0.009 : 0;
+  // A fit to the error of the worst mode along one axis, for widths from 2 to 14.
+  return 4 * pow(0.12, width) * sqrt(rank) > 2.5 * tolerance ||
+         pow(1 + constant_mode, rank) - 1 > 3 * tolerance;
+}
+
 Window kaiser_window(double tolerance, int rank) {
   int width = 2;
-  // A fit to the error of the worst mode along one axis, for widths from 2 to 14.
-  while (width < MAX_WINDOW_WIDTH && 4 * pow(0.12, width) * sqrt(rank) > 2.5 * tolerance) width++;
+  while (width < MAX_WINDOW_WIDTH && is_too_narrow(width, tolerance, rank)) width++;
   // More terms leave that error as it is.
   return fit(kaiser, width, width + (width < 7));
 }

@@ -100,7 +100,6 @@ Block *pool_take(Pool *pool, int64_t bytes, Error *error) {
   }
   TAILQ_INSERT_HEAD(&pool->used, block, link);
   block->in_recording = false;
-  block->random_stream = 0;
   pool->used_bytes += bytes;
   return block;
 }

@@ -13,8 +13,6 @@ typedef struct Block {
   TAILQ_ENTRY(Block) link;
   LIST_ENTRY(Block) link_in_class;
   bool in_recording;
-  uint64_t
-      random_stream;  // if it holds a formula's RandomState, that formula's number from 1; else 0
   struct Block *next_of_owner;  // for the taker's own list
 } Block;
 

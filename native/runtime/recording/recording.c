@@ -42,6 +42,11 @@ static bool check_usable(const Tape *tape, Error *error) {
   return true;
 }
 
+static bool prepare_replays(const Call *call, const Tape *tape, int64_t times) {
+  return check_usable(tape, call->error) &&
+         (times == 0 || tape_take_host_steps(tape, call->backend, call->error));
+}
+
 bool recording_finish(Recording *recording, bool fuses, Error *setback, Error *error) {
   Call call;
   if (!call_begin(&call, recording->device, UNRECORDED, error)) return false;
@@ -53,7 +58,7 @@ bool recording_finish(Recording *recording, bool fuses, Error *setback, Error *e
                                       : "compiling failed";
   if (check_usable(tape, error)) {
     if (can_fuse && fuses) compile_tape(&call, tape, setback);
-    sequence_make_graph(&tape->replays.once, call.backend, error);
+    replays_make_graphs(&tape->replays, call.backend, error);
   }
   return call_end(&call);
 }
@@ -75,7 +80,7 @@ double *recording_time(Recording *recording, int64_t *launches, Error *error) {
   if (!call_begin(&call, recording->device, NEEDS_HOST, error)) return NULL;
   const Tape *tape = &recording->tape;
   *launches = profile_launches(tape);
-  double *microseconds = check_usable(tape, error)
+  double *microseconds = prepare_replays(&call, tape, 1)
                              ? allocate_zeroed((size_t)(*launches + 1) * sizeof(double), error)
                              : NULL;
   if (microseconds) profile_replay(tape, call.backend, microseconds, error);
@@ -87,7 +92,7 @@ double *recording_time(Recording *recording, int64_t *launches, Error *error) {
 bool recording_run(Recording *recording, int64_t times, bool waits, Error *error) {
   Call call;
   if (!call_begin(&call, recording->device, NEEDS_HOST, error)) return false;
-  bool ok = check_usable(&recording->tape, error) &&
+  bool ok = prepare_replays(&call, &recording->tape, times) &&
             replays_run(&recording->tape.replays, call.backend, times, error);
   if (ok && waits) call.backend->ops->wait(call.backend, NULL, error);
   return call_end(&call);
@@ -104,8 +109,30 @@ bool recording_run_until(Recording *recording, const Array *done, Loop *loop, Er
   loop->flag = done->data;
   loop->dtype = done->dtype;
   return WITHIN_CALL(call, recording->device, NEEDS_HOST, error,
-                     check_usable(&recording->tape, error) && check_flag(&call, done) &&
+                     check_flag(&call, done) &&
+                         prepare_replays(&call, &recording->tape, loop->limit - loop->replays) &&
                          repeat_until(&call, &recording->tape.replays.once, loop));
+}
+
+static bool tape_writes(const Tape *tape, const Array *array) {
+  for (int64_t i = tape->commands.count - 1; i >= 0; i--) {
+    Accesses list;
+    command_accesses((const Command *)tape->commands.items + i, &list);
+    for (const Access *access = list.items; access < list.items + list.count; access++) {
+      if (access->kind != ACCESS_READ && access->first < array->data + array_bytes(array) &&
+          array->data < access->first + access->bytes)
+        return true;
+    }
+  }
+  return false;
+}
+
+bool recording_writes(Recording *recording, const Array *array, Error *error) {
+  bool writes = false;
+  WITHIN_CALL(
+      call, recording->device, NEEDS_HOST, error,
+      writes = check_usable(&recording->tape, error) && tape_writes(&recording->tape, array));
+  return writes;
 }
 
 static void close_locked(Recording *recording) {

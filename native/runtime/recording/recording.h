@@ -17,5 +17,6 @@ double *recording_time(Recording *recording, int64_t *launches, Error *error);
 bool recording_run(Recording *recording, int64_t times, bool waits, Error *error);
 // Goes on with a loop whose counts the caller keeps, until a replay has left `done` other than 0.
 bool recording_run_until(Recording *recording, const Array *done, Loop *loop, Error *error);
+bool recording_writes(Recording *recording, const Array *array, Error *error);
 void recording_close(Recording *recording);
 void recording_release(Recording *recording);

@@ -18,6 +18,21 @@ static bool replay(Sequence *sequence, Backend *backend, int64_t times, Error *e
   return ok;
 }
 
+static bool has_plain_transforms(const Sequence *sequence) {
+  for (int64_t i = 0; i < sequence->count; i++) {
+    if (sequence->commands[i].kind == COMMAND_FFT) return true;
+  }
+  return false;
+}
+
+void replays_make_graphs(Replays *replays, Backend *backend, Error *error) {
+  sequence_make_graph(&replays->once, backend, error);
+  if (replays->body.count == 0) return;
+  if (has_plain_transforms(&replays->body)) sequence_make_graph(&replays->body, backend, error);
+  if (replays->opening.count && has_plain_transforms(&replays->closing))
+    sequence_make_graph(&replays->closing, backend, error);
+}
+
 bool replays_run(Replays *replays, Backend *backend, int64_t times, Error *error) {
   if (times < 2 || replays->body.count == 0) return replay(&replays->once, backend, times, error);
   return replay(&replays->opening, backend, 1, error) &&

@@ -22,5 +22,7 @@ typedef struct {
   int64_t footprint;
 } Replays;
 
+// A graph of transforms can disturb other CUDA code, so those are all made now. Others may wait.
+void replays_make_graphs(Replays *replays, Backend *backend, Error *error);
 bool replays_run(Replays *replays, Backend *backend, int64_t times, Error *error);
 void replays_free(Replays *replays, Backend *backend);

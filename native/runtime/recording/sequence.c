@@ -7,7 +7,8 @@
 
 static void *capture(const Sequence *sequence, Backend *backend, bool loops, Error *error) {
   if (!backend->ops->capture || sequence->count == 0) return NULL;
-  void *graph = backend->ops->capture(backend, sequence->commands, sequence->count, loops, error);
+  void *graph = backend->ops->capture(backend, sequence->commands, sequence->count, loops,
+                                      sequence->graph, error);
   if (graph) footprint_add(&object_footprint, sequence->count * NOMINAL_NODE_BYTES);
   return graph;
 }

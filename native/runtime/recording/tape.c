@@ -68,6 +68,29 @@ static bool append_command(Backend *recorder, const Command *command, Error *err
   return true;
 }
 
+bool tape_put_off(Tape *tape, const HostStep *step, Error *error) {
+  return list_append(&tape->host_steps, step, sizeof *step, error);
+}
+
+const HostStep *tape_host_step(const Tape *tape, const void *subject) {
+  const HostStep *steps = tape->host_steps.items;
+  for (int64_t i = tape->host_steps.count - 1; i >= 0; i--) {
+    if (steps[i].subject == subject) return &steps[i];
+  }
+  return NULL;
+}
+
+bool tape_take_host_steps(const Tape *tape, Backend *backend, Error *error) {
+  const HostStep *steps = tape->host_steps.items;
+  for (int64_t i = 0; i < tape->host_steps.count; i++) {
+    if (steps[i].check && !steps[i].check(&steps[i], error)) return false;
+  }
+  for (int64_t i = 0; i < tape->host_steps.count; i++) {
+    if (steps[i].change && !steps[i].change(&steps[i], backend, error)) return false;
+  }
+  return true;
+}
+
 static const BackendOps RECORDER_OPS = {.run = append_command, .mark = mark_transform};
 
 void tape_start(Tapes *tapes, Tape *tape, const Backend *backend, int64_t thread,
@@ -85,6 +108,7 @@ void tape_start(Tapes *tapes, Tape *tape, const Backend *backend, int64_t thread
 static int64_t commands_bytes(const Tape *tape) {
   return tape->commands.capacity * (int64_t)sizeof(Command) +
          tape->units.capacity * (int64_t)sizeof(Unit) +
+         tape->host_steps.capacity * (int64_t)sizeof(HostStep) +
          tape->transforms.capacity * (int64_t)sizeof(WholeTransform);
 }
 
@@ -111,6 +135,7 @@ void tape_close(Tapes *tapes, Tape *tape, Pool *pool) {
   free(tape->plans.list.items);
   free(tape->commands.items);
   free(tape->units.items);
+  free(tape->host_steps.items);
   free(tape->transforms.items);
   footprint_remove(&object_footprint, commands_bytes(tape));
 }
@@ -129,6 +154,7 @@ Tape *tape_of_thread(const Tapes *tapes, int64_t thread) {
 Backend *tape_start_call(Tape *tape) {
   tape->commands_before_call = tape->commands.count;
   tape->units_before_call = tape->units.count;
+  tape->host_steps_before_call = tape->host_steps.count;
   tape->open_marks = 0;
   tape->plans.count_before_call = tape->plans.list.count;
   tape->arrays.count_before_call = tape->arrays.list.count;
@@ -150,6 +176,7 @@ void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Er
   if (refused) {
     tape->commands.count = tape->commands_before_call;
     tape->units.count = tape->units_before_call;
+    tape->host_steps.count = tape->host_steps_before_call;
     keep_only(&tape->plans, tape->plans.count_before_call);
     keep_only(&tape->arrays, tape->arrays.count_before_call);
   }

@@ -27,13 +27,22 @@ typedef struct {
 
 #define NO_TRANSFORM (-1)
 
+// What a recorded call has put off because it concerns the host's state. Before each batch of
+// replays, all checks are made, and then all changes. Either function may be NULL.
+typedef struct HostStep {
+  bool (*check)(const struct HostStep *step, Error *error);
+  bool (*change)(const struct HostStep *step, Backend *backend, Error *error);
+  void *subject, *object;  // among the tape's arrays
+  Shape shape;
+} HostStep;
+
 typedef struct Tape {
   Backend recorder;       // first, so that the stand-in finds its tape
   LIST_ENTRY(Tape) link;  // until it is closed
   int64_t thread;
   bool is_recording, closed;
-  List commands, units, transforms;
-  int64_t commands_before_call, units_before_call;
+  List commands, units, transforms, host_steps;
+  int64_t commands_before_call, units_before_call, host_steps_before_call;
   int open_marks;
   Holdings plans, arrays;
   Block *scratch;
@@ -59,6 +68,10 @@ Tape *tape_of_thread(const Tapes *tapes, int64_t thread);
 Backend *tape_start_call(Tape *tape);
 // Adds to the subject of the latest unit, if there is room.
 void tape_add_subject(Tape *tape, const char *name);
+bool tape_put_off(Tape *tape, const HostStep *step, Error *error);
+// The latest one that has this subject, or NULL.
+const HostStep *tape_host_step(const Tape *tape, const void *subject);
+bool tape_take_host_steps(const Tape *tape, Backend *backend, Error *error);
 // Takes over the call's scratch and shares its plans, or after a failure forgets all of the call.
 void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Error *error);
 void tape_keep_scratch(Tape *tape, Block *block);

@@ -8,7 +8,7 @@ static void copy_and_fill(Backend *backend, int64_t bytes, bool loops) {
   const Command commands[] = {
       {COMMAND_FILL, .fill = {memory, 7, bytes}},
       {COMMAND_COPY, .copy = {.to = memory + bytes, .from = memory, .bytes = bytes}}};
-  void *graph = memory ? gpu_capture(backend, commands, 2, loops, &error) : NULL;
+  void *graph = memory ? gpu_capture(backend, commands, 2, loops, NULL, &error) : NULL;
   CHECK(graph, "no graph for %lld bytes, loops %d: %s", (long long)bytes, loops, error.message);
   if (graph && !loops) {
     char last = 0;

@@ -133,9 +133,8 @@ static void capture_beside_our_own_work(Device *device) {
                                            .in = array->data,
                                            .out = array->data,
                                            .scale = 1}};
-      void *graph = call.backend->ops->capture(call.backend, &pass, 1, round % 2, &error);
-      // Loops need a newer CUDA than captures do.
-      whole = graph || (round % 2 && (CUDA_VERSION < 12030 || driver.cuda_version < 12030));
+      void *graph = call.backend->ops->capture(call.backend, &pass, 1, false, NULL, &error);
+      whole = graph;
       if (graph) call.backend->ops->destroy_graph(call.backend, graph);
     }
     call_end(&call);

@@ -1,5 +1,5 @@
 // Spreads and gathers with no tile, for points too sparse or windows too narrow to repay one.
-#include "cuda/kernels/points/exchange.cuh"
+#include "cuda/kernels/points/crowds.cuh"
 
 template <typename Real, typename Value>
 __device__ __forceinline__ void add_atomically(Value *to, Value value) {
@@ -16,7 +16,9 @@ __device__ __forceinline__ void exchange_directly(const Exchange &job, int lanes
   const int64_t threads = job.members * job.points.count * lanes;
   FOR_EACH_ELEMENT(thread, round_up(threads, WARP)) {
     int64_t member = min64(thread, threads - 1) >> (__ffs(lanes) - 1);
-    const double *record = job.points.records + take_digit(&member, job.points.count) * (rank + 1);
+    int64_t point = take_digit(&member, job.points.count);
+    const double *record = job.points.records + point * (rank + 1);
+    double *crowd = crowd_of<Real>(job, member, (unsigned)point);
     bool finite = record[0] == record[0];
     bool active = thread < threads && finite && lane < job.grid.width;
     int cells[MAX_GRID_RANK];
@@ -24,6 +26,7 @@ __device__ __forceinline__ void exchange_directly(const Exchange &job, int lanes
     UNROLL for (int padded = 0; padded < MAX_GRID_RANK; padded++) {
       int a = padded - (MAX_GRID_RANK - rank);
       cells[padded] = a < 0 ? 0 : active ? cell_at(&job.grid, a, (int)record[a] + lane) : -1;
+      if (crowd && a >= 0 && active) cells[padded] = (int)record[a] % bin_side(&job.grid) + lane;
       weights[padded] = a < 0 || !active ? 1 : weigh_one<Real>(job, a, record[a], lane);
     }
     Value *value = value_of<Value>(job, member, record[rank]);
@@ -39,6 +42,9 @@ __device__ __forceinline__ void exchange_directly(const Exchange &job, int lanes
         Value *cell = grid + (z * job.grid.axes[1].length + y) * job.grid.axes[rank - 1].length;
         if (job.gathers) {
           sum += times(__ldg(cell), weight);
+        } else if (crowd) {
+          add_to_crowd<Real>(crowd, (z * TILE_SIDE(rank) + y) * TILE_SIDE(rank) + cells[2],
+                             times(sum, weight));
         } else {
           add_atomically<Real>(cell, times(sum, weight));
         }

@@ -41,6 +41,8 @@ __device__ __forceinline__ void weigh(const Exchange &job, int axis, double posi
     UNROLL for (int k = 0; k < COUNT; k++) weights[k] =
         weights[k] * t + __ldg(coefficients + first + k);
   }
+  if (job.sloped_axes >> axis & 1) return;
+  UNROLL for (int k = 0; k < COUNT; k++) weights[k] = weights[k] < 0 ? 0 : weights[k];
 }
 
 template <typename Real>

@@ -4,7 +4,7 @@
 // whose indices equal its own modulo SPAN, so the tile needs no atomics and no barrier between
 // points. In three dimensions the teams share out the planes; in fewer, each has its own copy of
 // the tile and they share out the points.
-#include "cuda/kernels/points/exchange.cuh"
+#include "cuda/kernels/points/crowds.cuh"
 
 // What one atomic addition takes of a value.
 template <typename Real, typename Value>
@@ -62,6 +62,18 @@ struct Spreader {
   Value values[BATCH];
   Real weights[RANK][WIDEST][BATCH + 1];  // an odd row keeps banks apart
   int first_cells[BATCH];
+  // In a crowded bin of floats: the points on each group of first cells since the tile was empty.
+  static constexpr int GROUPS = sizeof(Real) < sizeof(double) ? 2 * THREADS : 1;
+  int hits[GROUPS];
+
+  __device__ __forceinline__ void forget_hits() {
+    for (int i = threadIdx.x; GROUPS > 1 && i < GROUPS; i += THREADS) hits[i] = 0;
+  }
+
+  // Whether some cell has now taken as many terms as a float should.
+  __device__ __forceinline__ bool hit(unsigned first) {
+    return atomicAdd(&hits[(first * 0x9E3779B1U >> 16) % GROUPS], 1) + 1 >= MAX_FLOAT_TERMS;
+  }
 
   __device__ __forceinline__ void post(int slot, const Footprint<Real, Value, RANK, SPAN> &point) {
     values[slot] = point.value;
@@ -108,7 +120,7 @@ struct Spreader {
 
   // Leaves the tile empty. It goes by addends, so that a warp's additions fill whole sectors.
   __device__ __forceinline__ void add_to_grid(const Exchange &job, const Run<RANK> &run,
-                                              Value *cells) {
+                                              Value *cells, double *crowd) {
     using Part = typename Addend<Real, Value>::Type;
     constexpr int PARTS = sizeof(Value) / sizeof(Part);
     for (int i = threadIdx.x; i < TILE_CELLS(RANK) * PARTS; i += THREADS) {
@@ -117,7 +129,8 @@ struct Spreader {
         sum += ((Part *)tile[copy])[i];
         ((Part *)tile[copy])[i] = {};
       }
-      int64_t offset = is_zero(sum) ? -1 : run.in_grid(job, i / PARTS);
+      if (crowd && !is_zero(sum)) add_to_crowd<Real>(crowd, i, sum);
+      int64_t offset = crowd || is_zero(sum) ? -1 : run.in_grid(job, i / PARTS);
       if (offset >= 0) atomicAdd((Part *)cells + offset * PARTS + i % PARTS, sum);
     }
   }
@@ -129,9 +142,11 @@ __device__ __forceinline__ void spread(const Exchange &job, int64_t share) {
   __shared__ Block block;
   for (int i = threadIdx.x; i < Block::COPIES * TILE_CELLS(RANK); i += Block::THREADS)
     block.tile[i / TILE_CELLS(RANK)][i % TILE_CELLS(RANK)] = Value{};
+  block.forget_hits();
   for_each_share(job, share, [&](int64_t member, int64_t next, int64_t end) {
     Run<RANK> run;
     run.end = next;
+    double *crowd = NULL;
     while (next < end) {
       // Each thread holds one point in its registers until there is room to post it.
       int64_t own = next + threadIdx.x;
@@ -139,15 +154,20 @@ __device__ __forceinline__ void spread(const Exchange &job, int64_t share) {
       Footprint<Real, Value, RANK, SPAN> point;
       point.find(job, member, min64(own, end - 1));
       while (next < held_end) {
-        if (next == run.end) run.start(job, next, end);
+        if (next == run.end) {
+          run.start(job, next, end);
+          crowd = crowd_of<Real>(job, member, (unsigned)next);
+        }
         int count = (int)min64(min64(run.end, held_end) - next, Block::BATCH);
-        if (own >= next && own < next + count) block.post((int)(own - next), point);
+        bool posts = own >= next && own < next + count;
+        if (posts) block.post((int)(own - next), point);
         __syncthreads();
         if (run.finite) block.add_posted(count, job.grid.width);
-        __syncthreads();
+        bool is_full = __syncthreads_or(crowd && posts && block.hit(point.first_cells));
         next += count;
-        if (next == run.end)
-          block.add_to_grid(job, run, (Value *)job.cells + member * grid_cells(&job.grid));
+        if (next != run.end && !is_full) continue;
+        block.add_to_grid(job, run, (Value *)job.cells + member * grid_cells(&job.grid), crowd);
+        if (crowd) block.forget_hits();
       }
     }
   });

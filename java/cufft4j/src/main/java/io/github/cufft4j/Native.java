@@ -136,6 +136,8 @@ final class Native {
 
   static native long recordingCommands(NativeObject recording);
 
+  static native boolean recordingWrites(NativeObject recording, NativeObject array);
+
   static native byte[] recordingDescribe(NativeObject recording);
 
   /** Replays once, and gives a time for each line of the description. */

@@ -13,6 +13,7 @@ public final class Recording extends NativeObject implements AutoCloseable {
 
   private volatile long replaysPerSlice = 1;
   private volatile long commands;
+  private volatile boolean hasWarned;
 
   private Recording(Device device) {
     super(device, Native.recordingBegin(device), Native::recordingRelease);
@@ -28,8 +29,7 @@ public final class Recording extends NativeObject implements AutoCloseable {
       byte[] setback = Native.recordingFinish(recording, fuses);
       if (setback != null) {
         String reason = new String(setback, UTF_8).replaceAll("\\s+", " ");
-        System.getLogger(Device.class.getPackageName())
-            .log(System.Logger.Level.WARNING, "cufft4j runs a recording unfused: " + reason);
+        Log.warn("runs a recording unfused: " + reason);
       }
       recording.commands = Native.recordingCommands(recording);
       finished = true;
@@ -85,6 +85,10 @@ public final class Recording extends NativeObject implements AutoCloseable {
       long slice = Math.min(replaysPerSlice, limit - made);
       long start = System.nanoTime();
       made = Native.recordingRunUntil(this, done, made, made + slice);
+      if (made > 0 && !hasWarned && made == slice && !Native.recordingWrites(this, done)) {
+        hasWarned = true;
+        Log.warn("runs runUntil to its limit, since the recording never writes done.");
+      }
       if (made < 0 || made == limit) {
         return Math.abs(made);
       }
