@@ -45,18 +45,16 @@ final class NpyReader {
   private static void readInto(DeviceArray array, NpyType type, ReadableByteChannel channel)
       throws IOException {
     boolean converts = !type.equals(NpyType.of(array.dtype()));
-    ByteBuffer stored =
-        ByteBuffer.allocateDirect(converts ? NpyStream.pieceElements(array) * type.bytes() : 0);
-    NpyStream.forEachPiece(
-        array,
-        (piece, bytes, values) -> {
+    NpyStream stream = new NpyStream(array);
+    ByteBuffer stored = stream.buffer(converts ? type.bytes() : 0);
+    stream.write(
+        (piece, bytes) -> {
           if (converts) {
             type.decode(
                 fill(channel, stored.clear().limit((int) piece.size() * type.bytes())), bytes);
           } else {
             fill(channel, bytes);
           }
-          piece.copyFrom(values);
         });
   }
 

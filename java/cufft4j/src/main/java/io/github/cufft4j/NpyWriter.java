@@ -11,10 +11,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.UUID;
 
 /** Saves a {@code .npy} file: first under another name, which it swaps for the right one. */
 final class NpyWriter {
+  private static final int MOST_LINKS = 40;
+
   private NpyWriter() {}
 
   static void save(DeviceArray array, Path file) throws IOException {
@@ -25,7 +28,7 @@ final class NpyWriter {
     try {
       try (FileChannel channel =
           FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        copyPermissions(target, draft);
+        copyOwnership(target, draft);
         write(array, channel);
       }
       Files.move(
@@ -41,7 +44,7 @@ final class NpyWriter {
   /** Behind any link, so that the link stays one. */
   private static Path destination(Path file) throws IOException {
     boolean exists = Files.exists(file);
-    Path target = exists ? file.toRealPath() : file.toAbsolutePath();
+    Path target = followLinks(file);
     if (exists && !Files.isRegularFile(target)) {
       throw new FileSystemException(
           file.toString(), null, "it is a folder or a device, not a file");
@@ -55,21 +58,35 @@ final class NpyWriter {
     return target;
   }
 
-  private static void copyPermissions(Path from, Path to) throws IOException {
+  private static Path followLinks(Path file) throws IOException {
+    Path target = file.toAbsolutePath();
+    for (int links = 0; Files.isSymbolicLink(target); links++) {
+      if (links == MOST_LINKS) {
+        throw new FileSystemException(file.toString(), null, "its symbolic links form a circle");
+      }
+      target = target.resolveSibling(Files.readSymbolicLink(target));
+    }
+    return target;
+  }
+
+  private static void copyOwnership(Path from, Path to) throws IOException {
     PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
-    if (view != null && Files.exists(from)) {
-      view.setPermissions(Files.getPosixFilePermissions(from));
+    if (view == null || !Files.exists(from)) {
+      return;
+    }
+    PosixFileAttributes old = Files.readAttributes(from, PosixFileAttributes.class);
+    view.setPermissions(old.permissions());
+    try {
+      view.setGroup(old.group());
+      view.setOwner(old.owner());
+    } catch (FileSystemException notAllowed) {
+      // Only root may give a file away, and others only to a group of their own.
     }
   }
 
   private static void write(DeviceArray array, FileChannel channel) throws IOException {
     drain(NpyHeader.encode(array.dtype(), array.shape()), channel);
-    NpyStream.forEachPiece(
-        array,
-        (piece, bytes, values) -> {
-          piece.copyTo(values);
-          drain(bytes, channel);
-        });
+    new NpyStream(array).read((piece, bytes) -> drain(bytes, channel));
     channel.force(true);
   }
 
