@@ -15,8 +15,8 @@ public final class Ensemble {
   @FunctionalInterface
   public interface Model<M, R> extends Serializable {
     /**
-     * Makes arrays, formulas and recordings on a task's device, which frees them when the task
-     * ends.
+     * Makes arrays, formulas and recordings on a new device, which frees them after the partition's
+     * last member.
      */
     Runner<M, R> build(Device dev) throws Exception;
   }
@@ -57,12 +57,19 @@ public final class Ensemble {
     if (!members.hasNext()) {
       return Collections.emptyIterator();
     }
-    Device dev = TaskDevice.get();
-    Runner<M, R> runner = requireNonNull(model.build(dev), "what the model built");
+    // One task can build several models, and a formula's stream depends on those made before it.
+    TaskDevice devices = TaskDevice.ofTask();
+    Device dev = devices.openAnother();
+    Runner<M, R> runner =
+        requireNonNull(devices.with(dev, () -> model.build(dev)), "what the model built");
     return new Iterator<>() {
       @Override
       public boolean hasNext() {
-        return members.hasNext();
+        if (members.hasNext()) {
+          return true;
+        }
+        dev.close();
+        return false;
       }
 
       @Override
@@ -70,7 +77,7 @@ public final class Ensemble {
         M member = members.next();
         try {
           dev.seed(requireNonNull(seedOf.call(member), "a member's seed"));
-          return Travel.checkResult(runner.run(member));
+          return Travel.checkResult(devices.with(dev, () -> runner.run(member)));
         } catch (RuntimeException failure) {
           throw failure;
         } catch (Exception failure) {

@@ -5,7 +5,12 @@ import io.github.cufft4j.DeviceException;
 import io.github.cufft4j.DeviceLostException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -19,33 +24,83 @@ public final class TaskDevice {
   private static final int LOST_DEVICE_STATUS = 70;
   // Causes can form a circle.
   private static final int MOST_CAUSES = 100;
-  private static final Map<TaskContext, Device> DEVICES = new ConcurrentHashMap<>();
+  private static final long WATCH_MILLISECONDS = 100;
+  private static final Map<TaskContext, TaskDevice> TASKS = new ConcurrentHashMap<>();
+  private static final Timer WATCH = new Timer("cufft4j watch for cancelled tasks", true);
 
-  private TaskDevice() {}
+  private final TaskContext task;
+  private final Queue<Device> opened = new ConcurrentLinkedQueue<>();
+  private Device current;
+
+  private TaskDevice(TaskContext task) {
+    this.task = task;
+    TimerTask watch =
+        new TimerTask() {
+          @Override
+          public void run() {
+            closeIfCancelled();
+          }
+        };
+    WATCH.schedule(watch, WATCH_MILLISECONDS, WATCH_MILLISECONDS);
+    task.addTaskFailureListener((TaskFailureListener) (failed, cause) -> endExecutorIfLost(cause));
+    task.addTaskCompletionListener(
+        (TaskCompletionListener)
+            ended -> {
+              watch.cancel();
+              TASKS.remove(task);
+              opened.forEach(Device::close);
+            });
+  }
 
   /**
    * Returns this task's own device: on the first GPU that Spark gave the task, or with no GPU
-   * resource what {@link Device#open()} gives. It closes when the task ends, however that happens.
-   * If the task fails with a {@link DeviceLostException}, its executor ends before Spark hears of
-   * the failure, so that the retry runs in another JVM.
+   * resource what {@link Device#open()} gives. It closes when the task ends or is cancelled. Within
+   * an {@link Ensemble}'s model it is that model's device. If the task fails with a {@link
+   * DeviceLostException}, its executor ends before Spark hears of the failure, so that the retry
+   * runs in another JVM.
    *
    * @throws IllegalStateException outside a task, or if the task's GPU does not exist or cannot
    *     start
    */
   public static Device get() {
+    TaskDevice devices = ofTask();
+    if (devices.current == null) {
+      devices.current = devices.openAnother();
+    }
+    return devices.current;
+  }
+
+  static TaskDevice ofTask() {
     TaskContext task = TaskContext.get();
     if (task == null || task.isCompleted()) {
       throw new IllegalStateException(
           "TaskDevice.get() works only on the thread of a running Spark task. On the driver, use Device.open().");
     }
-    if (!DEVICES.containsKey(task)) {
-      task.addTaskFailureListener(
-          (TaskFailureListener) (failed, cause) -> endExecutorIfLost(cause));
-      DEVICES.put(task, open(task.resourcesJMap().get("gpu")));
-      task.addTaskCompletionListener(
-          (TaskCompletionListener) ended -> DEVICES.remove(task).close());
+    return TASKS.computeIfAbsent(task, TaskDevice::new);
+  }
+
+  Device openAnother() {
+    Device device = open(task.resourcesJMap().get("gpu"));
+    opened.add(device);
+    return device;
+  }
+
+  /** Meanwhile {@link #get} gives this device. */
+  <T> T with(Device device, Callable<T> work) throws Exception {
+    Device before = current;
+    current = device;
+    try {
+      return work.call();
+    } finally {
+      current = before;
     }
-    return DEVICES.get(task);
+  }
+
+  /** Spark cancels a task by a flag, and interrupts its thread only if it is told to. */
+  private void closeIfCancelled() {
+    if (task.isInterrupted()) {
+      opened.forEach(Device::close);
+    }
   }
 
   private static Device open(ResourceInformation gpus) {
