@@ -6,6 +6,18 @@ if(CUFFT4J_CUDA)
   find_program(NVCC nvcc HINTS "$ENV{CUDA_HOME}/bin" PATHS /usr/local/cuda/bin NO_CMAKE_FIND_ROOT_PATH)
 endif()
 
+set(obstacle "nvcc is neither on the PATH nor under CUDA_HOME")
+if(CUFFT4J_CUDA AND NVCC)
+  execute_process(COMMAND "${NVCC}" --version OUTPUT_VARIABLE banner)
+  string(REGEX MATCH "release ([0-9]+[.][0-9]+)" banner "${banner}")
+  if(CMAKE_MATCH_1 VERSION_LESS 12)
+    set(obstacle "${NVCC} is of CUDA ${CMAKE_MATCH_1}, and 12 or later is needed")
+    # The next run must search again, since CUDA_HOME may then name a newer one.
+    unset(NVCC CACHE)
+    set(NVCC "")
+  endif()
+endif()
+
 # Machine code runs on later GPUs of its family, so the first of each will do. PTX serves those to come.
 function(default_architectures result)
   execute_process(COMMAND "${NVCC}" --list-gpu-code OUTPUT_VARIABLE known)
@@ -41,9 +53,11 @@ if(CUFFT4J_CUDA AND NVCC)
   target_include_directories(cuda_headers SYSTEM INTERFACE "${CUDA_INCLUDE}")
   message(STATUS "cufft4j: building for CPU and GPU, with ${NVCC} (${CMAKE_CUDA_ARCHITECTURES})")
 elseif(CUFFT4J_CUDA AND NOT CUFFT4J_CUDA STREQUAL "AUTO")
-  message(FATAL_ERROR "CUFFT4J_CUDA is ${CUFFT4J_CUDA}, but nvcc is neither on the PATH nor under CUDA_HOME.")
+  message(FATAL_ERROR "CUFFT4J_CUDA is ${CUFFT4J_CUDA}, but ${obstacle}.")
+elseif(CUFFT4J_CUDA)
+  message(STATUS "cufft4j: CPU-only build: ${obstacle}. For the GPU, set CUDA_HOME to a CUDA Toolkit.")
 else()
-  message(STATUS "cufft4j: CPU-only build. For the GPU, put a CUDA Toolkit's nvcc on the PATH or set CUDA_HOME.")
+  message(STATUS "cufft4j: CPU-only build, as asked.")
 endif()
 
 # NVRTC compiles formulas against the same headers as the CPU back end, so the library carries the

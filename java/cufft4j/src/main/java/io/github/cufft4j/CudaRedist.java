@@ -8,6 +8,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.net.URLConnection;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -16,14 +17,16 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The cuFFT and NVRTC of one CUDA version in {@code org.bytedeco:cuda-redist}. */
-record CudaRedist(int major, int minor) {
+record CudaRedist(ClassLoader jars, int major, int minor) {
   private static final int LAST_MINOR = 20;
+  private static final String LOCK = "lock";
   static final String CLASSIFIER =
       Platform.isWindows()
           ? "windows-x86_64"
@@ -33,27 +36,25 @@ record CudaRedist(int major, int minor) {
 
   private static boolean offered;
 
-  /** Adds the class path's libraries to the search, unless they are of no use. */
+  /** Adds the class path's or module path's libraries to the search, unless they are of no use. */
   static synchronized void offerOnce() {
     if (offered) {
       return;
     }
-    Optional<CudaRedist> wanted =
-        Stream.of(13, 12)
-            .flatMap(CudaRedist::onClassPath)
-            .filter(redist -> Native.cudaWantsToolkit(redist.major, redist.minor))
-            .findFirst();
     boolean interrupted = Thread.interrupted(); // it would break the lock, and so cost the GPU
-    try {
+    try (URLClassLoader jars = withModulePath()) {
+      Optional<CudaRedist> wanted =
+          Stream.of(13, 12)
+              .flatMap(major -> among(jars, major))
+              .filter(redist -> Native.cudaWantsToolkit(redist.major, redist.minor))
+              .findFirst();
       if (wanted.isPresent()) {
         Native.cudaAddToolkit(Platform.bytes(wanted.get().unpack().toString()));
       }
     } catch (IOException | InvalidPathException failure) {
-      System.getLogger(Device.class.getPackageName())
-          .log(
-              System.Logger.Level.WARNING,
-              "cufft4j cannot unpack cuda-redist (%s). Name a folder with 600 MB of room in -Dcufft4j.cache."
-                  .formatted(failure));
+      Log.warn(
+          "cannot unpack cuda-redist (%s). Name a folder with 600 MB of room in -Dcufft4j.cache."
+              .formatted(failure));
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -62,20 +63,33 @@ record CudaRedist(int major, int minor) {
     offered = true;
   }
 
+  /** Nothing requires cuda-redist's module, so no loader would see it there. */
+  private static URLClassLoader withModulePath() throws IOException {
+    List<URL> jars = new ArrayList<>();
+    for (String entry : System.getProperty("jdk.module.path", "").split(File.pathSeparator, -1)) {
+      File[] inside = new File(entry).listFiles();
+      for (File file : inside == null ? new File[] {new File(entry)} : inside) {
+        if (file.getName().endsWith(".jar")) {
+          jars.add(file.toURI().toURL());
+        }
+      }
+    }
+    return new URLClassLoader(jars.toArray(URL[]::new), CudaRedist.class.getClassLoader());
+  }
+
   /** Only the name of NVRTC's companion tells the minor version. */
-  private static Stream<CudaRedist> onClassPath(int major) {
-    return find(new CudaRedist(major, 0).cufft()) == null
+  private static Stream<CudaRedist> among(ClassLoader jars, int major) {
+    CudaRedist any = new CudaRedist(jars, major, 0);
+    return any.find(any.cufft()) == null
         ? Stream.empty()
         : IntStream.iterate(LAST_MINOR, minor -> minor >= 0, minor -> minor - 1)
-            .mapToObj(minor -> new CudaRedist(major, minor))
-            .filter(redist -> find(redist.builtins()) != null)
+            .mapToObj(minor -> new CudaRedist(jars, major, minor))
+            .filter(redist -> redist.find(redist.builtins()) != null)
             .limit(1);
   }
 
-  private static URL find(String file) {
-    return CudaRedist.class
-        .getClassLoader()
-        .getResource("org/bytedeco/cuda/" + CLASSIFIER + "/" + file);
+  private URL find(String file) {
+    return jars.getResource("org/bytedeco/cuda/" + CLASSIFIER + "/" + file);
   }
 
   private String cufft() {
@@ -96,10 +110,27 @@ record CudaRedist(int major, int minor) {
   }
 
   private Path unpack() throws IOException {
-    File cache =
-        Settings.cacheFolder().orElseThrow(() -> new IOException("there is no cache folder"));
-    Path folder =
-        cache.toPath().toAbsolutePath().resolve("cuda-" + major + "." + minor + "-" + CLASSIFIER);
+    Optional<File> cache = Settings.cacheFolder();
+    String name = "cuda-" + major + "." + minor + "-" + CLASSIFIER;
+    if (cache.isEmpty()) {
+      return unpackForThisJvm();
+    }
+    try {
+      return unpackInto(cache.get().toPath().toAbsolutePath().resolve(name));
+    } catch (IOException unwritable) {
+      return unpackForThisJvm();
+    }
+  }
+
+  private Path unpackForThisJvm() throws IOException {
+    Path folder = Files.createTempDirectory(Path.of(Settings.temporaryFolder()), "cufft4j-cuda-");
+    folder.toFile().deleteOnExit();
+    Stream.concat(files().stream(), Stream.of(LOCK))
+        .forEach(name -> folder.resolve(name).toFile().deleteOnExit());
+    return unpackInto(folder.toRealPath());
+  }
+
+  private Path unpackInto(Path folder) throws IOException {
     for (String name : files()) {
       URL source = find(name);
       if (source == null) {
@@ -120,7 +151,7 @@ record CudaRedist(int major, int minor) {
     }
     makePrivate(file.getParent());
     synchronized (UNPACKING) {
-      try (FileChannel turn = FileChannel.open(file.resolveSibling("lock"), CREATE, WRITE);
+      try (FileChannel turn = FileChannel.open(file.resolveSibling(LOCK), CREATE, WRITE);
           FileLock held = turn.lock()) {
         if (!isWhole(file, bytes)) {
           write(in, file);
