@@ -86,6 +86,10 @@ public final class Convolution implements AutoCloseable {
   static Convolution of(Device device, Data taps, long[] givenShape) {
     long[] shape = Shapes.notEmpty("kernel", HostChecks.checkAlive("kernel", taps).ownShape());
     long[] signalShape = requireNonNull(givenShape, "signalShape").clone();
+    if (taps instanceof HostData host && host.isSliced() && signalShape.length > 2) {
+      throw new IllegalArgumentException(
+          "kernel: needed data that shows its axes, given flat slices, which could have one or two each; give nested arrays, or dev.array(dtype, shape).copyFromSlices(slices)");
+    }
     Options defaults =
         new Options(
             Mode.SAME, Boundary.ZERO, Algorithm.AUTO, null, taps.typeGiven(false).isComplex());

@@ -246,7 +246,8 @@ public final class HostData extends Data {
     }
     if (!buffer.isDirect()) {
       throw new IllegalArgumentException(
-          name + ": needed a direct buffer or one with an accessible array, given " + buffer);
+          "%s: needed a direct buffer or one with an accessible array, given %s; copy it into an array with get"
+              .formatted(name, buffer));
     }
     ByteOrder order = buffer instanceof DoubleBuffer d ? d.order() : ((FloatBuffer) buffer).order();
     if (!order.equals(ByteOrder.nativeOrder())) {
@@ -265,6 +266,11 @@ public final class HostData extends Data {
   @Override
   long[] ownShape() {
     return Arrays.copyOf(new long[] {extent0, extent1, extent2}, depth);
+  }
+
+  /** Such data says nothing of the axes within a slice. */
+  boolean isSliced() {
+    return layout == Layout.SLICES;
   }
 
   /** The entries that count in each row of jagged data. */
