@@ -16,3 +16,13 @@ add_fake(staged staged.so ../staged/staged_natives.c)
 target_link_libraries(staged PRIVATE staged_backend jni_headers)
 
 add_custom_target(fakes DEPENDS fake_driver fake_toolkit cpu_only staged)
+
+if(HAVE_CUDA AND NOT CMAKE_CROSSCOMPILING)
+  # Any library will do to lend its name to the dependency.
+  add_library(cuda-real SHARED toolkit.c)
+  set_target_properties(cuda-real PROPERTIES LIBRARY_OUTPUT_DIRECTORY name)
+  add_fake(small_card small-card.so small_card.c)
+  set_target_properties(small_card PROPERTIES SKIP_BUILD_RPATH ON)
+  target_link_options(small_card PRIVATE LINKER:--no-as-needed LINKER:-soname,libcuda.so.1)
+  target_link_libraries(small_card PRIVATE cuda-real cuda_headers dl)
+endif()

@@ -25,6 +25,8 @@ if(NOT CUFFT4J_SANITIZE)
   add_test(NAME shared_object_test COMMAND "${CMAKE_COMMAND}" -DREADELF=${CMAKE_READELF}
     -DLIBRARY=$<TARGET_FILE:cufft4j> -DGLIBC=${OLDEST_GLIBC}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/shared_object_test.cmake)
+  add_test(NAME old_nvcc_test COMMAND "${CMAKE_COMMAND}" -DSOURCE=${PROJECT_SOURCE_DIR}
+    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/old-nvcc -P ${CMAKE_CURRENT_SOURCE_DIR}/old_nvcc_test.cmake)
 endif()
 
 if(HAVE_CUDA)

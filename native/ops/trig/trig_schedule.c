@@ -5,6 +5,35 @@ static int64_t period_of(const TrigSpec *spec, int64_t length) {
   return 2 * (spec->type > 1 ? length : length + (spec->sine ? 1 : -1));
 }
 
+// An axis of length 1 only scales the data, so it gets no passes, unless it is the only one left.
+static unsigned axes_with_passes(const TrigSpec *spec) {
+  unsigned axes = spec->along.axes;
+  for (int a = 0; a < spec->along.shape.rank; a++) {
+    if (spec->along.shape.dims[a] == 1 && axes != 1U << a) axes &= ~(1U << a);
+  }
+  return axes;
+}
+
+static int type_towards(const TrigSpec *spec, bool inverse) {
+  return inverse && (spec->type == 2 || spec->type == 3) ? 5 - spec->type : spec->type;
+}
+
+static double norm_along(const TrigSpec *spec, unsigned axes, bool inverse) {
+  FftSpec periods = spec->along;
+  periods.axes = axes;
+  for (int a = 0; a < periods.shape.rank; a++)
+    periods.shape.dims[a] = period_of(spec, periods.shape.dims[a]);
+  return fft_scale(&periods, inverse);
+}
+
+static double gain_of_unit_axes(const TrigSpec *spec, bool inverse) {
+  static const double DOUBLINGS[] = {[1] = 1, [2] = 1, [3] = 0, [4] = 0.5};
+  unsigned axes = spec->along.axes & ~axes_with_passes(spec);
+  if (spec->along.norm == NORM_ORTHO) return 1;
+  return norm_along(spec, axes, inverse) *
+         exp2(DOUBLINGS[type_towards(spec, inverse)] * __builtin_popcount(axes));
+}
+
 // Takes the last axes out of `axes`, and gives them.
 static unsigned take_step(const TrigSpec *spec, unsigned *axes, Makhoul *passes) {
   const Shape *shape = &spec->along.shape;
@@ -33,7 +62,7 @@ static unsigned take_step(const TrigSpec *spec, unsigned *axes, Makhoul *passes)
 
 bool trig_take_room(Call *call, const TrigSpec *spec, DType precision, TrigRoom *room) {
   int64_t bytes = 0;
-  for (unsigned axes = spec->along.axes; axes;) {
+  for (unsigned axes = axes_with_passes(spec); axes;) {
     Makhoul passes;
     take_step(spec, &axes, &passes);
     passes.precision = precision;
@@ -99,7 +128,7 @@ static bool prepare_fft(Call *call, const TrigSpec *spec, unsigned axes, TrigSte
 bool trig_schedule(Call *call, const TrigSpec *spec, DType precision, bool inverse, TrigRoom room,
                    TrigSchedule *schedule) {
   schedule->whole = (WholeTransform){.shape = spec->along.shape,
-                                     .axes = spec->along.axes,
+                                     .axes = axes_with_passes(spec),
                                      .halved = NOT_HALVED,
                                      .precision = precision,
                                      .trig_type = spec->type,
@@ -109,20 +138,17 @@ bool trig_schedule(Call *call, const TrigSpec *spec, DType precision, bool inver
                                      .scale = 1};
   schedule->room = room;
   schedule->step_count = 0;
-  for (unsigned axes = spec->along.axes; axes;) {
+  for (unsigned axes = schedule->whole.axes; axes;) {
     TrigStep *step = &schedule->steps[schedule->step_count++];
     Makhoul *passes = &step->passes;
-    FftSpec periods = spec->along;
-    periods.axes = take_step(spec, &axes, passes);
-    for (int a = 0; a < periods.shape.rank; a++)
-      periods.shape.dims[a] = period_of(spec, periods.shape.dims[a]);
-    if (inverse && (spec->type == 2 || spec->type == 3)) passes->type = 5 - spec->type;
+    unsigned taken = take_step(spec, &axes, passes);
+    passes->type = type_towards(spec, inverse);
     passes->precision = precision;
-    passes->scale = fft_scale(&periods, inverse);
+    passes->scale =
+        norm_along(spec, taken, inverse) * (axes ? 1 : gain_of_unit_axes(spec, inverse));
     schedule->whole.scale *= passes->scale;
     passes->first_weight = spec->along.norm != NORM_ORTHO ? 1 : sqrt(passes->type == 2 ? 0.5 : 2);
-    if (!prepare_fft(call, spec, periods.axes, step) ||
-        (spec->type > 1 && !prepare_turns(call, step)))
+    if (!prepare_fft(call, spec, taken, step) || (spec->type > 1 && !prepare_turns(call, step)))
       return false;
   }
   return true;

@@ -85,7 +85,7 @@ int main(void) {
   every_plan_keeps_to_the_limits();
   bool present = nvrtc_load(&(Error){0});
   if (getenv("CUFFT4J_REQUIRE_NVRTC")) CHECK(present, "no NVRTC");
-  if (!present) return finish_tests();
+  if (!present) return finish_tests() ? EXIT_FAILURE : SKIPPED;
   Device *device = open_staged_device(1);
   device->runtime = &ONE_THREAD;
   staged_ops = device->queue.backend->ops;

@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.github.cufft4j.Settings.Kind;
 import java.util.stream.Stream;
 
-/** The devices under test. With -Dcufft4j.device=gpu, a missing GPU throws here. */
+/**
+ * The devices under test. With -Dcufft4j.device=gpu, a missing GPU throws here. -Dbackends=GPU
+ * leaves the others out.
+ */
 public final class Backends {
   // More than a small machine has cores, so that the threaded paths run everywhere.
   private static final int THREADS = 5;
@@ -13,7 +16,9 @@ public final class Backends {
   private Backends() {}
 
   public static Stream<String> kinds() {
-    return hasGpu() ? Stream.of("CPU", "STAGED", "GPU") : Stream.of("CPU", "STAGED");
+    String wanted = System.getProperty("backends", ".*");
+    return Stream.of("CPU", "STAGED", "GPU")
+        .filter(kind -> kind.matches(wanted) && (!kind.equals("GPU") || hasGpu()));
   }
 
   public static Device open(String kind, int threads) {
@@ -35,5 +40,10 @@ public final class Backends {
   public static Device gpu() {
     assumeTrue(hasGpu(), "needs a GPU");
     return Device.openGpu(Settings.device().gpu());
+  }
+
+  /** Whether tests/emulation plays this GPU. */
+  public static boolean isEmulated(Device dev) {
+    return dev.name().startsWith("Emulated");
   }
 }

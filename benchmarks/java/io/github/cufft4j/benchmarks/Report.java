@@ -40,6 +40,7 @@ public final class Report {
       System.out.printf(
           "%s, %d cores, JDK %s%n",
           dev, Runtime.getRuntime().availableProcessors(), Runtime.version());
+      HostCheck.refuseIfSlowed(dev);
       wanted.forEach(name -> tables.get(name).run());
     }
   }

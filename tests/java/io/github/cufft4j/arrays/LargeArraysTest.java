@@ -21,9 +21,11 @@ import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.OnEveryBackend;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Sizes at which a 32-bit count of bytes or elements would wrap. */
+@Tag("fills-gpu")
 class LargeArraysTest {
   @OnEveryBackend
   void impulseOfTwoGibibytes(Device dev) {
@@ -75,6 +77,7 @@ class LargeArraysTest {
   }
 
   @Test
+  @Tag("gpu")
   void formulasAndCopiesPastTwoToThe32Elements() {
     try (Device dev = Backends.gpu()) {
       checkFormulasAndCopies(dev, DType.FLOAT32, 4_300_000);
@@ -82,6 +85,7 @@ class LargeArraysTest {
   }
 
   @Test
+  @Tag("gpu")
   void moreThanTwoToThe31Elements() {
     int n = 1292;
     try (Device dev = Backends.gpu()) {

@@ -3,6 +3,7 @@ package io.github.cufft4j.arrays;
 import static io.github.cufft4j.Numbers.DOUBLE_ERROR;
 import static io.github.cufft4j.Numbers.FLOAT_ERROR;
 import static io.github.cufft4j.Numbers.assertClose;
+import static io.github.cufft4j.Numbers.assertRefused;
 import static io.github.cufft4j.Numbers.complex;
 import static io.github.cufft4j.Numbers.doubles;
 import static io.github.cufft4j.Numbers.filled;
@@ -199,5 +200,19 @@ class LayoutsTest {
     float[] values = floats(random(1_000_003, 1));
     assertArrayEquals(
         values, dev.array(DType.FLOAT32, values.length).copyFrom(values).toFloatArray());
+  }
+
+  @OnEveryBackend
+  void refusalsNameTheWayOut(Device dev) {
+    DeviceArray stack = dev.array(DType.FLOAT32, 3, 4, 4);
+    assertRefused(() -> stack.copyFrom(new float[3][16]), "copyFromSlices");
+    assertRefused(
+        () -> stack.copyFrom(ByteBuffer.wrap(new byte[192]).asFloatBuffer()),
+        "direct",
+        "copy it into an array");
+    assertRefused(
+        () -> dev.convolution(HostData.slices(new float[3][9]), 4, 4, 4),
+        "flat slices",
+        "copyFromSlices");
   }
 }

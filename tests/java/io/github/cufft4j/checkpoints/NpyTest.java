@@ -9,12 +9,14 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.Formula;
 import io.github.cufft4j.Internals;
+import io.github.cufft4j.Jvm;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.RandomPosition;
 import io.github.cufft4j.Recording;
@@ -30,9 +32,11 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -130,6 +134,7 @@ class NpyTest {
 
   /** The heap of the tests is too small for a copy. */
   @Test
+  @Tag("gpu")
   void worksPastTwoGibibytes() throws IOException {
     long size = (1L << 29) + 1000;
     Path file = folder.resolve("large.npy");
@@ -230,6 +235,55 @@ class NpyTest {
       assertTrue(Files.isSymbolicLink(link));
       assertEquals("rw-r-----", PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
       assertArrayEquals(oneTo(3), dev.loadNpy(file).toDoubleArray());
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void saveWritesWhatALinkPointsToEvenIfThatIsNew() throws IOException {
+    try (Device dev = Device.openCpu()) {
+      DeviceArray x = upload(dev, DType.FLOAT64, oneTo(3), 3);
+      Path link = Files.createSymbolicLink(folder.resolve("latest.npy"), Path.of("next.npy"));
+      Files.createSymbolicLink(folder.resolve("next.npy"), Path.of("7.npy"));
+      x.saveNpy(link);
+      assertTrue(Files.isSymbolicLink(link));
+      assertArrayEquals(oneTo(3), dev.loadNpy(folder.resolve("7.npy")).toDoubleArray());
+      Path circle = Files.createSymbolicLink(folder.resolve("circle"), Path.of("circle"));
+      assertMessage(IOException.class, () -> x.saveNpy(circle), "circle");
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void saveKeepsTheOwnerAndTheGroup() throws IOException {
+    Path file = file(new byte[1]);
+    assumeTrue(Files.getAttribute(file, "unix:uid").equals(0), "only root may give a file away");
+    Files.setAttribute(file, "unix:uid", 1234);
+    Files.setAttribute(file, "unix:gid", 567);
+    try (Device dev = Device.openCpu()) {
+      dev.array(DType.FLOAT64, 3).saveNpy(file);
+    }
+    assertEquals(
+        Map.of("uid", 1234, "gid", 567, "size", 152L),
+        Files.readAttributes(file, "unix:uid,gid,size"));
+  }
+
+  @Test
+  void savingAndLoadingNeedNoCollectorToFreeTheirBuffers() throws Exception {
+    Jvm jvm = new Jvm().with("-Xmx64m", "-XX:MaxDirectMemorySize=4m", "-XX:+DisableExplicitGC");
+    assertEquals("30.0", jvm.run(0, NpyTest.class, folder.resolve("x.npy").toString()));
+  }
+
+  public static void main(String[] args) throws IOException {
+    try (Device dev = Device.openCpu()) {
+      dev.array(DType.FLOAT64, 1 << 20).saveNpy(Path.of(args[0]));
+      for (int round = 0; round < 30; round++) {
+        try (DeviceArray x = dev.loadNpy(Path.of(args[0]))) {
+          dev.formula("x += 1").bind("x", x).run();
+          x.saveNpy(Path.of(args[0]));
+        }
+      }
+      System.out.println(dev.loadNpy(Path.of(args[0])).getDouble(0));
     }
   }
 

@@ -7,8 +7,10 @@ import io.github.cufft4j.Device;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.Threads;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("gpu")
 class SharedDeviceTest {
   private static void sendConstants(Device dev, int thread, int n, int rounds) {
     double[] data = new double[2 * n];

@@ -24,6 +24,7 @@ import org.bytedeco.cuda.cudart.CUstream_st;
 import org.bytedeco.cuda.global.cudart;
 import org.bytedeco.javacpp.DoublePointer;
 import org.bytedeco.javacpp.Pointer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -84,6 +85,7 @@ class UnsafeInteropTest {
   }
 
   @Test
+  @Tag("gpu")
   void ownKernelRunsBetweenTwoTransforms() {
     int n = 1 << 20;
     double[] data = new Random(1).doubles(2L * n).toArray();
@@ -125,6 +127,7 @@ class UnsafeInteropTest {
   }
 
   @Test
+  @Tag("gpu")
   void refusesMemoryThatIsNotTheGpusOwn() {
     try (Device dev = Backends.gpu()) {
       Pointer pinned = new Pointer();

@@ -2,6 +2,7 @@ package io.github.cufft4j.differential;
 
 import static java.util.Map.entry;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.cufft4j.Backends;
 import io.github.cufft4j.Device;
@@ -91,11 +92,22 @@ class DifferentialTest {
   /** The staged back end interprets what the compiler plans, and a GPU compiles it. */
   @OnEveryBackend
   void everyRecordingAgreesWithItsPlainCalls(Device model) throws Exception {
-    boolean large = model.isGpu() || Boolean.getBoolean("differential.large");
-    int seeds =
-        model.isGpu() ? GPU_SEEDS / 4 : model.name().contains("staged") ? SEEDS : SEEDS / 20;
+    boolean isStaged = model.name().contains("staged");
+    boolean isQuick = model.isGpu() && !Backends.isEmulated(model);
+    long room = model.isGpu() || Boolean.getBoolean("differential.large") ? 30_000 : 1300;
+    LongAdder fused = new LongAdder();
+    Consumer<Trial> program =
+        trial ->
+            fused.add(
+                new Programs(trial, isQuick && trial.oneIn(5) ? 20 * room : room).run() ? 1 : 0);
     attemptAll(
-        model, List.of(entry("recording", trial -> new Programs(trial, large).run())), seeds);
+        model,
+        List.of(entry("recording", program)),
+        model.isGpu() ? GPU_SEEDS / 4 : isStaged ? SEEDS : SEEDS / 20);
+    System.out.printf("%s of them fused%n", fused);
+    assertTrue(
+        !(model.isGpu() || isStaged) || calls.sum() < 20 || 2 * fused.sum() > calls.sum(),
+        fused + " of " + calls + " fused");
   }
 
   private void attemptAll(

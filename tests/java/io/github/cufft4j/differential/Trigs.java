@@ -39,7 +39,9 @@ final class Trigs {
         norm == Norm.ORTHO
             ? 1 / Math.sqrt(period(n))
             : norm == (inverse ? Norm.BACKWARD : Norm.FORWARD) ? 1.0 / period(n) : 1;
-    gain *= scale * Math.sqrt(period(n));
+    // Alone on its axis, an element is multiplied by exactly 2, 1 or the root of 2.
+    boolean isAlone = n == 1 && norm != Norm.ORTHO;
+    gain *= scale * (isAlone && kind == 2 ? 2 : isAlone && kind == 3 ? 1 : Math.sqrt(period(n)));
     double[] wave = new double[4 * period(n)];
     Arrays.setAll(
         wave,

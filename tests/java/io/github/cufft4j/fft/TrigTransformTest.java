@@ -132,4 +132,17 @@ class TrigTransformTest {
     assertRefused(() -> dev.dst(4).filter(x, dev.array(DType.COMPLEX128, 4)), "multiplier");
     assertArrayEquals(oneTo(4), x);
   }
+
+  @OnEveryBackend
+  void axesOfLengthOneCostNoAccuracy(Device dev) {
+    double[] x = Numbers.random(1322 * 2, 1);
+    double[] plain = dev.dct(1322, 2).type(3).norm(Norm.NONE).inverseCopy(x);
+    assertArrayEquals(
+        Numbers.times(plain, 64),
+        dev.dct(1, 1322, 2, 1, 1, 1, 1, 1).type(3).norm(Norm.NONE).inverseCopy(x));
+    float[] y = Numbers.floats(Numbers.random(4 * 511, 2));
+    assertArrayEquals(
+        Numbers.times(Numbers.doubles(dev.dst(4, 511).forwardCopy(y)), 64),
+        Numbers.doubles(dev.dst(1, 1, 1, 1, 4, 511, 1, 1).forwardCopy(y)));
+  }
 }

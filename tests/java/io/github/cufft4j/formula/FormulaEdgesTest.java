@@ -18,7 +18,9 @@ import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.Resources;
 import io.github.cufft4j.Types;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Formulas at walls, at the ends of a precision's range, and at their limits. */
@@ -149,5 +151,43 @@ public class FormulaEdgesTest {
     double size =
         Math.max(Math.abs(expected), Double.isFinite(otherPart) ? Math.abs(otherPart) : 0);
     return Math.abs(actual - expected) <= (doubles ? 2e-15 * size + 1e-322 : 1e-6 * size + 1e-44);
+  }
+
+  private static double[] complexValue(Device dev, DType dtype, String expression, double... z) {
+    DeviceArray values = upload(dev, dtype, z, z.length / 2);
+    dev.formula("z = " + expression).bind("z", values).run();
+    return download(values);
+  }
+
+  @OnEveryBackend
+  void logarithmKeepsItsRealPartNearTheUnitCircle(Device dev) {
+    assertEquals(4.5e-18, complexValue(dev, DType.COMPLEX128, "log(1 + 3e-9 * I)", 0, 0)[0], 1e-32);
+    for (DType dtype : List.of(DType.COMPLEX128, DType.COMPLEX64)) {
+      double[] circle = new double[200];
+      Arrays.setAll(circle, i -> i % 2 == 0 ? Math.cos(i / 2 * 0.07) : Math.sin(i / 2 * 0.07));
+      double[] z = download(upload(dev, dtype, circle, 100));
+      double[] logs = complexValue(dev, dtype, "log(z)", z);
+      for (int i = 0; i < z.length; i += 2) {
+        BigDecimal squared = new BigDecimal(z[i]).pow(2).add(new BigDecimal(z[i + 1]).pow(2));
+        double expected = Math.log1p(squared.subtract(BigDecimal.ONE).doubleValue()) / 2;
+        double floor = Types.isDouble(dtype) ? 1e-32 : 4e-15;
+        assertEquals(expected, logs[i], 1e-6 * Math.abs(expected) + floor, dtype + " at " + i);
+      }
+    }
+  }
+
+  /** The answers are NumPy's. */
+  @OnEveryBackend
+  void wholePowersAreExactAndZeroHasNoInverse(Device dev) {
+    for (DType dtype : List.of(DType.COMPLEX128, DType.COMPLEX64)) {
+      assertArrayEquals(
+          new double[] {-512, 0, 16, 16}, complexValue(dev, dtype, "pow(z, 9)", -2, 0, 1, 1), 0);
+      assertArrayEquals(
+          new double[] {-64, 0}, complexValue(dev, dtype, "pow(z, 3 * im(z))", 0, 2), 0);
+      assertArrayEquals(filled(2, Double.NaN), complexValue(dev, dtype, "pow(z, -1)", 0, 0));
+      assertArrayEquals(
+          filled(2, Double.POSITIVE_INFINITY),
+          complexValue(dev, dtype, "complex(1, INF) / z", 0, 0));
+    }
   }
 }

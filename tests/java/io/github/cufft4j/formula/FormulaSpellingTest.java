@@ -102,12 +102,26 @@ class FormulaSpellingTest {
       {"y = x(0)", "at(...)"},
       {"y = α(x + 1)", "'α'", "with *"},
       {"y = 1_", "number"},
+      {"y = mod(x, 8)", "write a - b * floor(a / b)"},
+      {"y = x & 255", "no operators on bits", "x - 256 * floor(x / 256)"},
     };
     try (Device dev = Device.openCpu()) {
       for (String[] parts : cases) {
         assertRefused(
             () -> scope(dev).formula(parts[0]).run(), Arrays.copyOfRange(parts, 1, parts.length));
       }
+    }
+  }
+
+  @Test
+  void adviceGivesWhatWasMeant() {
+    try (Device dev = Device.openCpu()) {
+      assertGives(dev, Math.floorMod(-1, 8), "let a = -1; let b = 8; y = a - b * floor(a / b)");
+      assertGives(dev, -300 & 255, "let m = -300; y = m - 256 * floor(m / 256)");
+      DeviceArray rows = dev.array(DType.FLOAT64, 3, 4);
+      DeviceArray v = dev.array(DType.FLOAT64, 3);
+      assertRefused(dev.formula("v = max(x, 1)").bind("x", rows).bind("v", v)::run, "maxOf");
+      assertRefused(dev.formula("v = min(x, -1)").bind("x", rows).bind("v", v)::run, "minOf");
     }
   }
 

@@ -18,12 +18,15 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which side does the work, and what happens at the edges. */
+@Tag("gpu")
+@Tag("serial")
 class RoutesTest {
   private static final String ROUTE = "cufft4j.jtransforms.route";
   private static final String MIN_POINTS = "cufft4j.jtransforms.minPoints";

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -16,6 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Every method against JTransforms. The native route runs on the GPU if there is one. */
 @ParameterizedClass
 @ValueSource(strings = {"Double", "Float"})
+@Tag("gpu")
+@Tag("serial")
 class SameResultsTest {
   static final String[] SHAPES =
       ("1 2 3 4 5 6 7 8 9 13 16 30 45 211 422 1000 1024 1009 65536 65537 70000 "

@@ -23,11 +23,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -109,12 +111,34 @@ class CudaRedistTest {
   }
 
   @Test
-  void cacheThatCannotBeWrittenIsNamed() throws Exception {
+  void withNoCacheFolderItIsUnpackedForOneJvm() throws Exception {
     addFakeJar();
+    machine.plant("cache", new byte[0]);
+    Path temporary = Files.createDirectories(machine.path("temporary"));
+    machine.jvm.with("-Dcufft4j.tmpdir=" + temporary);
+    assertTrue(machine.finding("cuFFT").startsWith(temporary.resolve("cufft4j-cuda-").toString()));
+    // Windows keeps a loaded library's file.
+    assertTrue(Internals.isWindows() || filesIn(temporary).isEmpty());
+  }
+
+  @Test
+  void itIsFoundOnTheModulePath() throws Exception {
+    addFakeJar();
+    machine.jvm.with(
+        "--module-path", machine.jvm.classPath.remove(machine.jvm.classPath.size() - 1));
+    assertEquals(unpacked.toString(), machine.finding("cuFFT"));
+  }
+
+  @Test
+  void jarThatCannotBeUnpackedIsNamed() throws Exception {
+    addFakeJar();
+    Path jar = machine.path("redist.jar");
+    byte[] bytes = Files.readAllBytes(jar);
+    Arrays.fill(bytes, 100, 200, (byte) -1);
+    Files.write(jar, bytes);
     String installed = install(1);
-    String file = machine.plant("cache", new byte[0]);
     String output = machine.jvm.run(0, Internals.DIAGNOSIS);
-    assertContains(output, "cannot unpack cuda-redist", file, "-Dcufft4j.cache");
+    assertContains(output, "cannot unpack cuda-redist", "-Dcufft4j.cache");
     assertEquals(installed, under("cuFFT", output));
   }
 
@@ -140,6 +164,7 @@ class CudaRedistTest {
 
   @Test
   @EnabledIfSystemProperty(named = "redist.jar", matches = ".+")
+  @Tag("gpu")
   void realOneServesTheGpu() throws Exception {
     assumeTrue(Backends.hasGpu(), "needs a GPU");
     Jvm jvm = new Jvm().with("-Dcufft4j.cache=" + machine.path("cache"));

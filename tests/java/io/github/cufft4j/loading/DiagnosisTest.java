@@ -14,6 +14,7 @@ import io.github.cufft4j.Internals;
 import io.github.cufft4j.Jvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +38,7 @@ class DiagnosisTest {
   }
 
   @Test
+  @Tag("gpu")
   void testsAndTimesTheGpu() throws Exception {
     assumeTrue(Backends.hasGpu(), "needs a GPU");
     String output = new Jvm().run(0, Internals.DIAGNOSIS);
@@ -48,6 +50,7 @@ class DiagnosisTest {
   }
 
   @Test
+  @Tag("gpu")
   void allButFormulasWorksWithoutNvrtc(@TempDir Path folder) throws Exception {
     assumeTrue(Backends.hasGpu(), "needs a GPU");
     Jvm hidden = new Jvm();
@@ -63,6 +66,7 @@ class DiagnosisTest {
 
   /** The JVM is given a name for its architecture that is not known to be safe. */
   @Test
+  @Tag("gpu")
   void unprovenSystemTrustsOnlyAGpuThatPasses(@TempDir Path folder) throws Exception {
     assumeTrue(Backends.hasGpu(), "needs a GPU");
     Libraries.plant(folder.resolve(Libraries.FILE), Libraries.real());
@@ -79,6 +83,7 @@ class DiagnosisTest {
   }
 
   @Test
+  @Tag("gpu")
   void realDriverWithItsGpusHidden() throws Exception {
     assumeTrue(Backends.hasGpu(), "needs a GPU");
     Jvm jvm = new Jvm();

@@ -6,9 +6,11 @@ import static io.github.cufft4j.Numbers.filled;
 import static io.github.cufft4j.Numbers.oneTo;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.cufft4j.Device;
+import io.github.cufft4j.DeviceOutOfMemoryException;
 import io.github.cufft4j.Eigenpair;
 import io.github.cufft4j.Matrix;
 import io.github.cufft4j.OnEveryBackend;
@@ -76,5 +78,16 @@ class SparseMatrixTest {
         () -> dev.sparseMatrix(new int[] {0, 2}, columns, oneTo(2), 2, 2), "rowIndices[1]");
     assertRefused(() -> dev.sparseMatrix(new int[1], columns, oneTo(2), 2, 2), "rowIndices");
     assertRefused(() -> dev.sparseMatrix(columns, columns, oneTo(2), 2, 1L << 40), "columns");
+  }
+
+  @OnEveryBackend
+  void sidesBeyondTheCapAreRefusedBeforeTheHostSortsAnything(Device dev) {
+    dev.memoryPool().setMaxBytes(64 << 20);
+    int[] corner = {0};
+    // Sorting once would take the host 16 GB and a minute.
+    long side = Integer.MAX_VALUE - 8;
+    assertThrows(
+        DeviceOutOfMemoryException.class,
+        () -> dev.sparseMatrix(corner, corner, oneTo(1), side, side));
   }
 }

@@ -24,6 +24,7 @@ import io.github.cufft4j.examples.TaylorGreen;
 import io.github.cufft4j.examples.Vorticity;
 import io.github.cufft4j.examples.WindEnergy;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The examples' models, against values from NumPy, NASA and plain Java. */
@@ -82,6 +83,7 @@ class ModelsTest {
   }
 
   @Test
+  @Tag("gpu")
   void nasClassB() {
     try (Device dev = Backends.gpu()) {
       assertChecksums(

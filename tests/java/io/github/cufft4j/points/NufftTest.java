@@ -57,13 +57,7 @@ class NufftTest {
       double[][] points = rows(times(random((long) rank * count, rank), Math.PI), rank);
       double[] modes = new double[2 << (4 * rank)];
       modes[2 * (0x888 >> (4 * (3 - rank)))] = 1;
-      double[] wave = new double[2 * count];
-      Arrays.setAll(
-          wave,
-          i -> {
-            double angle = -8 * Arrays.stream(points).mapToDouble(x -> x[i / 2]).sum();
-            return i % 2 == 0 ? Math.cos(angle) : Math.sin(angle);
-          });
+      double[] wave = wave(points, -8);
       for (int halves = 2; halves <= 24; halves++) {
         double tolerance = Math.pow(10, -halves / 2.0);
         String what = rank + " axes at " + tolerance;
@@ -82,6 +76,53 @@ class NufftTest {
         }
       }
     }
+  }
+
+  /** Every point then lies alike among the fine cells, so that the axes' errors add in step. */
+  @OnEveryBackend
+  void pointsOnAShiftedGridKeepToTheirBounds(Device dev) {
+    for (int rank = 1; rank <= 3; rank++) {
+      long[] shape = new long[rank];
+      Arrays.fill(shape, 8);
+      int count = 1 << (3 * rank);
+      int corner = 0444 >> (3 * (3 - rank));
+      for (double tolerance = 0.1; tolerance >= 1e-12; tolerance /= dev.isGpu() ? 2 : 1.3) {
+        try (Nufft nufft = dev.nufft(tolerance, shape)) {
+          for (int sixteenths = 0; sixteenths < 16; sixteenths++) {
+            double shift = sixteenths / 32.0;
+            double[][] points = new double[rank][count];
+            for (int i = 0; i < rank * count; i++) {
+              points[i / count][i % count] =
+                  ((i % count >> (3 * (i / count)) & 7) + shift) * Math.PI / 4;
+            }
+            nufft.setPoints(points);
+            String what = "%s axes at %s, shifted by %s".formatted(rank, tolerance, shift);
+            checkOneMode(nufft, points, 0, 0, 3 * tolerance, what);
+            checkOneMode(nufft, points, corner, -4, 10 * tolerance, what);
+          }
+        }
+      }
+    }
+  }
+
+  private static void checkOneMode(
+      Nufft nufft, double[][] points, int place, int frequency, double limit, String what) {
+    double[] modes = new double[2 * points[0].length];
+    modes[2 * place] = 1;
+    double[] values = new double[modes.length];
+    nufft.toPoints(modes, values);
+    assertClose(wave(points, frequency), values, limit, what + ", mode " + frequency);
+  }
+
+  private static double[] wave(double[][] points, int frequency) {
+    double[] wave = new double[2 * points[0].length];
+    Arrays.setAll(
+        wave,
+        i -> {
+          double angle = frequency * Arrays.stream(points).mapToDouble(x -> x[i / 2]).sum();
+          return i % 2 == 0 ? Math.cos(angle) : Math.sin(angle);
+        });
+    return wave;
   }
 
   @OnEveryBackend

@@ -18,6 +18,7 @@ import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.HostData;
+import io.github.cufft4j.Numbers;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.ParticleMesh;
 import io.github.cufft4j.Recording;
@@ -146,6 +147,57 @@ class ParticleMeshTest {
     sources.copyFrom(new double[] {4, 1, 4});
     step.run(2);
     assertArrayEquals(new double[] {1, 8}, download(felt));
+  }
+
+  @OnEveryBackend
+  void pointsThatAreOnlyRecordedChangeNothing(Device dev) {
+    DeviceArray grid = upload(dev, DType.FLOAT64, SQUARES, 8);
+    DeviceArray values = dev.array(DType.FLOAT64, 3);
+    ParticleMesh mesh = dev.particleMesh(1, RING).setPoints(new double[] {0, 1, 2});
+    Recording gather = dev.record(() -> mesh.gather(grid, values));
+    mesh.setPoints(new double[] {3, 4});
+    DeviceArray others = upload(dev, DType.FLOAT64, new double[] {5, 6, 7}, 3);
+    Recording move = dev.record(() -> mesh.setPoints(others));
+    gather.run();
+    assertArrayEquals(new double[] {1, 4, 9}, download(values));
+    double[] two = new double[2];
+    mesh.gather(SQUARES, two);
+    assertArrayEquals(new double[] {16, 25}, two);
+    move.run();
+    gather.run();
+    assertArrayEquals(new double[] {36, 49, 64}, download(values));
+  }
+
+  @OnEveryBackend
+  void replayedPointsBecomeTheMeshsOwn(Device dev) {
+    ParticleMesh mesh = dev.particleMesh(1, RING);
+    DeviceArray places = upload(dev, DType.FLOAT64, new double[] {3, 4}, 2);
+    Recording move = dev.record(() -> mesh.setPoints(places));
+    double[] two = new double[2];
+    assertMessage(
+        IllegalStateException.class, () -> mesh.gather(SQUARES, two), "run the recording");
+    mesh.setPoints(new double[] {0, 1, 2});
+    move.run();
+    mesh.gather(SQUARES, two);
+    assertArrayEquals(new double[] {16, 25}, two);
+    assertRefused(() -> mesh.gather(SQUARES, new double[3]), "needed 2", "given 3");
+  }
+
+  @OnEveryBackend
+  void noWeightIsNegative(Device dev) {
+    for (int order = 1; order <= 8; order++) {
+      for (double place : new double[] {3, 3.5, Math.nextDown(3f), Math.nextUp(3.5f)}) {
+        try (ParticleMesh mesh = dev.particleMesh(order, Axis.periodic(0, 16, 16))) {
+          float[] narrow = new float[16];
+          double[] wide = new double[16];
+          mesh.setPoints(new double[] {place}).spread(new float[] {1}, narrow);
+          mesh.spread(new double[] {1}, wide);
+          assertTrue(
+              Arrays.stream(Numbers.doubles(narrow)).allMatch(w -> w >= 0), order + " at " + place);
+          assertTrue(Arrays.stream(wide).allMatch(w -> w >= 0), order + " at " + place);
+        }
+      }
+    }
   }
 
   @OnEveryBackend

@@ -1,15 +1,11 @@
 package io.github.cufft4j.recording;
 
-import static io.github.cufft4j.Numbers.assertClose;
 import static io.github.cufft4j.Numbers.assertContains;
 import static io.github.cufft4j.Numbers.assertMessage;
 import static io.github.cufft4j.Numbers.assertRefused;
-import static io.github.cufft4j.Numbers.download;
 import static io.github.cufft4j.Numbers.filled;
-import static io.github.cufft4j.Numbers.upload;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -18,17 +14,14 @@ import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.Formula;
-import io.github.cufft4j.Numbers;
+import io.github.cufft4j.LogLines;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.Scope;
 import io.github.cufft4j.examples.Vorticity;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.logging.Logger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the recording compiler makes of known programs. DifferentialTest gives it random ones. */
@@ -44,7 +37,7 @@ class FusionTest {
     }
   }
 
-  private static void assumeFuses(Device dev) {
+  static void assumeFuses(Device dev) {
     assumeTrue(dev.isGpu() || dev.name().contains("staged"));
   }
 
@@ -84,6 +77,7 @@ class FusionTest {
   }
 
   @OnEveryBackend
+  @Tag("serial")
   void theProfileSaysWhyACallIsUnfused(Device dev) {
     assumeFuses(dev);
     Scope s = dev.scope();
@@ -126,20 +120,19 @@ class FusionTest {
 
   @Test
   void aFailureToCompileCostsOneLineInTheLog() {
-    List<String> lines = new ArrayList<>();
-    Logger logger = Logger.getLogger(Device.class.getPackageName());
-    logger.setFilter(entry -> !lines.add(entry.getMessage()));
     try (Device dev = Backends.open("STAGED", 1)) {
       DeviceArray x = dev.array(DType.FLOAT64, UNCOMPILABLE_ON_STAGED);
       Formula add = dev.formula("x += 1").bind("x", x);
-      Recording step = dev.record(() -> List.of(add, add).forEach(Formula::run));
-      step.run(2);
-      assertEquals("unfused: compiling failed | 1: formula for x", kernels(step).get(0));
+      List<String> lines =
+          LogLines.of(
+              () -> {
+                Recording step = dev.record(() -> List.of(add, add).forEach(Formula::run));
+                step.run(2);
+                assertEquals("unfused: compiling failed | 1: formula for x", kernels(step).get(0));
+              });
       assertArrayEquals(filled(UNCOMPILABLE_ON_STAGED, 6), x.toDoubleArray());
       assertEquals(
           List.of("cufft4j runs a recording unfused: a planted failure to compile"), lines);
-    } finally {
-      logger.setFilter(null);
     }
   }
 
@@ -174,74 +167,5 @@ class FusionTest {
             .mapToDouble(i -> 1 + 100 * Math.max(0, Math.min(50, 51 - i)))
             .toArray(),
         x.toDoubleArray());
-  }
-
-  private static void checkAccuracy(
-      Device dev,
-      DType from,
-      DType to,
-      long[] shape,
-      long[] outShape,
-      Function<Device, BiConsumer<DeviceArray, DeviceArray>> transform) {
-    boolean doubles = from == DType.FLOAT64 || from == DType.COMPLEX128;
-    DeviceArray in = dev.array(from, shape);
-    dev.formula(from.isComplex() ? "x = complex(randn(), randn())" : "x = randn()")
-        .bind("x", in)
-        .run();
-    DeviceArray out = dev.array(to, outShape);
-    // With the formula, fusing is a gain even for one pass.
-    Formula negate = dev.formula("y = -y").bind("y", out);
-    Recording recording =
-        dev.record(
-            () -> {
-              transform.apply(dev).accept(in, out);
-              negate.run();
-            });
-    String profile = recording.profile(1);
-    assertFalse(profile.contains("unfused"), profile);
-    try (Device cpu = Device.openCpu()) {
-      DeviceArray expected = cpu.array(to.isComplex() ? DType.COMPLEX128 : DType.FLOAT64, outShape);
-      transform
-          .apply(cpu)
-          .accept(
-              upload(cpu, from.isComplex() ? DType.COMPLEX128 : DType.FLOAT64, download(in), shape),
-              expected);
-      assertClose(
-          Numbers.times(download(expected), -1),
-          download(out),
-          doubles ? Numbers.DOUBLE_ERROR : Numbers.FLOAT_ERROR,
-          profile);
-    }
-  }
-
-  /** The bounds are those of plain transforms, against the CPU's in double. */
-  @OnEveryBackend
-  void fusedTransformsAreAsAccurateAsPlainOnes(Device model) {
-    assumeFuses(model);
-    List<long[]> shapes =
-        model.isGpu()
-            ? List.of(
-                new long[] {1024},
-                new long[] {1715},
-                new long[] {200, 360},
-                new long[] {1024, 1080},
-                new long[] {27, 49, 125})
-            : List.of(new long[] {60}, new long[] {16, 21});
-    IntStream.range(0, 2 * shapes.size())
-        .parallel()
-        .forEach(
-            i -> {
-              long[] shape = shapes.get(i / 2);
-              DType real = i % 2 == 0 ? DType.FLOAT64 : DType.FLOAT32;
-              DType complex = i % 2 == 0 ? DType.COMPLEX128 : DType.COMPLEX64;
-              try (Device dev = model.openAnother(3)) {
-                long[] half = dev.realFft(shape).spectrumShape();
-                checkAccuracy(dev, complex, complex, shape, shape, on -> on.fft(shape)::inverse);
-                checkAccuracy(dev, real, complex, shape, half, on -> on.realFft(shape)::forward);
-                checkAccuracy(dev, complex, real, half, shape, on -> on.realFft(shape)::inverse);
-                checkAccuracy(
-                    dev, real, real, shape, shape, on -> on.dct(shape).type(2 + i % 3)::forward);
-              }
-            });
   }
 }

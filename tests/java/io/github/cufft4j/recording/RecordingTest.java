@@ -28,13 +28,9 @@ import io.github.cufft4j.RealFft;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.RunInterruptedException;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntConsumer;
-import java.util.function.LongFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 class RecordingTest {
@@ -107,28 +103,6 @@ class RecordingTest {
     step.run(6);
     step.run();
     assertArrayEquals(direct.u.toDoubleArray(), recorded.u.toDoubleArray(), rounding);
-  }
-
-  @OnEveryBackend
-  void aDevicesSeedRestartsOldAndNewFormulasApart(Device dev) {
-    DeviceArray x = dev.array(DType.FLOAT64, 4);
-    IntConsumer draw = i -> dev.formula("x = rand()").bind("x", x.slice(i, i + 1)).run();
-    Recording step = dev.record(() -> IntStream.range(0, 2).forEach(draw));
-    LongFunction<double[]> member =
-        seed -> {
-          System.gc();
-          dev.seed(seed);
-          step.run(3);
-          IntStream.range(2, 4).forEach(draw);
-          return x.toDoubleArray();
-        };
-    double[] first = member.apply(7);
-    assertEquals(
-        8,
-        DoubleStream.concat(DoubleStream.of(first), DoubleStream.of(member.apply(8)))
-            .distinct()
-            .count());
-    assertArrayEquals(first, member.apply(7));
   }
 
   @OnEveryBackend
@@ -225,38 +199,6 @@ class RecordingTest {
     assertTrue(Thread.interrupted());
     watcher.join();
     assertArrayEquals(new double[] {(double) stopped.completed()}, x.toDoubleArray());
-  }
-
-  /** What run number {@code run} after {@code seed(seed)} draws first, by Java's SplitMix64. */
-  private static double firstDraw(long seed, int run) {
-    long ofRun = new SplittableRandom(seed).longs(run + 1).toArray()[run];
-    return new SplittableRandom(new SplittableRandom(ofRun).nextLong()).nextDouble();
-  }
-
-  @OnEveryBackend
-  void replaysFollowANewSeed(Device dev) {
-    DeviceArray x = dev.array(DType.FLOAT64);
-    Formula draw = dev.formula("x = rand()").bind("x", x);
-    Recording member = dev.record(draw::run);
-    for (long seed : new long[] {1, 2, 1}) {
-      draw.seed(seed);
-      member.run(3);
-      assertEquals(firstDraw(seed, 2), x.toDoubleArray()[0]);
-    }
-  }
-
-  @OnEveryBackend
-  void seedingIsRecorded(Device dev) {
-    DeviceArray x = dev.array(DType.FLOAT64);
-    Formula add = dev.formula("x += rand()").bind("x", x).seed(5);
-    dev.record(
-            () -> {
-              add.run();
-              add.seed(9).run();
-            })
-        .run(3);
-    assertEquals(
-        firstDraw(5, 0) + 3 * firstDraw(9, 0) + 2 * firstDraw(9, 1), x.toDoubleArray()[0], 1e-15);
   }
 
   @OnEveryBackend

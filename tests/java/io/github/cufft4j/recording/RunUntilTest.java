@@ -15,11 +15,13 @@ import io.github.cufft4j.Formula;
 import io.github.cufft4j.HostData;
 import io.github.cufft4j.Interpolation;
 import io.github.cufft4j.Interpolator;
+import io.github.cufft4j.LogLines;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.RealFft;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.Scope;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.analysis.UnivariateFunction;
 import org.apache.commons.math3.analysis.interpolation.SplineInterpolator;
@@ -145,5 +147,23 @@ class RunUntilTest {
           1e-14,
           axis.toString());
     }
+  }
+
+  @OnEveryBackend
+  void aFlagThatIsNeverWrittenIsLoggedOnce(Device dev) {
+    Scope s = dev.scope();
+    DeviceArray count = s.array("count", DType.FLOAT64);
+    DeviceArray done = s.array("done", DType.FLOAT64);
+    Recording blind = dev.record(s.formula("count += 1")::run);
+    Recording seeing = dev.record(s.formula("count += 1; done = count < 0")::run);
+    List<String> lines =
+        LogLines.of(
+            () ->
+                List.of(seeing, blind, blind)
+                    .forEach(step -> assertEquals(50, step.runUntil(done, 50))));
+    assertEquals(
+        List.of("cufft4j runs runUntil to its limit, since the recording never writes done."),
+        lines);
+    assertEquals(150, count.getDouble());
   }
 }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.github.cufft4j.Jvm;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What the library does to the JVM around it. Any warning shows as unexpected output. */
 @ParameterizedClass
 @MethodSource("io.github.cufft4j.Backends#kinds")
+@Tag("gpu")
 class HostJvmTest {
   @Parameter String kind;
 

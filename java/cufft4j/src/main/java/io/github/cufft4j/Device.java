@@ -367,7 +367,7 @@ public final class Device extends NativeObject implements AutoCloseable {
   /**
    * Restarts the random numbers of all this device's formulas, those in recordings too. Each gets a
    * stream of its own, which depends only on this seed and on the order in which the formulas were
-   * made. Formulas made afterwards count from this call.
+   * made. Formulas made afterwards count from this call, and keep their number at later calls.
    *
    * @throws IllegalStateException inside {@link #record}
    */

@@ -11,6 +11,8 @@ import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.DeviceLostException;
+import io.github.cufft4j.Formula;
+import io.github.cufft4j.Recording;
 import io.github.cufft4j.spark.Ensemble;
 import io.github.cufft4j.spark.TaskDevice;
 import java.lang.reflect.Constructor;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
@@ -83,6 +86,55 @@ class SparkClusterTest {
               return name -> runner.run(-1L);
             });
     assertEquals(List.of(expected.get(7), expected.get(2)), named.collect());
+  }
+
+  @Test
+  void numbersAreTheSameWhenOneTaskBuildsSeveralModels() throws Exception {
+    Ensemble.Model<Long, Double> model =
+        dev -> {
+          DeviceArray x = dev.array(DType.FLOAT64);
+          Formula draw = dev.formula("x = rand()").bind("x", x);
+          return seed -> {
+            draw.run();
+            return x.getDouble();
+          };
+        };
+    List<Double> alone = Clusters.plainLoop(SEEDS, model);
+    JavaRDD<Double> draws = Ensemble.map(members(4), model);
+    assertEquals(alone, draws.coalesce(1).collect());
+    assertEquals(alone, draws.zip(draws).keys().collect());
+    assertEquals(alone, draws.zip(draws).values().collect());
+  }
+
+  @Test
+  void cancellingAJobEndsItsMember(@TempDir Path folder) throws Exception {
+    String started = folder.resolve("started").toString();
+    String ended = folder.resolve("ended").toString();
+    Ensemble.Model<Long, Long> endless =
+        dev -> {
+          Formula count = dev.formula("x += 1").bind("x", dev.array(DType.FLOAT64));
+          Recording step = dev.record(count::run);
+          return seed -> {
+            Files.writeString(Path.of(started), "");
+            try {
+              step.run(Long.MAX_VALUE);
+            } finally {
+              Files.writeString(Path.of(ended), "");
+            }
+            return seed;
+          };
+        };
+    JavaFutureAction<Long> job = Ensemble.map(members(1), endless).countAsync();
+    awaitFile(started);
+    spark.cancelAllJobs();
+    awaitFile(ended);
+    assertThrows(ExecutionException.class, job::get);
+  }
+
+  private static void awaitFile(String name) throws InterruptedException {
+    while (!Files.exists(Path.of(name))) {
+      Thread.sleep(10);
+    }
   }
 
   @Test
@@ -192,9 +244,7 @@ class SparkClusterTest {
         };
     JavaFutureAction<Long> job =
         Ensemble.map(spark.parallelize(TurbulenceEnsemble.seeds(100_000), 1), endless).countAsync();
-    while (!Files.exists(Path.of(started))) {
-      Thread.sleep(10);
-    }
+    awaitFile(started);
     job.cancel(true);
     // Enough tasks to reach both executors.
     JavaRDD<Long> visits = spark.parallelize(TurbulenceEnsemble.seeds(40), 40);

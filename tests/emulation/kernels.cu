@@ -1,0 +1,2 @@
+#include "cuda/kernels/all.cu"
+#include "cuda/kernels/loop.cu"

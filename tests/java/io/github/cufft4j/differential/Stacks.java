@@ -1,0 +1,152 @@
+package io.github.cufft4j.differential;
+
+import static io.github.cufft4j.Numbers.assertClose;
+import static io.github.cufft4j.Numbers.download;
+import static io.github.cufft4j.Numbers.upload;
+
+import io.github.cufft4j.DType;
+import io.github.cufft4j.DeviceArray;
+import io.github.cufft4j.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The arrays of a random program, twice: for its plain calls and for its recording. */
+final class Stacks {
+  private static final int[] LENGTHS = {
+    4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 21, 24, 32, 36, 49, 60, 64
+  };
+  private static final int[] LONG_LENGTHS = {
+    72, 81, 125, 128, 200, 243, 256, 343, 360, 512, 1000, 1024, 2048, 4096
+  };
+
+  enum Kind {
+    REAL,
+    COMPLEX,
+    HALF,
+    OTHER_PRECISION,
+    COARSE,
+    DESTROYED
+  }
+
+  /**
+   * Members `first` to `first + count` of a stack; a count of 0 is one member without the stack's
+   * axis.
+   */
+  record View(Kind kind, int first, int count) {}
+
+  /** One of the two sets of arrays. */
+  final class World {
+    private final List<DeviceArray> arrays = new ArrayList<>();
+
+    DeviceArray of(Twin twin) {
+      return arrays.get(twin.number);
+    }
+
+    DeviceArray of(Kind kind) {
+      return arrays.get(kind.ordinal());
+    }
+
+    DeviceArray of(View view) {
+      return view.count == 0
+          ? of(view.kind).slice(view.first)
+          : of(view.kind).slice(view.first, view.first + view.count);
+    }
+  }
+
+  /** An array that each world has. */
+  record Twin(int number) {}
+
+  final World plain = new World();
+  final World recorded = new World();
+  final boolean doubles;
+  final int depth;
+  final long[] shape;
+  final int[] axes;
+  final Twin clock;
+  final Twin done;
+  private final Trial trial;
+  private final long[] halfShape;
+
+  /** A member has at most {@code room} elements. */
+  Stacks(Trial trial, long room) {
+    this.trial = trial;
+    doubles = trial.note("doubles", trial.oneIn(2));
+    depth = trial.note("depth", trial.oneIn(5) ? 4 + trial.below(7) : 3);
+    shape = trial.note("shape", drawShape(room * 3 / depth));
+    axes = trial.note("axes", trial.someAxes(shape.length));
+    halfShape = trial.dev.realFft(shape).axes(axes).spectrumShape();
+    for (Kind kind : Kind.values()) {
+      add(trial.tensor(typeOf(kind), shapeOf(kind, depth)));
+    }
+    clock = add(Tensor.zeros(DType.FLOAT64));
+    done = add(Tensor.zeros(DType.FLOAT64));
+  }
+
+  Twin add(Tensor start) {
+    for (World world : List.of(plain, recorded)) {
+      world.arrays.add(trial.own(upload(trial.dev, start.dtype(), start.values(), start.shape())));
+    }
+    return new Twin(plain.arrays.size() - 1);
+  }
+
+  private long[] drawShape(long most) {
+    long[] lengths = new long[1 + trial.below(3)];
+    long room = most;
+    for (int axis : trial.axesInAnyOrder(lengths.length)) {
+      int[] choices = most > 2000 && trial.oneIn(2) ? LONG_LENGTHS : LENGTHS;
+      // The neighbours suit the transforms of type 1, and others do not fuse.
+      int length = choices[trial.below(choices.length)] + (trial.oneIn(5) ? trial.below(3) - 1 : 0);
+      lengths[axis] = length <= room ? length : Math.min(room, 4 + trial.below(3));
+      room /= lengths[axis];
+    }
+    return lengths;
+  }
+
+  private DType typeOf(Kind kind) {
+    return Types.type(
+        doubles != (kind == Kind.OTHER_PRECISION),
+        kind == Kind.COMPLEX || kind == Kind.HALF || kind == Kind.DESTROYED);
+  }
+
+  long[] shapeOf(Kind kind, int count) {
+    long[] member =
+        switch (kind) {
+          case HALF, DESTROYED -> halfShape;
+          case COARSE -> Arrays.stream(shape).map(n -> n - n / 3).toArray();
+          default -> shape;
+        };
+    return count == 0 ? member : Tensor.join(new long[] {count}, member);
+  }
+
+  View view(Kind kind, int count) {
+    return trial.note("view", new View(kind, trial.below(depth + 1 - Math.max(count, 1)), count));
+  }
+
+  /** The same view, or another that does not overlap it. */
+  View beside(View view) {
+    View other = view(view.kind, view.count);
+    return Math.abs(other.first - view.first) < view.count ? view : other;
+  }
+
+  void compare(double limit) {
+    for (int i = 0; i < plain.arrays.size(); i++) {
+      if (i != Kind.DESTROYED.ordinal()) {
+        double[] expected = download(plain.arrays.get(i));
+        // Values that have shrunk keep the rounding of those that they came from.
+        double floor = Math.sqrt(expected.length);
+        assertClose(
+            with(expected, floor),
+            with(download(recorded.arrays.get(i)), floor),
+            limit,
+            "array " + i);
+      }
+    }
+  }
+
+  private static double[] with(double[] values, double last) {
+    double[] longer = Arrays.copyOf(values, values.length + 1);
+    longer[values.length] = last;
+    return longer;
+  }
+}
