@@ -164,26 +164,23 @@ static int lost_from_square(Builder *builder, int x, int square) {
   return emit_operation(builder, OP_FMA, x, x, minus(builder, square));
 }
 
-// |z|^2 - 1, with no error but the last roundings if that is small.
-static int excess_over_one(Builder *builder, Value z) {
+// What rounding took from |z|^2 is all of its logarithm near the unit circle.
+static int log_of_length(Builder *builder, Value z) {
   int re = product(builder, z.re, z.re);
   int im = product(builder, z.im, z.im);
-  int larger = binary(builder, OP_MAX, re, im);
-  int smaller = binary(builder, OP_MIN, re, im);
-  // The 1 is shared between the squares so that both differences are exact.
-  int share = choose(builder, binary(builder, OP_LESS, smaller, emit_constant(builder, 0.25)),
-                     NO_VALUE, emit_constant(builder, 0.5));
-  int rest = difference(builder, emit_constant(builder, 1), share);
-  return sum(
-      builder, sum(builder, difference(builder, larger, rest), difference(builder, smaller, share)),
-      sum(builder, lost_from_square(builder, z.re, re), lost_from_square(builder, z.im, im)));
+  int square = sum(builder, re, im);
+  int lost_from_sum = difference(builder, binary(builder, OP_MIN, re, im),
+                                 difference(builder, square, binary(builder, OP_MAX, re, im)));
+  int lost =
+      sum(builder, lost_from_sum,
+          sum(builder, lost_from_square(builder, z.re, re), lost_from_square(builder, z.im, im)));
+  return product(builder, emit_constant(builder, 0.5),
+                 sum(builder, unary(builder, OP_LOG, square), ratio(builder, lost, square)));
 }
 
 // Here and in the root, the plain result stands unless it is extreme.
 static Value complex_log(Builder *builder, Value z) {
-  int plain = unary(builder, OP_LOG, binary(builder, OP_HYPOT, z.re, z.im));
-  plain = binary(builder, OP_LOG_NEAR_ONE, plain, excess_over_one(builder, z));
-  return (Value){emit_operation(builder, OP_LOG_LENGTH, plain, z.re, z.im),
+  return (Value){emit_operation(builder, OP_LOG_LENGTH, log_of_length(builder, z), z.re, z.im),
                  binary(builder, OP_ATAN2, z.im, z.re), true};
 }
 
@@ -212,12 +209,11 @@ static Value complex_wave(Builder *builder, Op op, Value z) {
   }
 }
 
-// The exponent, if it is a small whole constant, and else 0.
-static int small_power(const Builder *builder, Value exponent) {
+// The exponent, if it is a whole constant from 1 to `most`, and else 0.
+static int small_power(const Builder *builder, Value exponent, int most) {
   if (exponent.complex) return 0;
   Instruction known = builder->program->instructions[exponent.re];
-  bool small =
-      known.op == OP_CONSTANT && known.constant >= 1 && known.constant <= MAX_EXPANDED_POWER;
+  bool small = known.op == OP_CONSTANT && known.constant >= 1 && known.constant <= most;
   return small && known.constant == floor(known.constant) ? (int)known.constant : 0;
 }
 
@@ -256,7 +252,7 @@ static Value complex_power(Builder *builder, Value base, Value exponent) {
 }
 
 static Value power(Builder *builder, Value base, Value exponent) {
-  int factors = small_power(builder, exponent);
+  int factors = small_power(builder, exponent, MAX_EXPANDED_POWER);
   if (factors > 0) {
     Value result = base;
     for (int i = 1; i < factors; i++) result = times(builder, result, base);
@@ -264,7 +260,14 @@ static Value power(Builder *builder, Value base, Value exponent) {
   }
   if (!base.complex && !exponent.complex)
     return real_value(binary(builder, OP_POW, base.re, exponent.re));
-  return complex_power(builder, base, exponent);
+  factors = small_power(builder, exponent, SQUARED_POWERS_END - 1);
+  if (factors == 0) return complex_power(builder, base, exponent);
+  Value result = base;
+  for (int bit = 30 - __builtin_clz((unsigned)factors); bit >= 0; bit--) {
+    result = times(builder, result, result);
+    if (factors >> bit & 1) result = times(builder, result, base);
+  }
+  return result;
 }
 
 void check_real(Builder *builder, Value value, const char *label) {

@@ -33,8 +33,7 @@
   X(EXP_SIN, "", 3, isfinite(a * c) ? a * c : extreme_growth(a, b, c, false, false))            \
   X(HYPERBOLIC_COS, "", 3, isfinite(a * c) ? a * c : extreme_growth(a, b, c, true, true))       \
   X(HYPERBOLIC_SIN, "", 3, isfinite(a * c) ? a * c : extreme_growth(a, b, c, true, false))      \
-  X(LOG_LENGTH, "", 3, fabs(a) < 80 ? a : extreme_log(b, c))                                    \
-  X(LOG_NEAR_ONE, "", 2, 4 * fabs(a) < 1 ? log1p(b) / 2 : a)                                    \
+  X(LOG_LENGTH, "", 3, fabs(a) < (sizeof a > 4 ? 330 : 34) ? a : extreme_log(b, c))                                    \
   X(WHOLE_POWER_RE, "", 3, c == 0 ? c : whole_power(a, b, c, false))                            \
   X(WHOLE_POWER_IM, "", 3, c == 0 ? c : whole_power(a, b, c, true))                             \
   X(LARGER_ROOT, "", 3, isfinite(a) && a * (1LL << 60) > 1 ? a : extreme_root(b, c))            \

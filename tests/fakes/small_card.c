@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define TEXT(name) #name
 #define REAL(name) ((__typeof__(name) *)dlsym(dlopen("libcuda-real.so", RTLD_NOW), TEXT(name)))
@@ -17,6 +18,10 @@ static int setting(const char *name, int otherwise) {
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice gpu) {
   CUresult result = REAL(cuDeviceGetAttribute)(value, which, gpu);
+  // cuFFT would choose code that this GPU cannot run.
+  Dl_info caller;
+  if (dladdr(__builtin_return_address(0), &caller) && !strstr(caller.dli_fname, "libcufft4j"))
+    return result;
   if (which == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
     *value = setting("CARD_SHARED_BYTES", *value);
   if (which == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)

@@ -10,7 +10,7 @@ typedef struct {
   bool gathers;
   DType dtype;
   const void *windows[MAX_GRID_RANK];  // in the precision of the data
-  unsigned sloped_axes;                // whose windows may be below 0; the others' only seem so
+  unsigned nonnegative_axes;           // whose weights are raised to 0 if they round below it
   void *values, *cells;
   int64_t members, value_step;  // the stack, and the values from one of its members to the next
   double scale;                 // of what is gathered

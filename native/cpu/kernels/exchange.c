@@ -34,7 +34,8 @@ INLINE void find_footprint(const Exchange *job, Reach reach, const double *recor
       Vector weights = load(coefficients);
       for (int64_t term = 1; term < reach.terms; term++)
         weights = weights * t + load(coefficients + term * WINDOW_ROW);
-      if (!((job->sloped_axes >> a) & 1)) weights = (Vector)((LaneIndices)weights & (weights > 0));
+      if ((job->nonnegative_axes >> a) & 1)
+        weights = (Vector)((LaneIndices)weights & (weights > 0));
       footprint->weights[a][v] = weights;
     }
   }

@@ -54,6 +54,7 @@ static bool prepare(const void *self, Call *call, int64_t items, bool may_destro
   Prepared *prepared = state;
   *prepared = (Prepared){request, call->backend, request->job};
   prepared->job.members = items;
+  prepared->job.nonnegative_axes = ~0U;
   return exchange_take_scratch(call, &prepared->job);
 }
 
@@ -61,7 +62,7 @@ static bool gather_slopes(const Prepared *prepared, const Exchange *plain, Error
   for (int a = 0; a < plain->grid.rank; a++) {
     Exchange job = *plain;
     job.windows[a] = mesh_slope_window(prepared->request->mesh, job.dtype);
-    job.sloped_axes = 1U << a;
+    job.nonnegative_axes = ~(1U << a);
     job.scale = 1 / job.grid.axes[a].spacing;
     job.values = (char *)job.values + a * job.points.count * dtype_bytes(job.dtype);
     job.value_step *= job.grid.rank;

@@ -18,12 +18,16 @@ __device__ __forceinline__ int slot_of(BinRange bin) {
   return ((unsigned)bin.start + CROWD - 1) / CROWD;
 }
 
+// A crowded bin holds the first point of this point's slot, or of the next.
+__device__ __forceinline__ bool is_near_crowd(const Exchange &job, unsigned point) {
+  const BinRange *bins = crowded_bins(job) + point / CROWD;
+  return __ldg(&bins[0].end) | __ldg(&bins[1].end);
+}
+
 // The tile that takes this point, or NULL if the grid does.
-template <typename Real>
 __device__ __forceinline__ double *crowd_of(const Exchange &job, int64_t member, unsigned point) {
-  if (sizeof(Real) == sizeof(double) || !job.crowds) return NULL;
-  BinRange before = crowded_bins(job)[point / CROWD];
-  BinRange bin = point < before.end ? before : crowded_bins(job)[point / CROWD + 1];
+  const BinRange *bins = crowded_bins(job) + point / CROWD;
+  BinRange bin = bins[point >= bins[0].end];
   return point >= bin.start && point < bin.end ? crowd_tile(job, member, slot_of(bin)) : NULL;
 }
 

@@ -41,8 +41,9 @@ __device__ __forceinline__ void weigh(const Exchange &job, int axis, double posi
     UNROLL for (int k = 0; k < COUNT; k++) weights[k] =
         weights[k] * t + __ldg(coefficients + first + k);
   }
-  if (job.sloped_axes >> axis & 1) return;
-  UNROLL for (int k = 0; k < COUNT; k++) weights[k] = weights[k] < 0 ? 0 : weights[k];
+  if (job.nonnegative_axes >> axis & 1) {
+    UNROLL for (int k = 0; k < COUNT; k++) weights[k] = weights[k] < 0 ? 0 : weights[k];
+  }
 }
 
 template <typename Real>
@@ -80,6 +81,7 @@ struct Run {
   int64_t end;
   int corner[RANK];
   bool finite;
+  BinRange bin;
   int64_t first_cell;  // of the grid, or -1 if the tile passes one of its ends
 
   __device__ __forceinline__ void start(const Exchange &job, int64_t first, int64_t limit) {
@@ -93,7 +95,8 @@ struct Run {
       bool whole = first_cell >= 0 && cell >= 0 && cell + TILE_SIDE(RANK) <= axis.length;
       first_cell = whole ? first_cell * axis.length + cell : -1;
     }
-    end = run_end(&job, RANK, first, limit);
+    bin = bin_around(&job, RANK, first);
+    end = clamp64(bin.end, first + 1, limit);
   }
 
   // Where a cell of the tile lies in the grid, or -1.

@@ -139,35 +139,46 @@ struct Spreader {
 template <typename Real, typename Value, int RANK, int SPAN>
 __device__ __forceinline__ void spread(const Exchange &job, int64_t share) {
   using Block = Spreader<Real, Value, RANK, SPAN>;
-  __shared__ Block block;
+  __shared__ Block shared;
+  // Given its plain address, the compiler asks a slow register for it again in the innermost loop.
+  Block &block = (&shared)[RANK > 1 && share < 0];
   for (int i = threadIdx.x; i < Block::COPIES * TILE_CELLS(RANK); i += Block::THREADS)
     block.tile[i / TILE_CELLS(RANK)][i % TILE_CELLS(RANK)] = Value{};
   block.forget_hits();
-  for_each_share(job, share, [&](int64_t member, int64_t next, int64_t end) {
+  for_each_share(job, share, [&](int64_t member, unsigned next, unsigned end) {
     Run<RANK> run;
     run.end = next;
     double *crowd = NULL;
     while (next < end) {
       // Each thread holds one point in its registers until there is room to post it.
-      int64_t own = next + threadIdx.x;
-      int64_t held_end = min64(next + Block::THREADS, end);
+      unsigned own = next + threadIdx.x;
+      unsigned held_end = min(next + Block::THREADS, end);
       Footprint<Real, Value, RANK, SPAN> point;
-      point.find(job, member, min64(own, end - 1));
+      point.find(job, member, min(own, end - 1));
       while (next < held_end) {
-        if (next == run.end) {
+        if (next == (unsigned)run.end) {
           run.start(job, next, end);
-          crowd = crowd_of<Real>(job, member, (unsigned)next);
+          bool is_crowded =
+              Block::GROUPS > 1 && job.crowds && run.finite && run.bin.end - run.bin.start > CROWD;
+          crowd = is_crowded ? crowd_tile(job, member, slot_of(run.bin)) : NULL;
         }
-        int count = (int)min64(min64(run.end, held_end) - next, Block::BATCH);
-        bool posts = own >= next && own < next + count;
-        if (posts) block.post((int)(own - next), point);
+        int count = min(min((unsigned)run.end, held_end) - next, (unsigned)Block::BATCH);
+        unsigned slot = own - next;
+        bool posts = slot < count;
+        if (posts) block.post(slot, point);
         __syncthreads();
         if (run.finite) block.add_posted(count, job.grid.width);
-        bool is_full = __syncthreads_or(crowd && posts && block.hit(point.first_cells));
+        bool is_full = false;
+        if (crowd) {
+          is_full = __syncthreads_or(posts && block.hit(point.first_cells));
+        } else {
+          __syncthreads();
+        }
         next += count;
-        if (next != run.end && !is_full) continue;
-        block.add_to_grid(job, run, (Value *)job.cells + member * grid_cells(&job.grid), crowd);
-        if (crowd) block.forget_hits();
+        if (next == (unsigned)run.end || is_full) {
+          block.add_to_grid(job, run, (Value *)job.cells + member * grid_cells(&job.grid), crowd);
+          if (crowd) block.forget_hits();
+        }
       }
     }
   });

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Sizes at which a 32-bit count of bytes or elements would wrap. */
-@Tag("fills-gpu")
+@Tag("alone")
 class LargeArraysTest {
   @OnEveryBackend
   void impulseOfTwoGibibytes(Device dev) {

@@ -36,7 +36,6 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -134,7 +133,6 @@ class NpyTest {
 
   /** The heap of the tests is too small for a copy. */
   @Test
-  @Tag("gpu")
   void worksPastTwoGibibytes() throws IOException {
     long size = (1L << 29) + 1000;
     Path file = folder.resolve("large.npy");

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("gpu")
+@Tag("alone")
 class SharedDeviceTest {
   private static void sendConstants(Device dev, int thread, int n, int rounds) {
     double[] data = new double[2 * n];

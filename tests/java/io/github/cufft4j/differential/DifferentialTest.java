@@ -15,13 +15,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 
 /**
  * Random operations with random options, against plain Java. Each seed is one call.
  *
  * <p>{@code -Ddifferential.seed=N} replays one. {@code -Ddifferential.seconds=S} goes on to further
  * seeds for that long, on the GPU if there is one. {@code -Ddifferential.only=REGEX} keeps to the
- * operations whose names match.
+ * operations whose names match, and {@code -Ddifferential.count=N} sets the number of seeds.
  */
 class DifferentialTest {
   private static final List<Map.Entry<String, Consumer<Trial>>> OPERATIONS =
@@ -91,6 +92,7 @@ class DifferentialTest {
 
   /** The staged back end interprets what the compiler plans, and a GPU compiles it. */
   @OnEveryBackend
+  @Tag("shared-memory")
   void everyRecordingAgreesWithItsPlainCalls(Device model) throws Exception {
     boolean isStaged = model.name().contains("staged");
     boolean isQuick = model.isGpu() && !Backends.isEmulated(model);
@@ -115,7 +117,7 @@ class DifferentialTest {
       throws Exception {
     Long only = Long.getLong("differential.seed");
     AtomicLong next = new AtomicLong(only == null ? 0 : only);
-    long last = only != null ? only : seeds;
+    long last = only != null ? only : Long.getLong("differential.count", seeds);
     boolean goesOn = only == null && (model.isGpu() || !Backends.hasGpu());
     long seconds = goesOn ? Long.getLong("differential.seconds", 0) : 0;
     long start = System.nanoTime();

@@ -21,6 +21,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 
 /**
  * The ways in which threads share out large arrays and middle axes, which random calls seldom
@@ -161,6 +162,7 @@ class WalksTest {
 
   /** A GPU has its own kernel for these, which the CPU's separate transform checks. */
   @OnEveryBackend
+  @Tag("shared-memory")
   void aMiddleAxisOfEveryFastLength(Device dev) {
     try (Device cpu = Device.openCpu()) {
       for (long n = 2; n <= (dev.isGpu() ? 1024 : 100); n = Fft.nextFastSize(n + 1)) {

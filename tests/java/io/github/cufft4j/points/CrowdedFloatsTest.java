@@ -14,8 +14,10 @@ import io.github.cufft4j.Numbers;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.ParticleMesh;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 
 /** Equal floats, added one by one, drift in one direction. */
+@Tag("shared-memory")
 class CrowdedFloatsTest {
   @OnEveryBackend
   void threeMillionMassesInOneCell(Device dev) {

@@ -19,8 +19,10 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
 /** Fused transforms against plain ones. */
+@Tag("shared-memory")
 class FusedAccuracyTest {
   private static void checkAccuracy(
       Device dev,

@@ -23,8 +23,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** What the recording compiler makes of known programs. DifferentialTest gives it random ones. */
+@Tag("shared-memory")
 class FusionTest {
   private static final int UNCOMPILABLE_ON_STAGED = 4093;
 
@@ -103,6 +105,17 @@ class FusionTest {
         "unfused: cufft4j.fuse is false | 7: formula for y",
         kernels(recordWith(" FALSE", dev, calls)).get(6));
     assertRefused(() -> recordWith("off", dev, calls), "cufft4j.fuse", "true or false");
+  }
+
+  @OnEveryBackend
+  @EnabledIfEnvironmentVariable(named = "CARD_FLOATS_PER_DOUBLE", matches = "32|64")
+  void aGeForceLeavesLargeTransformsInDoublePlain(Device dev) {
+    assumeTrue(dev.isGpu());
+    DeviceArray z = dev.array(DType.COMPLEX128, 512, 512);
+    DeviceArray multiplier = dev.array(DType.FLOAT64, 512);
+    assertContains(
+        dev.record(() -> dev.fft(512, 512).filter(z, multiplier)).profile(1),
+        "doubles are too slow");
   }
 
   @OnEveryBackend

@@ -32,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
 class RecordingTest {
   /** A step with every kind of call in it. */
@@ -77,6 +78,7 @@ class RecordingTest {
   }
 
   @OnEveryBackend
+  @Tag("serial")
   void unfusedReplaysEqualTheCalls(Device dev) {
     compareReplays(dev, calls -> FusionTest.recordWith("false", dev, calls), 0);
   }
