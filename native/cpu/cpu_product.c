@@ -41,25 +41,40 @@ static void sum_rows(const void *context, int thread, int64_t begin, int64_t end
   }
 }
 
+static void sum_some_rows(const ProductJob *job, int64_t first_row, int64_t end_row, int64_t first,
+                          int64_t count, char *sums) {
+  const Product *product = job->product;
+  memset(sums, 0, (size_t)(count * job->size));
+  for (int64_t row = first_row; row < end_row; row++) {
+    // conj(A) x is conj(A conj(x)).
+    Element factor = element_load(product->x, product->dtype, row);
+    _Alignas(Element) char tap[sizeof(Element)];
+    element_store(tap, product->dtype, 0, product->conjugated ? element_conjugate(factor) : factor);
+    job->kernels->add_taps(
+        sums, (const char *)product->matrix + (row * product->columns + first) * job->size, tap, 1,
+        count, dtype_is_complex(product->dtype));
+  }
+}
+
 static void sum_columns(const void *context, int thread, int64_t begin, int64_t end) {
   const ProductJob *job = context;
   const Product *product = job->product;
+  // Floats drift in a long sum, so they are added in two rounds.
+  int64_t run = dtype_real(product->dtype) == FLOAT32 ? (int64_t)sqrt((double)job->part_length) + 64
+                                                      : job->part_length;
   for (int64_t task = begin; task < end; task++) {
     int64_t part = task;
     int64_t first = take_digit(&part, divide_up(product->columns, COLUMN_BLOCK)) * COLUMN_BLOCK;
     int64_t count = min64(COLUMN_BLOCK, product->columns - first);
     char *sums = (char *)product->partial_sums + (part * product->columns + first) * job->size;
-    memset(sums, 0, (size_t)(count * job->size));
-    for (int64_t row = part * job->part_length;
-         row < min64((part + 1) * job->part_length, product->rows); row++) {
-      // conj(A) x is conj(A conj(x)).
-      Element factor = element_load(product->x, product->dtype, row);
-      _Alignas(Element) char tap[sizeof(Element)];
-      element_store(tap, product->dtype, 0,
-                    product->conjugated ? element_conjugate(factor) : factor);
-      job->kernels->add_taps(
-          sums, (const char *)product->matrix + (row * product->columns + first) * job->size, tap,
-          1, count, dtype_is_complex(product->dtype));
+    int64_t row = part * job->part_length;
+    int64_t end_row = min64(row + job->part_length, product->rows);
+    sum_some_rows(job, row, min64(row + run, end_row), first, count, sums);
+    while ((row += run) < end_row) {
+      float more[2 * COLUMN_BLOCK];
+      sum_some_rows(job, row, min64(row + run, end_row), first, count, (char *)more);
+      job->kernels->add_taps(sums, more, &(float){1}, 1, count * dtype_parts(product->dtype),
+                             false);
     }
   }
 }

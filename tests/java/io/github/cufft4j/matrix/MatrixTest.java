@@ -25,6 +25,7 @@ import io.github.cufft4j.Eigenpair;
 import io.github.cufft4j.Formula;
 import io.github.cufft4j.HostData;
 import io.github.cufft4j.Matrix;
+import io.github.cufft4j.Numbers;
 import io.github.cufft4j.OnEveryBackend;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -226,5 +227,17 @@ class MatrixTest {
     Eigenpair pair = dev.matrix(diagonal).dominantEigenpair(1e-6, 40);
     assertTrue(pair.converged(), pair.toString());
     assertEquals(2, pair.value(), 1e-9);
+  }
+
+  @OnEveryBackend
+  void longSumsOfEqualFloatsDoNotDrift(Device dev) {
+    int n = 3_000_000;
+    float[] entries = Numbers.floats(Numbers.filled(n, 0.3));
+    float[] ones = Numbers.floats(Numbers.filled(n, 1));
+    float[] total = new float[1];
+    dev.matrix(entries, 1, n).multiply(HostData.of(ones), HostData.of(total));
+    assertEquals(900_000, total[0], 2);
+    dev.matrix(entries, n, 1).multiplyTransposed(HostData.of(ones), HostData.of(total));
+    assertEquals(900_000, total[0], 2);
   }
 }
