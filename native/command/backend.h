@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "command/command.h"
-#include "command/fusion/whole_transform.h"
 #include "command/loop.h"
+#include "command/transform.h"
 
 typedef struct Backend Backend;
 
@@ -20,6 +20,9 @@ typedef struct {
   // Any thread may call this, without `enter` and without the queue's lock.
   void (*destroy)(Backend *backend, void *handle);
 } BackendPlan;
+
+// Submits the commands that carry out a transform.
+typedef bool (*SubmitTransform)(const void *schedule, const Transform *transform, Error *error);
 
 typedef struct {
   void (*destroy)(Backend *backend);
@@ -55,17 +58,22 @@ typedef struct {
   // The program outlives its plan.
   bool (*plan_formula)(Backend *backend, const Program *program, BackendPlan *plan, Error *error);
 
-  // Optional, both or neither. Any thread may plan, without `enter`, and the fusion outlives its
+  // Optional, all four or none. Any thread may plan, without `enter`, and the fusion outlives its
   // plan.
   bool (*plan_fusion)(Backend *backend, const Fusion *fusion, BackendPlan *plan, Error *error);
   // Why no fused kernel should have these lines, or NULL.
   const char *(*refuse_lines)(const Backend *backend, const Lines *lines);
+  // The elements of a private array in which a transform should pass between these columns and its
+  // rows, or 0 if it needs none.
+  int64_t (*private_room)(const Lines *columns, DType dtype);
+  // An estimate of a command's time, by which to choose between fused and plain. It needs no plan.
+  double (*cost)(const Backend *backend, const Command *command);
   // Optional: runs commands, waits, and says how long the device took.
   bool (*time)(Backend *backend, const Command *commands, int64_t count, double *microseconds,
                Error *error);
-  // Only for a recorder: comes before the commands of a transform, and with NULL after them. They
-  // nest.
-  bool (*mark)(Backend *backend, const WholeTransform *whole, Error *error);
+  // Only for a recorder, which keeps the transform beside its commands.
+  bool (*record)(Backend *backend, const Transform *transform, SubmitTransform submit,
+                 const void *schedule, Error *error);
 
   // Optional, both or neither, for other libraries: the main queue as they know it, and whether
   // memory of theirs is as good as this back end's own.
@@ -101,8 +109,6 @@ typedef struct {
   bool fft_takes_any_spectrum;
   // A transform applies its own scale. One that takes any spectrum must.
   bool fft_scales;
-  // Fused kernels pass columns of this length or more in tiles.
-  int64_t least_tiled_length;
   // A larger batch of transforms is split. A single transform may still be larger.
   int64_t max_pass_elements;
   // The multiply-adds that it could do in the time that it takes to start a command.
@@ -123,8 +129,10 @@ static inline bool backend_run(Backend *backend, const Command *command, Error *
   return backend->ops->run(backend, command, error);
 }
 
-static inline bool backend_mark(Backend *backend, const WholeTransform *whole, Error *error) {
-  return !backend->ops->mark || backend->ops->mark(backend, whole, error);
+static inline bool backend_transform(Backend *backend, const Transform *transform,
+                                     SubmitTransform submit, const void *schedule, Error *error) {
+  return backend->ops->record ? backend->ops->record(backend, transform, submit, schedule, error)
+                              : submit(schedule, transform, error);
 }
 
 static inline bool backend_run_all(Backend *backend, const Command *commands, int64_t count,

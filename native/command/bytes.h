@@ -8,6 +8,7 @@ typedef struct {
   void *to;
   const void *from;
   int64_t bytes;
+  DType dtype;
 } Copy;
 
 static inline void copy_accesses(const Copy *copy, Accesses *list) {

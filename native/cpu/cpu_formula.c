@@ -115,7 +115,7 @@ static double evaluate(const FormulaRun *run, const Instruction *instruction, co
         element_load(arguments->words[number].data, (DType)bindings[number].dtype, output);
     return instruction->part ? value.im : value.re;
   }
-  if (instruction_reaches(instruction)) {
+  if (is_indexed_access(instruction)) {
     reach_run(run, instruction, given, 1, NULL, &result);
   } else if (instruction->op == OP_STORE) {
     element_store(arguments->words[number].data, (DType)bindings[number].dtype, output,

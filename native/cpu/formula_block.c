@@ -57,7 +57,7 @@ static const void *argument_of(const Evaluator *evaluator, const Instruction *in
   const CpuFormula *formula = evaluator->formula;
   const Instruction *source = &formula->program->instructions[argument];
   bool uniform = source->phase == PHASE_UNIFORM;
-  DType held = uniform ? precision_of(evaluator) : program_precision(formula->program, source);
+  DType held = uniform ? precision_of(evaluator) : (DType)source->precision;
   if (held == wanted) return register_of(evaluator, argument);
   char *converted = evaluator->registers + (formula->register_count + k) * REGISTER_BYTES;
   if (uniform) {
@@ -193,7 +193,7 @@ static void index_block(const Evaluator *evaluator, const Instruction *instructi
 static void random_block(const Evaluator *evaluator, const Instruction *draw, int64_t first,
                          int count, char *out) {
   uint64_t stream = formula_stream(evaluator->arguments->random, draw->number);
-  DType precision = program_precision(evaluator->formula->program, draw);
+  DType precision = (DType)draw->precision;
   for (int i = 0; i < count; i++)
     element_store(out, precision, i,
                   (Element){formula_random(stream, first + i, precision == FLOAT32), 0});
@@ -233,7 +233,7 @@ static void reach_block(const Evaluator *evaluator, const Instruction *instructi
   const double *given[MAX_ARGUMENTS];
   for (int k = 0; k < MAX_ARGUMENTS; k++)
     given[k] = argument_of(evaluator, instruction, k, FLOAT64, count);
-  bool narrows = out && program_precision(formula->program, instruction) == FLOAT32;
+  bool narrows = out && (DType)instruction->precision == FLOAT32;
   char *wide =
       narrows ? evaluator->registers + (formula->register_count + MAX_ARGUMENTS) * REGISTER_BYTES
               : out;
@@ -251,7 +251,7 @@ void evaluator_run_block(const Evaluator *evaluator, int64_t visit, int64_t firs
     char *out = instruction_writes(instruction) ? NULL : register_of(evaluator, i);
     if (instruction->op == OP_STORE) {
       store_block(evaluator, instruction, first, count);
-    } else if (instruction_reaches(instruction)) {
+    } else if (is_indexed_access(instruction)) {
       reach_block(evaluator, instruction, count, out);
     } else if (instruction->op == OP_LOAD) {
       load_block(evaluator, instruction, first, count, out);
@@ -260,7 +260,7 @@ void evaluator_run_block(const Evaluator *evaluator, int64_t visit, int64_t firs
     } else if (instruction->op == OP_RAND) {
       random_block(evaluator, instruction, first, count, out);
     } else {
-      DType precision = program_precision(program, instruction);
+      DType precision = (DType)instruction->precision;
       const void *values[3];
       for (int k = 0; k < 3; k++)
         values[k] = argument_of(evaluator, instruction, k, precision, count);

@@ -12,7 +12,6 @@
 // cuFFT refuses some batches from 2^31 elements on, and its work area grows with the batch.
 #define MAX_PASS_ELEMENTS (256 * MIB)
 #define LAUNCH_COST 1e7
-#define LEAST_TILED_LENGTH 1024
 
 static Stream *or_main(Backend *backend, Stream *stream) {
   return stream ? stream : &((Gpu *)backend)->main;
@@ -121,6 +120,7 @@ static bool copy(Backend *backend, Stream *stream, void *to, const void *from, i
     return gpu_##name(backend, &command->name, error);
 
 static bool run(Backend *backend, const Command *command, Error *error) {
+  ((Gpu *)backend)->ran_backwards &= command->kind == COMMAND_FUSED;
   switch (command->kind) { COMMANDS(RUN_ON_GPU) }
   return false;
 }
@@ -165,6 +165,8 @@ static const BackendOps OPS = {
     .plan_formula = gpu_plan_formula,
     .plan_fusion = gpu_plan_fusion,
     .refuse_lines = gpu_refuse_lines,
+    .private_room = gpu_private_room,
+    .cost = gpu_cost,
     .time = time_commands,
     .queue_handle = queue_handle,
     .check_foreign = gpu_check_foreign,
@@ -199,7 +201,7 @@ static bool start(void *context, Error *error) {
                         .memory_bytes = facts.memory_bytes,
                         .abilities = {.max_column_length = MAX_COLUMN_LENGTH,
                                       .columns_may_be_real = true,
-                                      .least_tiled_length = LEAST_TILED_LENGTH,
+
                                       .reuses_stencil_rows = true,
                                       .max_pass_elements = MAX_PASS_ELEMENTS,
                                       .command_cost = LAUNCH_COST}};

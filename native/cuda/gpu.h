@@ -33,6 +33,7 @@ typedef struct {
   Loop *loop;  // on the device, once a graph needs it
   int multiprocessors, architecture, shared_bytes;
   bool has_slow_doubles, products_run_backwards;
+  bool ran_backwards;  // the latest command, if it was a fused kernel
 } Gpu;
 
 static inline CUstream gpu_queue(const Backend *backend) {
@@ -56,6 +57,8 @@ bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *mad
 
 bool gpu_plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *made, Error *error);
 const char *gpu_refuse_lines(const Backend *backend, const Lines *lines);
+int64_t gpu_private_room(const Lines *columns, DType dtype);
+double gpu_cost(const Backend *backend, const Command *command);
 
 void *gpu_capture(Backend *backend, const Command *commands, int64_t count, bool loops, void *plain,
                   Error *error);

@@ -1,7 +1,7 @@
 // Compiles formulas and launches their kernels.
-#include "cuda/formula_source.h"
 #include "cuda/gpu_module.h"
 #include "cuda/launch/launch.h"
+#include "cuda/source/formula_source.h"
 
 // Each block clears and flushes its tallies, so there are no more than can run at once.
 #define TALLYING_BLOCKS_PER_MULTIPROCESSOR 6

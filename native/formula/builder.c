@@ -24,6 +24,8 @@ void builder_close(Builder *builder) {
 int emit(Builder *builder, Instruction instruction) {
   Program *program = builder->program;
   if (builder->error->status != STATUS_OK) return 0;
+  if (instruction.phase != PHASE_ELEMENT || program->signature.precision == FLOAT64)
+    instruction.precision = FLOAT64;
   const Instruction *equal = set_find(&builder->emitted, &instruction);
   if (equal) return (int)(equal - program->instructions);
   if (program->count == MAX_INSTRUCTIONS) {
@@ -50,14 +52,13 @@ int emit_derived(Builder *builder, Instruction instruction) {
   // What is read from memory is as precise as the formula, wherever it lies.
   bool from_indices =
       instruction.op != OP_NARROW && instruction.op != OP_GATHER && instruction.op != OP_TABLE;
-  for (int i = 0; i < MAX_ARGUMENTS && instruction.arguments[i] != NO_VALUE; i++) {
+  FOR_EACH_ARGUMENT(i, &instruction) {
     const Instruction *argument = &builder->program->instructions[instruction.arguments[i]];
     phases |= 1U << argument->phase;
-    from_indices &= argument->phase != PHASE_ELEMENT || argument->in_double;
+    from_indices &= argument->precision == FLOAT64;
   }
   instruction.phase = (uint8_t)(phases >> PHASE_FINAL ? PHASE_FINAL : phases >> PHASE_ELEMENT);
-  instruction.in_double =
-      (from_indices || builder->in_double) && instruction.phase == PHASE_ELEMENT;
+  if (from_indices || builder->in_double) instruction.precision = FLOAT64;
   if (phases >> PHASE_ELEMENT == 3) {
     MISTAKE(builder->error, builder->position,
             "only scalar arithmetic, and arrays of the result's shape, may wrap a reduction; use "

@@ -21,7 +21,8 @@ typedef struct {
 Builder builder_open(Program *program, Error *error);
 void builder_close(Builder *builder);
 
-// Reuses an equal instruction if there is one. After a failure, every result is 0.
+// Reuses an equal instruction if there is one. A precision of FLOAT32 stands for the usual one of
+// its phase. After a failure, every result is 0.
 int emit(Builder *builder, Instruction instruction);
 int emit_constant(Builder *builder, double value);
 // Gives it the phase that its arguments call for.

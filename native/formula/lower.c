@@ -1,8 +1,8 @@
 // Checks a tree's types against a signature, and turns it into a program.
 #include <stdlib.h>
+#include <string.h>
 
 #include "formula/builder.h"
-#include "formula/prune.h"
 #include "os/memory.h"
 
 typedef struct {
@@ -134,7 +134,7 @@ static Typed lower_store(Lowering *lowering, const Node *node, Typed typed) {
       MISTAKE(builder->error, node->position, "only scalar arithmetic may wrap a reduction");
     // Later statements see the value as it is stored.
     if (dtype_real(dtype) == FLOAT32 && *parts[i] != NO_VALUE &&
-        program_precision(builder->program, &builder->program->instructions[*parts[i]]) == FLOAT64)
+        builder->program->instructions[*parts[i]].precision == FLOAT64)
       *parts[i] = emit_operation(builder, OP_NARROW, *parts[i], NO_VALUE, NO_VALUE);
   }
   typed.value.complex = dtype_is_complex(dtype);
@@ -155,7 +155,7 @@ static int lower_axis(Lowering *lowering, const Node *node) {
 // A float holds no odd number past 2^24, so arithmetic on indices stays in double.
 static int lower_index(Lowering *lowering, const Node *node) {
   Instruction index = leaf(node->op, PHASE_ELEMENT, lower_axis(lowering, node));
-  index.in_double = true;
+  index.precision = FLOAT64;
   return emit(&lowering->builder, index);
 }
 
@@ -252,7 +252,7 @@ static Value lower_table_call(Lowering *lowering, const Node *node, const Value 
 
 static int draw(Lowering *lowering) {
   Instruction number = leaf(OP_RAND, PHASE_ELEMENT, lowering->sites++);
-  number.in_double = lowering->builder.in_double;
+  if (lowering->builder.in_double) number.precision = FLOAT64;
   return emit(&lowering->builder, number);
 }
 
@@ -261,7 +261,7 @@ static int draw_uniform(Lowering *lowering, const Node *node) {
   Builder *builder = &lowering->builder;
   int number = draw(lowering);
   if (!lowering->feeds_float[node - lowering->tree->nodes] ||
-      program_precision(builder->program, &builder->program->instructions[number]) == FLOAT32)
+      builder->program->instructions[number].precision == FLOAT32)
     return number;
   return emit_operation(builder, OP_MIN, number, emit_constant(builder, 1 - 0x1p-24), NO_VALUE);
 }
@@ -367,6 +367,18 @@ static void find_what_feeds_floats(Lowering *lowering) {
   }
 }
 
+static Program *pruned_copy(Program *program, Error *error) {
+  program->count = prune(program->instructions, program->count);
+  uint64_t read = 0;
+  FOR_EACH_INSTRUCTION(at, program) {
+    if (at->op == OP_LOAD && at->phase == PHASE_ELEMENT) read |= (uint64_t)1 << at->number;
+    if (at->op == OP_STORE && at->phase == PHASE_FINAL)
+      program->reads_results |= read >> at->number & 1;
+  }
+  Program *compact = allocate_zeroed(program_bytes(program), error);
+  return compact ? memcpy(compact, program, program_bytes(program)) : NULL;
+}
+
 Program *program_lower(const Tree *tree, const int *places, const Signature *signature,
                        Error *error) {
   Program *program =
@@ -392,7 +404,7 @@ Program *program_lower(const Tree *tree, const int *places, const Signature *sig
   }
   free(values);
   free(feeds_float);
-  Program *compact = program && error->status == STATUS_OK ? program_prune(program, error) : NULL;
+  Program *compact = program && error->status == STATUS_OK ? pruned_copy(program, error) : NULL;
   free(program);
   return compact;
 }

@@ -1,39 +1,18 @@
-// A formula as the back ends see it: typed, real operations in evaluation order, with no names and
-// no sizes. A program is compared by its bytes, so unused bytes are zero.
+// A formula as the back ends see it: instructions with no names and no sizes.
 #pragma once
 
 #include <stddef.h>
 
 #include "base/boundary.h"
-#include "formula/syntax.h"
+#include "formula/instruction.h"
 
-#define MAX_INSTRUCTIONS 4096
 #define MAX_REDUCTIONS 16
-#define NO_VALUE (-1)
 
 typedef enum {
   PHASE_UNIFORM,  // the same for all elements; in double
   PHASE_ELEMENT,  // in the program's precision, but in double if it comes from indices or gives one
   PHASE_FINAL,    // after the reductions; in double
 } Phase;
-
-// OP_LOAD, OP_GATHER and OP_TABLE give `part` of name `number`. OP_STORE and OP_SCATTER write both
-// parts. OP_PLACE is for axis `part` of name `number`. OP_INDEX, OP_MODE and OP_SIZE have their
-// axis in `number`, OP_RAND its site, and OP_REDUCE its place among the partials.
-typedef struct {
-  double constant;
-  int16_t op;
-  int16_t arguments[MAX_ARGUMENTS];
-  int16_t number;
-  uint8_t phase;
-  uint8_t part;  // for OP_REDUCE, the Reduction
-  uint8_t shifted;
-  uint8_t in_double;  // although its phase is PHASE_ELEMENT
-  int32_t offsets[MAX_RANK];
-} Instruction;
-
-#define NO_ARGUMENTS \
-  { NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE }
 
 typedef enum { BOUND_SCALAR, BOUND_ARRAY, BOUND_TABLE } BoundKind;
 
@@ -67,6 +46,10 @@ typedef struct {
   Binding bindings[MAX_FORMULA_NAMES];
 } Signature;
 
+// OP_LOAD, OP_GATHER and OP_TABLE give `part` of name `number`. OP_STORE and OP_SCATTER write both
+// parts. OP_PLACE is for axis `part` of name `number`. OP_INDEX, OP_MODE and OP_SIZE have their
+// axis in `number`, and OP_RAND its site. OP_REDUCE has its place among the partials there, and its
+// Reduction in `part`.
 typedef struct Program {
   Signature signature;
   bool draws_random;
@@ -80,28 +63,14 @@ static inline size_t program_bytes(const Program *program) {
   return offsetof(Program, instructions) + (size_t)program->count * sizeof(Instruction);
 }
 
-static inline DType program_precision(const Program *program, const Instruction *instruction) {
-  return instruction->phase == PHASE_ELEMENT && !instruction->in_double
-             ? dtype_real((DType)program->signature.precision)
-             : FLOAT64;
-}
-
 static inline bool program_is_dense(const Program *program, const Instruction *load) {
   const Signature *signature = &program->signature;
   return !load->shifted && signature->bindings[load->number].axes == (1U << signature->rank) - 1;
 }
 
-static inline bool instruction_reaches(const Instruction *instruction) {
+static inline bool is_indexed_access(const Instruction *instruction) {
   return instruction->op >= OP_PLACE && instruction->op <= OP_TABLE;
 }
-
-static inline bool instruction_writes(const Instruction *instruction) {
-  return instruction->op == OP_STORE || instruction->op == OP_SCATTER;
-}
-
-#define FOR_EACH_INSTRUCTION(at, program)                 \
-  for (const Instruction *(at) = (program)->instructions; \
-       (at) < (program)->instructions + (program)->count; (at)++)
 
 // `places` gives each of the tree's bound names its index among the bindings. For free().
 Program *program_lower(const Tree *tree, const int *places, const Signature *signature,

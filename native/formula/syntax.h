@@ -31,6 +31,9 @@ typedef enum {
   OP_TABLE,
   // In programs only
   OP_COUNT,  // of the elements that one reduction takes
+  // In fused kernels only
+  OP_TRANSFORM,
+  OP_RESULT,
   // In trees only
   OP_MEAN,
   OP_IMAGINARY_UNIT,

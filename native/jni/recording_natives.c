@@ -41,19 +41,12 @@ void native_recordingTime(JNIEnv *env, jclass type, jobject recording, jdoubleAr
   shim_throw(env, &error);
 }
 
-void native_recordingRun(JNIEnv *env, jclass type, jobject recording, jlong times, jboolean waits) {
+jlong native_recordingRun(JNIEnv *env, jclass type, jobject recording, jobject done, jlong limit) {
   NEW_ERROR(error);
-  recording_run(shim_handle(env, recording), times, waits, &error);
+  int64_t made = recording_run(shim_handle(env, recording), done ? shim_handle(env, done) : NULL,
+                               limit, &error);
   shim_throw(env, &error);
-}
-
-jlong native_recordingRunUntil(JNIEnv *env, jclass type, jobject recording, jobject done,
-                               jlong made, jlong limit) {
-  NEW_ERROR(error);
-  Loop loop = {.replays = made, .limit = limit};
-  recording_run_until(shim_handle(env, recording), shim_handle(env, done), &loop, &error);
-  shim_throw(env, &error);
-  return loop.stopped ? -loop.replays : loop.replays;
+  return made;
 }
 
 jboolean native_recordingWrites(JNIEnv *env, jclass type, jobject recording, jobject array) {

@@ -38,12 +38,13 @@ bool shim_has_stack(JNIEnv *env) {
   return false;
 }
 
-static int64_t call_java(const char *name, Error *error) {
+static int64_t call_java(const char *name, const char *signature, const jvalue *arguments,
+                         Error *error) {
   JNIEnv *env = shim_env(error);
   if (!env) return 0;
   jclass type = (*env)->FindClass(env, PACKAGE "Native");
-  jmethodID method = type ? (*env)->GetStaticMethodID(env, type, name, "()J") : NULL;
-  jlong result = method ? (*env)->CallStaticLongMethod(env, type, method) : 0;
+  jmethodID method = type ? (*env)->GetStaticMethodID(env, type, name, signature) : NULL;
+  jlong result = method ? (*env)->CallStaticLongMethodA(env, type, method, arguments) : 0;
   // A pending exception, such as a stack overflow, is thrown in place of this one.
   if ((*env)->ExceptionCheck(env))
     error_set(error, STATUS_DEVICE_FAILED, "the JVM failed in %s", name);
@@ -53,14 +54,18 @@ static int64_t call_java(const char *name, Error *error) {
 
 // The Java thread, which for a virtual thread is not its carrier.
 static int64_t thread_id(Error *error) {
-  return call_java("threadId", error);
+  return call_java("threadId", "()J", NULL, error);
 }
 
 static int64_t collect(Error *error) {
-  return call_java("collect", error);
+  return call_java("collect", "()J", NULL, error);
 }
 
-const Runtime JAVA_RUNTIME = {thread_id, collect};
+static bool check_not_interrupted(int64_t done, int64_t wanted, Error *error) {
+  return call_java("checkNotInterrupted", "(JJ)J", (jvalue[]){{.j = done}, {.j = wanted}}, error);
+}
+
+const Runtime JAVA_RUNTIME = {thread_id, collect, check_not_interrupted};
 
 // JNI wants modified UTF-8, which a loader's path or a text that was cut short need not be.
 static void mend_text(char *text) {

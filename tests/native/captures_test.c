@@ -44,8 +44,8 @@ int main(void) {
   Recording *recording = record_partly_fused(device, square, prime, &error);
   int recorded = captures;
   CHECK(recorded > 1, "%d captures, so the replays do not overlap", recorded);
-  for (int times = 1; times < 40; times *= 3) recording_run(recording, times, true, &error);
-  recording_run_until(recording, done, &(Loop){.limit = 40}, &error);
+  for (int times = 1; times < 40; times *= 3) recording_run(recording, NULL, times, &error);
+  recording_run(recording, done, 40, &error);
   CHECK(captures == recorded && error.status == STATUS_OK, "%d late captures. %s",
         captures - recorded, error.message);
   recording_release(recording);

@@ -26,7 +26,7 @@ static void compose_in_a_recording(Device *device) {
   CALL(device, &error, copy_operand(&call, host, &z));
   Recording *step = recording_begin(device, &error);
   CHECK(CALL(device, &error, modulate(&call, &z)) && recording_finish(step, true, &error, &error) &&
-            recording_run(step, 3, false, &error) &&
+            recording_run(step, NULL, 3, &error) &&
             CALL(device, &error, copy_operand(&call, &z, host)),
         "%s", error.message);
   for (int i = 0; i < 8; i++)
@@ -57,13 +57,13 @@ static void loop_until_it_arrives(Call *call, int distance, int64_t limit, doubl
       {COMMAND_FFT,
        .fft = {&plan->key.pass, plan->made.handle, line.data, moved, NULL,
                call_scratch(call, plan->made.work_bytes), plan->made.work_bytes, false, 1}}};
-  Sequence sequence = {.commands = commands, .count = 2 + transforms};
+  Replays replays = {.once = {.commands = commands, .count = 2 + transforms}};
   Loop loop = {.flag = line.data, .dtype = FLOAT64, .limit = limit};
-  if (repeat_until(call, &sequence, &loop)) copy_operand(call, &on_device, host);
+  if (replay_slice(call, &replays, &loop)) copy_operand(call, &on_device, host);
   int64_t due = min64(distance, limit);
   CHECK(loop.replays == due && loop.stopped == (distance <= limit) && numbers[distance - due] != 0,
         "%d replays towards %d, with a limit of %d", (int)loop.replays, distance, (int)limit);
-  sequence_free_graphs(&sequence, call->backend);
+  replays_free(&replays, call->backend);
 }
 
 int main(void) {

@@ -188,7 +188,7 @@ static bool record_and_replay(Device *device, Operand *u, Operand *v, Error *err
        CALL(device, error, filter_run(&call, &spec, sum, u, v)) &&
        CALL(device, error, array_roll(&call, v->array, v->array, &(PerAxis){2, {1, 2}})) &&
        CALL(device, error, resample_run(&call, &spec.shape, &spec.shape, FLOAT64, v, u)) &&
-       recording_finish(recording, true, error, error) && recording_run(recording, 2, true, error);
+       recording_finish(recording, true, error, error) && recording_run(recording, NULL, 2, error);
   if (recording) recording_release(recording);
   if (formula) formula_release(formula);
   array_release(sum);

@@ -9,8 +9,8 @@
 #include "ops/formula/formula.h"
 #include "ops/interpolation/table.h"
 #ifdef HAVE_CUDA
-#include "cuda/formula_source.h"
 #include "cuda/loader/nvrtc.h"
+#include "cuda/source/formula_source.h"
 #endif
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))

@@ -55,7 +55,11 @@ static int64_t collect_nothing(Error *error) {
   return 0;
 }
 
-const Runtime ONE_THREAD = {one_thread, collect_nothing};
+static bool go_on(int64_t done, int64_t wanted, Error *error) {
+  return true;
+}
+
+const Runtime ONE_THREAD = {one_thread, collect_nothing, go_on};
 
 Device *open_test_device(DeviceKind kind, int threads) {
   const char *wanted = getenv("CUFFT4J_DEVICE");

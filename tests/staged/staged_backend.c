@@ -195,9 +195,23 @@ static bool plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *pla
 }
 
 static const char *refuse_lines(const Backend *backend, const Lines *lines) {
+  if (lines->family != FAMILY_NONE && lines->length < 4) return "an axis is shorter than 4";
+  if (lines->family != FAMILY_NONE && !is_smooth(core_length(lines), 7))
+    return "a length has a prime factor above 7";
   bool fits = side_size(lines, SIDE_SIGNAL) <= MAX_FUSED_ELEMENTS &&
               (lines->family == FAMILY_NONE || lines->length <= MAX_FUSED_LENGTH);
   return fits ? NULL : "it is too large to interpret";
+}
+
+static int64_t private_room(const Lines *columns, DType dtype) {
+  return columns->length >= 8 ? side_size(columns, SIDE_SIGNAL) + 3 : 0;
+}
+
+// In trips through memory.
+static double cost(const Backend *backend, const Command *command) {
+  if (command->kind == COMMAND_FFT) return command->fft.pass->rank;
+  return command->kind != COMMAND_TURNS &&
+         (command->kind != COMMAND_HERMITIAN || !hermitian_edges_only(&command->hermitian));
 }
 
 typedef struct {
@@ -261,6 +275,8 @@ static const BackendOps OPS = {
     .plan_formula = plan_formula,
     .plan_fusion = plan_fusion,
     .refuse_lines = refuse_lines,
+    .private_room = private_room,
+    .cost = cost,
     .capture = capture,
     .replay = replay,
     .replay_until = replay_until,
@@ -279,7 +295,7 @@ Backend *staged_backend_open(Error *error) {
                            .name = "CPU (staged)",
                            .memory_bytes = memory_size(),
                            .abilities = {.max_column_length = MAX_COLUMN_LENGTH,
-                                         .least_tiled_length = 8,
+
                                          .max_pass_elements = MAX_PASS_ELEMENTS,
                                          .command_cost = 1e7}};
   mutex_init(&staged->lock);

@@ -5,7 +5,7 @@
 
 // The transforms that can share a kernel.
 typedef enum {
-  FAMILY_NONE,  // pointwise work alone, as one line
+  FAMILY_NONE,  // maps alone, as one line
   FAMILY_COMPLEX,
   FAMILY_REAL,
   FAMILY_COSINE_1,
@@ -32,27 +32,16 @@ SHARED int64_t side_size(const Lines *lines, Side side) {
   return (int64_t)lines->outer * side_length(lines, side) * lines->inner;
 }
 
+// The side that has this many elements, if there is one.
+SHARED Side side_with(const Lines *lines, int64_t count) {
+  if (count > 1 && count == side_size(lines, SIDE_SIGNAL)) return SIDE_SIGNAL;
+  return lines->family == FAMILY_REAL && count == side_size(lines, SIDE_SPECTRUM) ? SIDE_SPECTRUM
+                                                                                  : SIDE_UNIFORM;
+}
+
 // Of the complex transform within each of the family's.
 SHARED int core_length(const Lines *lines) {
   if (lines->family == FAMILY_COSINE_1) return lines->length - 1;
   if (lines->family == FAMILY_SINE_1) return lines->length + 1;
   return lines->family == FAMILY_COMPLEX || lines->length % 2 ? lines->length : lines->length / 2;
-}
-
-// What passes between a kernel on rows and one on long columns is private, and lies in tiles, so
-// that both meet whole sectors. A tile is TILE_ROWS rows of one sector each.
-enum { TILE_ROWS = 2, TILE_ROW_BYTES = 32 };
-
-SHARED unsigned tile_columns(DType dtype) {
-  return TILE_ROW_BYTES / (unsigned)dtype_bytes(dtype);
-}
-
-SHARED unsigned tiled_pitch(DType dtype, unsigned columns) {
-  return (unsigned)round_up(columns, tile_columns(dtype));
-}
-
-SHARED unsigned tiled_place(DType dtype, unsigned columns, unsigned row, unsigned column) {
-  const unsigned across = tile_columns(dtype);
-  return (row / TILE_ROWS * tiled_pitch(dtype, columns) + column / across * across) * TILE_ROWS +
-         row % TILE_ROWS * across + column % across;
 }

@@ -14,6 +14,9 @@
 #define MAX_REGISTERS 255
 #define BYTES_AHEAD 128
 #define MUCH_KEPT 256
+#define MAX_UNROLLED_INSTRUCTIONS 48
+// A register holds four bytes, and a quarter more are spare. Tuned on the row `turbulence:2048`.
+#define REGISTERS_PER_KEPT_BYTE (1.25 / 4)
 
 static int64_t cell_bytes(const Lines *lines) {
   return dtype_bytes(dtype_complex(lines->precision));
@@ -95,7 +98,7 @@ bool lines_fit(const Lines *lines, int shared_bytes) {
 
 static BlockPlan plan_flat(const Fusion *fusion) {
   int size = fusion->lines.length;
-  int held = size > MIB && fusion->node_count <= 48 ? 4 : 1;
+  int held = size > MIB && fusion->count <= MAX_UNROLLED_INSTRUCTIONS ? 4 : 1;
   return (BlockPlan){.core = size,
                      .held = held,
                      .width = BLOCK_THREADS,
@@ -105,35 +108,46 @@ static BlockPlan plan_flat(const Fusion *fusion) {
                      .blocks = divide_up(divide_up(size, held), BLOCK_THREADS)};
 }
 
-static bool has_crowded_columns(const Fusion *fusion) {
-  return fusion->is_crowded && fusion->lines.inner > 1;
+// Transforms alone follow one another, but maps between several of them hold their lines.
+static bool has_high_register_pressure(const Fusion *fusion) {
+  return fusion->most_transforms > 2;
+}
+
+static bool has_pressed_columns(const Fusion *fusion) {
+  return has_high_register_pressure(fusion) && fusion->lines.inner > 1;
 }
 
 static int wanted_held(const Fusion *fusion) {
   const Lines *lines = &fusion->lines;
   if (side_size(lines, SIDE_SIGNAL) <= FEW_ELEMENTS)
-    return core_length(lines) < (has_crowded_columns(fusion) ? 1024 : 512) ? 4 : 8;
-  return fusion->is_crowded ? 8 : MAX_HELD;
+    return core_length(lines) < (has_pressed_columns(fusion) ? 1024 : 512) ? 4 : 8;
+  return has_high_register_pressure(fusion) ? 8 : MAX_HELD;
 }
 
-// The most that a thread keeps for later while a transform runs.
-static int64_t bytes_kept(const Fusion *fusion, const BlockPlan *plan) {
-  uint8_t last_use[MAX_FUSED_NODES] = {0};
-  FOR_EACH_NODE(node, fusion) {
-    FOR_EACH_ARGUMENT(k, node)
-    last_use[node->arguments[k]] = (uint8_t)max64(last_use[node->arguments[k]], node->phase);
-  }
+static int bytes_kept(const Fusion *fusion, const Placement *places, const BlockPlan *plan) {
   int64_t kept[MAX_FUSED_TRANSFORMS] = {0};
   int64_t most = 0;
-  FOR_EACH_NODE(node, fusion) {
+  for (int i = 0; i < fusion->count; i++) {
     int64_t slots =
-        divide_up(side_length(&fusion->lines, (Side)node->side), plan->core / plan->held);
-    for (int phase = node->phase; !node->is_recomputed && node->op != NODE_TRANSFORM &&
-                                  phase < last_use[node - fusion->nodes];
-         phase++)
-      most = max64(most, kept[phase] += slots * dtype_bytes((DType)node->precision));
+        divide_up(side_length(&fusion->lines, (Side)places[i].side), plan->core / plan->held);
+    for (int stage = places[i].stage; stage < places[i].last_stage; stage++)
+      most =
+          max64(most, kept[stage] += slots * dtype_bytes((DType)fusion->instructions[i].precision));
   }
-  return most;
+  return (int)most;
+}
+
+static bool counts_blocks(const Fusion *fusion, const Placement *places) {
+  bool changes[MAX_FUSED_INSTRUCTIONS];
+  bool counts = false;
+  for (int i = 0; i < fusion->count; i++) {
+    const Instruction *at = &fusion->instructions[i];
+    changes[i] = at->op == OP_LOAD && places[i].side == SIDE_UNIFORM &&
+                 fusion->parameters[at->number].is_written;
+    FOR_EACH_ARGUMENT(k, at) changes[i] |= changes[at->arguments[k]];
+    counts |= changes[i] && places[i].side != SIDE_UNIFORM;
+  }
+  return counts;
 }
 
 // Whether it goes through several arrays, in rows of which a block's part mostly starts and ends
@@ -155,7 +169,7 @@ static int widest_row(const Fusion *fusion) {
 static int least_sharers(const Fusion *fusion, int width) {
   const Lines *lines = &fusion->lines;
   return streams_ragged_rows(fusion) ||
-                 (fusion->is_crowded && width < columns_in(lines, LINE_BYTES))
+                 (has_high_register_pressure(fusion) && width < columns_in(lines, LINE_BYTES))
              ? 1
              : 2;
 }
@@ -163,7 +177,7 @@ static int least_sharers(const Fusion *fusion, int width) {
 static BlockPlan widened(BlockPlan plan, const Fusion *fusion, int registers, int shared_bytes) {
   const Lines *lines = &fusion->lines;
   // Few rows are best spread over all multiprocessors.
-  bool may_grow = !plan.is_sparse || lines->inner > 1;
+  bool may_grow = !plan.is_latency_bound || lines->inner > 1;
   for (;;) {
     BlockPlan wider = plan;
     set_width(&wider, lines, 2 * plan.width);
@@ -178,32 +192,37 @@ static BlockPlan widened(BlockPlan plan, const Fusion *fusion, int registers, in
   }
 }
 
-// Of four bytes each: for the transform, and for what is kept with a quarter to spare.
 static int wanted_registers(const Fusion *fusion, const BlockPlan *plan) {
-  if (plan->is_sparse) return MAX_REGISTERS;
-  int64_t kept = bytes_kept(fusion, plan);
+  if (plan->is_latency_bound) return MAX_REGISTERS;
+  int kept = plan->bytes_kept;
   int64_t for_transform = plan->held * cell_bytes(&fusion->lines) / 2;
   // Rows that keep much gain more from another block than from spare registers.
-  return (int)min64(fusion->lines.inner == 1 && kept >= MUCH_KEPT
-                        ? for_transform + kept / 4
-                        : clamp64(for_transform + 32, 64, 128) + kept * 5 / 16,
-                    MAX_REGISTERS);
+  return (int)min64(
+      fusion->lines.inner == 1 && kept >= MUCH_KEPT
+          ? for_transform + kept / 4
+          : clamp64(for_transform + 32, 64, 128) + (int)(kept * REGISTERS_PER_KEPT_BYTE),
+      MAX_REGISTERS);
 }
 
 BlockPlan plan_blocks(const Fusion *fusion, int shared_bytes) {
   const Lines *lines = &fusion->lines;
-  if (lines->family == FAMILY_NONE) return plan_flat(fusion);
-  BlockPlan plan = narrowest_plan(lines, wanted_held(fusion), shared_bytes);
-  if (plan.core == 0) return plan;
-  plan.is_sparse = plan.blocks * plan.threads <= FEW_THREADS;
+  Placement places[MAX_FUSED_INSTRUCTIONS];
+  place_instructions(fusion, places);
+  BlockPlan plan = lines->family == FAMILY_NONE
+                       ? plan_flat(fusion)
+                       : narrowest_plan(lines, wanted_held(fusion), shared_bytes);
+  plan.counts_blocks = counts_blocks(fusion, places);
+  if (lines->family == FAMILY_NONE) return plan;
+  plan.bytes_kept = bytes_kept(fusion, places, &plan);
+  plan.is_latency_bound = plan.blocks * plan.threads <= FEW_THREADS;
   int registers = wanted_registers(fusion, &plan);
   plan = widened(plan, fusion, registers, shared_bytes);
   plan.least_blocks =
       (int)clamp64(REGISTERS_PER_MULTIPROCESSOR / (round_up(plan.threads, WARP) * registers), 1,
                    min64(shared_bytes / plan.shared_bytes, 16));
-  plan.bytes_ahead = plan.is_sparse                          ? 3 * BYTES_AHEAD
-                     : has_crowded_columns(fusion)           ? BYTES_AHEAD / 4 * plan.held
-                     : bytes_kept(fusion, &plan) < MUCH_KEPT ? BYTES_AHEAD
-                                                             : 0;
+  plan.bytes_ahead = plan.is_latency_bound         ? 3 * BYTES_AHEAD
+                     : has_pressed_columns(fusion) ? BYTES_AHEAD / 4 * plan.held
+                     : plan.bytes_kept < MUCH_KEPT ? BYTES_AHEAD
+                                                   : 0;
   return plan;
 }

@@ -2,7 +2,7 @@
 // limits.
 #pragma once
 
-#include "command/fusion/fusion.h"
+#include "cuda/fusion/placement.h"
 
 #define MAX_CORE_PASSES 12
 
@@ -13,8 +13,10 @@ typedef struct {
   int threads, shared_bytes;
   int least_blocks;  // on a multiprocessor, which bounds the registers
   int64_t blocks;
-  int bytes_ahead;  // that a thread loads before it needs them
-  bool is_sparse;   // so few threads run that registers are plenty, and only waiting counts
+  int bytes_ahead;        // that a thread loads before it needs them
+  int bytes_kept;         // the most that a thread keeps for later while a transform runs
+  bool is_latency_bound;  // so few threads run that registers are plenty, and only waiting counts
+  bool counts_blocks;  // all blocks need a single element that it writes, so the last must store it
 } BlockPlan;
 
 // Whether some plan takes these lines, with memory read in whole sectors.

@@ -11,12 +11,14 @@ static bool copy_on_device(Call *call, const Operand *from, const Operand *to) {
   if (overlap == OVERLAP_EXACT) return true;
   if (overlap == OVERLAP_PARTIAL) {
     void *saved = call_scratch(call, from->bytes);
-    if (!saved || !submit_copy(backend, &(Copy){saved, source, from->bytes}, call->error)) {
+    if (!saved ||
+        !submit_copy(backend, &(Copy){saved, source, from->bytes, to->array->dtype}, call->error)) {
       return false;
     }
     source = saved;
   }
-  return submit_copy(backend, &(Copy){to->array->data, source, from->bytes}, call->error);
+  return submit_copy(backend, &(Copy){to->array->data, source, from->bytes, to->array->dtype},
+                     call->error);
 }
 
 static bool copy_checked(Call *call, const Operand *from, const Operand *to) {

@@ -36,7 +36,8 @@ static bool check_block(const char *name, const PerAxis *start, const int64_t *l
 static const char *safe_source(Call *call, const Array *source, const Array *target) {
   if (!arrays_overlap(source, target)) return source->data;
   char *saved = call_scratch(call, array_bytes(source));
-  return saved && submit_copy(call->backend, &(Copy){saved, source->data, array_bytes(source)},
+  return saved && submit_copy(call->backend,
+                              &(Copy){saved, source->data, array_bytes(source), source->dtype},
                               call->error)
              ? saved
              : NULL;

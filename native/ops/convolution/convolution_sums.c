@@ -146,7 +146,8 @@ static bool sum_directly(const Prepared *prepared, void *in, void *out, Error *e
   stencil.out = out;
   return (in != out ||
           submit_copy(prepared->backend,
-                      &(Copy){prepared->saved_input, in, items_bytes(prepared, stencil.in_lengths)},
+                      &(Copy){prepared->saved_input, in, items_bytes(prepared, stencil.in_lengths),
+                              stencil.dtype},
                       error)) &&
          submit_stencil(prepared->backend, &stencil, error);
 }

@@ -145,7 +145,7 @@ bool fft_schedule(Call *call, const FftSpec *spec, FftOptions options, FftSchedu
   schedule->spec = *spec;
   schedule->inverse = options.inverse;
   schedule->scale = options.scale;
-  schedule->complex_bytes = complex_bytes;
+  schedule->precision = options.precision;
   schedule->step_count = 0;
   list_steps(schedule, spec, options.precision);
 
@@ -248,12 +248,13 @@ static bool run_direct(const FftSchedule *schedule, const FftStep *step, FftRun 
   FftRun moved = run;
   if (pass->kind == REAL_TO_COMPLEX) {
     moved.in = schedule->aligned;
-    return submit_copy(backend, &(Copy){schedule->aligned, run.in, bytes}, error) &&
+    return submit_copy(backend, &(Copy){schedule->aligned, run.in, bytes, pass->precision},
+                       error) &&
            run_pass(backend, step, moved, error);
   }
   moved.out = schedule->aligned;
   return run_pass(backend, step, moved, error) &&
-         submit_copy(backend, &(Copy){run.out, schedule->aligned, bytes}, error);
+         submit_copy(backend, &(Copy){run.out, schedule->aligned, bytes, pass->precision}, error);
 }
 
 static bool run_step(const FftSchedule *schedule, int index, const void *in, void *out,
@@ -276,30 +277,35 @@ static bool run_step(const FftSchedule *schedule, int index, const void *in, voi
   return (step->method == STEP_DIRECT ? run_direct : run_transposed)(schedule, step, run, error);
 }
 
+static bool run_steps(const void *context, const Transform *transform, Error *error) {
+  const FftSchedule *schedule = context;
+  bool real_last = transform->inverse && transform->halved != NOT_HALVED;
+  const void *in = transform->in;
+  for (int i = real_last ? 1 : 0; i < schedule->step_count; i++, in = transform->between) {
+    if (!run_step(schedule, i, in, transform->between, NULL, error)) return false;
+  }
+  return !real_last || run_step(schedule, 0, in, transform->out, transform->between, error);
+}
+
 bool fft_execute(const FftSchedule *schedule, void *in, void *out, Error *error) {
-  Backend *backend = schedule->backend;
-  if (schedule->step_count == 0) {
-    return in == out || submit_copy(backend, &(Copy){out, in, schedule->complex_bytes}, error);
-  }
-  bool real_last = schedule->steps[0].pass.kind == COMPLEX_TO_REAL;
-  void *between = !real_last ? out : schedule->spectrum ? schedule->spectrum : in;
   const FftSpec *spec = &schedule->spec;
-  bool ok = !backend->ops->mark ||
-            backend_mark(backend,
-                         &(WholeTransform){.shape = spec->shape,
-                                           .axes = spec->axes,
-                                           .halved = spec->halved,
-                                           .precision = schedule->steps[0].pass.precision,
-                                           .inverse = schedule->inverse,
-                                           .scale = schedule->scale,
-                                           .in = in,
-                                           .out = out,
-                                           .spare = real_last ? between : NULL},
-                         error);
-  for (int i = real_last ? 1 : 0; ok && i < schedule->step_count; i++) {
-    ok = run_step(schedule, i, in, between, NULL, error);
-    in = between;
+  if (schedule->step_count == 0) {
+    DType dtype = dtype_complex(schedule->precision);
+    return in == out ||
+           submit_copy(schedule->backend,
+                       &(Copy){out, in, shape_size(&spec->shape) * dtype_bytes(dtype), dtype},
+                       error);
   }
-  return ok && (!real_last || run_step(schedule, 0, in, out, between, error)) &&
-         backend_mark(backend, NULL, error);
+  Transform transform = {spec->shape,
+                         spec->axes,
+                         spec->halved,
+                         schedule->precision,
+                         .inverse = schedule->inverse,
+                         .scale = schedule->scale,
+                         .in = in,
+                         .out = out,
+                         .between = out};
+  if (schedule->inverse && fft_spec_is_real(spec))
+    transform.between = schedule->spectrum ? schedule->spectrum : in;
+  return backend_transform(schedule->backend, &transform, run_steps, schedule, error);
 }

@@ -23,7 +23,7 @@ typedef struct {
   FftSpec spec;
   bool inverse;
   double scale;
-  int64_t complex_bytes;
+  DType precision;
   int step_count;
   FftStep steps[MAX_RANK];  // in forward order: a real step comes first
   void *work;

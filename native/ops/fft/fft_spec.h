@@ -1,7 +1,7 @@
 // What a user's transform means, apart from its data and direction.
 #pragma once
 
-#include "command/fusion/whole_transform.h"
+#include "command/transform.h"
 
 typedef struct {
   Shape shape;    // of the real side, if there is one

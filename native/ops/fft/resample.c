@@ -149,7 +149,8 @@ static bool transform_as_rows(const Prepared *prepared, const ResampleStage *sta
 static bool execute(const void *state, void *in, void *out, Error *error) {
   const Prepared *prepared = state;
   if (prepared->count == 0)
-    return submit_copy(prepared->backend, &(Copy){out, in, prepared->bytes}, error);
+    return submit_copy(prepared->backend, &(Copy){out, in, prepared->bytes, prepared->dtype},
+                       error);
   for (const ResampleStage *stage = prepared->stages; stage < prepared->stages + prepared->count;
        stage++) {
     if (!(stage->rows ? transform_as_rows : transform)(prepared, stage, in,

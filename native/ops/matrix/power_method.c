@@ -12,8 +12,8 @@
 // A step after the last changes nothing, so several can share one test of the loop.
 #define FIRST_STEPS 16
 #define STEPS_PER_REPLAY 32
-// After about this many multiply-adds the host looks whether the device has been closed.
-#define WORK_PER_LOOK (1024 * MIB)
+// The multiply-adds before the host first looks whether it should stop.
+#define FIRST_SLICE_WORK (1024 * MIB)
 #define START_SEED 1
 // The sign follows the first entry of at least this share of the largest. Unlike 1 or 1/2, pi/4 is
 // no ratio of entries that symmetry or whole numbers would produce, so rounding cannot tip it.
@@ -66,6 +66,17 @@ static bool send_start(Call *call, Operand *start, const Product *product) {
   return ok;
 }
 
+typedef struct {
+  Call *call;
+  Replays replays;
+} Iteration;
+
+static bool run_slice(void *context, Loop *loop, bool is_last, Error *error) {
+  Iteration *iteration = context;
+  return device_check_open(iteration->call->device, error) &&
+         replay_slice(iteration->call, &iteration->replays, loop);
+}
+
 // A dense matrix's step is one command. A sparse one's is its product, and then the judgement.
 static bool iterate(Call *call, const Command *product, const PowerStep *step, PowerState *result) {
   bool sparse = product->kind == COMMAND_SPARSE;
@@ -80,18 +91,17 @@ static bool iterate(Call *call, const Command *product, const PowerStep *step, P
   int64_t work = step->product.rows * (sparse ? 1 : step->product.rows) +
                  (sparse ? product->sparse.pattern.entries : 0);
 
-  Sequence sequence = {.commands = commands,
-                       .count = per_step * min64(FIRST_STEPS, step->max_iterations)};
+  Iteration iteration = {
+      call, {.once = {commands, .count = per_step * min64(FIRST_STEPS, step->max_iterations)}}};
   Loop loop = {.flag = &step->state->finished, .dtype = FLOAT32, .limit = 1};
   bool ok = call->error->status == STATUS_OK &&
             submit_fill(call->backend, &(Fill){step->state, 0, sizeof *result}, call->error) &&
-            repeat_until(call, &sequence, &loop);
-  sequence.count = (int64_t)per_step * STEPS_PER_REPLAY;
-  while (ok && !loop.stopped) {
-    loop.limit += clamp64(WORK_PER_LOOK / STEPS_PER_REPLAY / work, 8, 128);
-    ok = repeat_until(call, &sequence, &loop) && device_check_open(call->device, call->error);
-  }
-  sequence_free_graphs(&sequence, call->backend);
+            replay_slice(call, &iteration.replays, &loop);
+  iteration.replays.once.count = (int64_t)per_step * STEPS_PER_REPLAY;
+  _Atomic int64_t slice = clamp64(FIRST_SLICE_WORK / STEPS_PER_REPLAY / work, 1, 128);
+  loop.limit += divide_up(step->max_iterations, STEPS_PER_REPLAY);
+  ok = ok && repeat(call->device->runtime, &slice, &loop, run_slice, &iteration, call->error);
+  replays_free(&iteration.replays, call->backend);
   free(commands);
   return ok && host_fetch(call, step->state, result, sizeof *result);
 }

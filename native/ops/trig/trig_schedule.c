@@ -127,15 +127,15 @@ static bool prepare_fft(Call *call, const TrigSpec *spec, unsigned axes, TrigSte
 
 bool trig_schedule(Call *call, const TrigSpec *spec, DType precision, bool inverse, TrigRoom room,
                    TrigSchedule *schedule) {
-  schedule->whole = (WholeTransform){.shape = spec->along.shape,
-                                     .axes = axes_with_passes(spec),
-                                     .halved = NOT_HALVED,
-                                     .precision = precision,
-                                     .trig_type = spec->type,
-                                     .inverse = inverse,
-                                     .sine = spec->sine,
-                                     .ortho = spec->along.norm == NORM_ORTHO,
-                                     .scale = 1};
+  schedule->whole = (Transform){.shape = spec->along.shape,
+                                .axes = axes_with_passes(spec),
+                                .halved = NOT_HALVED,
+                                .precision = precision,
+                                .trig_type = spec->type,
+                                .inverse = inverse,
+                                .sine = spec->sine,
+                                .ortho = spec->along.norm == NORM_ORTHO,
+                                .scale = 1};
   schedule->room = room;
   schedule->step_count = 0;
   for (unsigned axes = schedule->whole.axes; axes;) {
@@ -206,17 +206,20 @@ static bool run_mirrored(const TrigStep *step, TrigRoom room, const void *in, vo
                                            axis->length, room.samples, out, error));
 }
 
-bool trig_execute(const TrigSchedule *schedule, const void *in, void *out, Error *error) {
-  Backend *backend = schedule->steps[0].fft.backend;
-  WholeTransform whole = schedule->whole;
-  whole.in = in;
-  whole.out = out;
-  if (!backend_mark(backend, &whole, error)) return false;
-  for (int i = 0; i < schedule->step_count; i++) {
-    const TrigStep *step = &schedule->steps[i];
-    if (!(step->passes.type == 1 ? run_mirrored : run_makhoul)(step, schedule->room, i ? out : in,
-                                                               out, error))
-      return false;
+static bool run_steps(const void *context, const Transform *whole, Error *error) {
+  const TrigSchedule *schedule = context;
+  bool ok = true;
+  for (const TrigStep *step = schedule->steps; ok && step < schedule->steps + schedule->step_count;
+       step++) {
+    ok = (step->passes.type == 1 ? run_mirrored : run_makhoul)(
+        step, schedule->room, step == schedule->steps ? whole->in : whole->out, whole->out, error);
   }
-  return backend_mark(backend, NULL, error);
+  return ok;
+}
+
+bool trig_execute(const TrigSchedule *schedule, const void *in, void *out, Error *error) {
+  Transform whole = schedule->whole;
+  whole.in = (char *)in;
+  whole.out = whole.between = out;
+  return backend_transform(schedule->steps[0].fft.backend, &whole, run_steps, schedule, error);
 }

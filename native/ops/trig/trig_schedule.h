@@ -22,7 +22,7 @@ typedef struct {
 } TrigRoom;
 
 typedef struct {
-  WholeTransform whole;
+  Transform whole;
   TrigRoom room;
   int step_count;
   TrigStep steps[MAX_RANK];

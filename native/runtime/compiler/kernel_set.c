@@ -50,8 +50,7 @@ bool kernel_set_plan(const KernelSet *set, const Call *call, Tape *tape, List *c
       error_set(error, outcomes[i].error.status, "%s", outcomes[i].error.message);
       continue;
     }
-    for (Command *command = commands->items; command < (Command *)commands->items + commands->count;
-         command++) {
+    FOR_EACH_ITEM(Command, command, *commands) {
       if (command->kind != COMMAND_FUSED || command->fused.fusion != set->fusions[i]) continue;
       command->fused.fusion = plan->key.fusion;
       command->fused.plan = plan->made.handle;

@@ -14,6 +14,8 @@ typedef struct {
   // Starts a garbage collection, which may orphan forgotten objects. Returns the bytes that
   // survive.
   int64_t (*collect)(Error *error);
+  // Fails if the thread should give up a loop that has made so many of its replays.
+  bool (*check_not_interrupted)(int64_t done, int64_t wanted, Error *error);
 } Runtime;
 
 typedef struct {

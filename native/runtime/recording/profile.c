@@ -3,45 +3,60 @@
 #include "base/text.h"
 #include "os/clock.h"
 
-int64_t profile_launches(const Tape *tape) {
-  return tape->replays.launches.count > 0 ? tape->replays.launches.count : tape->units.count;
+// Past the last, it gives no node.
+static Launch launch_at(const Tape *tape, int64_t index) {
+  const List *launches = &tape->replays.launches;
+  if (index == (launches->count ? launches : &tape->nodes)->count)
+    return (Launch){(int32_t)tape->replays.once.count, NULL};
+  if (launches->count) return *LIST_AT(*launches, Launch, index);
+  const GraphNode *node = LIST_AT(tape->nodes, GraphNode, index);
+  return (Launch){node->first_command, node};
 }
 
-static Launch launch_at(const Tape *tape, int64_t index) {
-  if (tape->replays.launches.count > 0)
-    return ((const Launch *)tape->replays.launches.items)[index];
-  const Unit *unit = (const Unit *)tape->units.items + index;
-  return (Launch){(int32_t)index, (int32_t)index + 1, unit->end_command - unit->first_command,
-                  tape->replays.why_plain};
+static int64_t end_of_launch(const Tape *tape, int64_t first) {
+  int64_t end = first + 1;
+  while (launch_at(tape, end).command == launch_at(tape, first).command) end++;
+  return end;
 }
 
 #define AS_TEXT(KIND, Type, name) #name,
 
-static const char *name_of(const Tape *tape, const Unit *unit) {
+static const char *name_of(const Tape *tape, const GraphNode *node) {
   static const char *const transforms[][2] = {
       {"FFT", "inverse FFT"}, {"DCT", "inverse DCT"}, {"DST", "inverse DST"}};
   static const char *const commands[] = {COMMANDS(AS_TEXT)};
-  if (unit->transform != NO_TRANSFORM) {
-    const WholeTransform *whole = (const WholeTransform *)tape->transforms.items + unit->transform;
-    return transforms[whole->trig_type ? 1 + whole->sine : 0][whole->inverse];
-  }
-  const Command *command = (const Command *)tape->commands.items + unit->first_command;
+  const Transform *transform = &node->transform;
+  if (transform->axes)
+    return transforms[transform->trig_type ? 1 + transform->sine : 0][transform->inverse];
+  const Command *command = LIST_AT(tape->commands, Command, node->first_command);
   if (command->kind != COMMAND_REMAP) return commands[command->kind];
   return command->remap.effect == REMAP_MULTIPLY ? "product" : "copy";
 }
 
-static void describe_launch(Text *out, const Tape *tape, Launch launch, const Command *first) {
-  const Unit *units = tape->units.items;
-  for (int32_t i = launch.first_unit; i < launch.end_unit; i++) {
-    if (i > launch.first_unit) text_add(out, units[i].call == units[i - 1].call ? ", " : "; ");
-    if (i == launch.first_unit || units[i].call != units[i - 1].call)
-      text_add(out, "%d: ", units[i].call);
-    text_add(out, "%s%s%s", name_of(tape, &units[i]), units[i].subject[0] ? " for " : "",
-             units[i].subject);
+// Each of a launch's nodes comes once, in the order of their calls.
+static const GraphNode *next_node(const Tape *tape, int64_t first, int64_t end,
+                                  const GraphNode *after) {
+  const GraphNode *next = NULL;
+  for (int64_t i = first; i < end; i++) {
+    const GraphNode *node = launch_at(tape, i).node;
+    if ((!after || node > after) && (!next || node < next)) next = node;
   }
-  const Lines *lines = launch.why_plain ? NULL : &first->fused.fusion->lines;
+  return next;
+}
+
+static void describe_launch(Text *out, const Tape *tape, int64_t first, int64_t end) {
+  for (const GraphNode *node, *before = NULL; (node = next_node(tape, first, end, before));
+       before = node) {
+    if (before) text_add(out, node->call == before->call ? ", " : "; ");
+    if (!before || node->call != before->call) text_add(out, "%d: ", node->call);
+    text_add(out, "%s%s%s", name_of(tape, node), node->subject[0] ? " for " : "", node->subject);
+  }
+  Launch launch = launch_at(tape, first);
+  const Lines *lines = launch.node->why_plain
+                           ? NULL
+                           : &tape->replays.once.commands[launch.command].fused.fusion->lines;
   if (!lines) {
-    text_add(out, "\tunfused: %s\n", launch.why_plain);
+    text_add(out, "\tunfused: %s\n", launch.node->why_plain);
   } else if (lines->family == FAMILY_NONE) {
     text_add(out, "\tfused\n");
   } else {
@@ -51,9 +66,8 @@ static void describe_launch(Text *out, const Tape *tape, Launch launch, const Co
 
 char *profile_describe(const Tape *tape, Error *error) {
   Text text = {0};
-  const Command *commands = tape->replays.once.commands;
-  for (int64_t i = 0; i < profile_launches(tape); commands += launch_at(tape, i++).commands)
-    describe_launch(&text, tape, launch_at(tape, i), commands);
+  for (int64_t i = 0; launch_at(tape, i).node; i = end_of_launch(tape, i))
+    describe_launch(&text, tape, i, end_of_launch(tape, i));
   return text_finish(&text, error);
 }
 
@@ -66,14 +80,15 @@ static bool time_on_host(Backend *backend, const Command *commands, int64_t coun
   return ok;
 }
 
-bool profile_replay(const Tape *tape, Backend *backend, double *microseconds, Error *error) {
-  const Command *commands = tape->replays.once.commands;
-  for (int64_t i = 0; i < profile_launches(tape); i++) {
-    int64_t count = launch_at(tape, i).commands;
-    if (!(backend->ops->time ? backend->ops->time : time_on_host)(backend, commands, count,
-                                                                  &microseconds[i], error))
+bool profile_replay(const Tape *tape, Backend *backend, List *times, Error *error) {
+  for (int64_t i = 0; launch_at(tape, i).node; i = end_of_launch(tape, i)) {
+    int32_t first = launch_at(tape, i).command;
+    int32_t count = launch_at(tape, end_of_launch(tape, i)).command - first;
+    double microseconds = 0;
+    if (!(backend->ops->time ? backend->ops->time : time_on_host)(
+            backend, tape->replays.once.commands + first, count, &microseconds, error) ||
+        !list_append(times, &microseconds, sizeof microseconds, error))
       return false;
-    commands += count;
   }
   return true;
 }

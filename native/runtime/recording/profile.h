@@ -5,6 +5,5 @@
 
 // A line for each launch: what it covers, a tab, and how it runs. For free().
 char *profile_describe(const Tape *tape, Error *error);
-int64_t profile_launches(const Tape *tape);
-// Replays once, a launch at a time.
-bool profile_replay(const Tape *tape, Backend *backend, double *microseconds, Error *error);
+// Replays once, a launch at a time, and adds the microseconds of each to the list.
+bool profile_replay(const Tape *tape, Backend *backend, List *times, Error *error);

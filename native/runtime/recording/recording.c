@@ -10,6 +10,7 @@
 struct Recording {
   Device *device;
   Tape tape;
+  _Atomic int64_t slice;
   Orphan orphan;
 };
 
@@ -24,6 +25,7 @@ Recording *recording_begin(Device *device, Error *error) {
   Recording *recording = allocate_zeroed(sizeof *recording, error);
   if (recording) {
     recording->device = device;
+    recording->slice = 1;
     tape_start(&device->tapes, &recording->tape, call.backend, thread, release_array);
     footprint_add(&object_footprint, sizeof *recording);
     device_retain(device);
@@ -53,9 +55,7 @@ bool recording_finish(Recording *recording, bool fuses, Error *setback, Error *e
   Tape *tape = &recording->tape;
   tape_stop(&call.device->tapes, tape);
   bool can_fuse = call.backend->ops->plan_fusion;
-  tape->replays.why_plain = !can_fuse ? "only a GPU fuses"
-                            : !fuses  ? "cufft4j.fuse is false"
-                                      : "compiling failed";
+  tape_leave_plain(tape, can_fuse ? "cufft4j.fuse is false" : "only a GPU fuses");
   if (check_usable(tape, error)) {
     if (can_fuse && fuses) compile_tape(&call, tape, setback);
     replays_make_graphs(&tape->replays, call.backend, error);
@@ -76,26 +76,12 @@ char *recording_describe(Recording *recording, Error *error) {
 }
 
 double *recording_time(Recording *recording, int64_t *launches, Error *error) {
-  Call call;
-  if (!call_begin(&call, recording->device, NEEDS_HOST, error)) return NULL;
-  const Tape *tape = &recording->tape;
-  *launches = profile_launches(tape);
-  double *microseconds = prepare_replays(&call, tape, 1)
-                             ? allocate_zeroed((size_t)(*launches + 1) * sizeof(double), error)
-                             : NULL;
-  if (microseconds) profile_replay(tape, call.backend, microseconds, error);
-  if (call_end(&call)) return microseconds;
-  free(microseconds);
-  return NULL;
-}
-
-bool recording_run(Recording *recording, int64_t times, bool waits, Error *error) {
-  Call call;
-  if (!call_begin(&call, recording->device, NEEDS_HOST, error)) return false;
-  bool ok = prepare_replays(&call, &recording->tape, times) &&
-            replays_run(&recording->tape.replays, call.backend, times, error);
-  if (ok && waits) call.backend->ops->wait(call.backend, NULL, error);
-  return call_end(&call);
+  List times = {0};
+  WITHIN_CALL(call, recording->device, NEEDS_HOST, error,
+              prepare_replays(&call, &recording->tape, 1) &&
+                  profile_replay(&recording->tape, call.backend, &times, error));
+  *launches = times.count;
+  return times.items;
 }
 
 static bool check_flag(const Call *call, const Array *done) {
@@ -105,13 +91,27 @@ static bool check_flag(const Call *call, const Array *done) {
                  shape_text(&done->shape).text));
 }
 
-bool recording_run_until(Recording *recording, const Array *done, Loop *loop, Error *error) {
-  loop->flag = done->data;
-  loop->dtype = done->dtype;
-  return WITHIN_CALL(call, recording->device, NEEDS_HOST, error,
-                     check_flag(&call, done) &&
-                         prepare_replays(&call, &recording->tape, loop->limit - loop->replays) &&
-                         repeat_until(&call, &recording->tape.replays.once, loop));
+typedef struct {
+  Recording *recording;
+  const Array *done;
+} Run;
+
+// Each slice is a call of its own, so that other threads can use the device meanwhile.
+static bool run_slice(void *context, Loop *loop, bool is_last, Error *error) {
+  const Run *run = context;
+  Tape *tape = &run->recording->tape;
+  return WITHIN_CALL(call, run->recording->device, NEEDS_HOST, error,
+                     (!run->done || check_flag(&call, run->done)) &&
+                         prepare_replays(&call, tape, loop->limit - loop->replays) &&
+                         replay_slice(&call, &tape->replays, loop) &&
+                         (is_last || call.backend->ops->wait(call.backend, NULL, error)));
+}
+
+int64_t recording_run(Recording *recording, const Array *done, int64_t limit, Error *error) {
+  Loop loop = {done ? done->data : NULL, done ? done->dtype : FLOAT64, .limit = limit};
+  repeat(recording->device->runtime, &recording->slice, &loop, run_slice, &(Run){recording, done},
+         error);
+  return loop.replays;
 }
 
 static bool tape_writes(const Tape *tape, const Array *array) {
@@ -129,9 +129,9 @@ static bool tape_writes(const Tape *tape, const Array *array) {
 
 bool recording_writes(Recording *recording, const Array *array, Error *error) {
   bool writes = false;
-  WITHIN_CALL(
-      call, recording->device, NEEDS_HOST, error,
-      writes = check_usable(&recording->tape, error) && tape_writes(&recording->tape, array));
+  WITHIN_CALL(call, recording->device, NEEDS_HOST, error,
+              writes = check_flag(&call, array) && check_usable(&recording->tape, error) &&
+                       tape_writes(&recording->tape, array));
   return writes;
 }
 

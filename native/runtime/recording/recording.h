@@ -13,10 +13,9 @@ int64_t recording_commands(const Recording *recording);
 // As profile_describe and profile_replay. Both results are for free().
 char *recording_describe(Recording *recording, Error *error);
 double *recording_time(Recording *recording, int64_t *launches, Error *error);
-// With `waits`, returns when the replays are done.
-bool recording_run(Recording *recording, int64_t times, bool waits, Error *error);
-// Goes on with a loop whose counts the caller keeps, until a replay has left `done` other than 0.
-bool recording_run_until(Recording *recording, const Array *done, Loop *loop, Error *error);
+// Replays until the limit, or until a replay has left `done` other than 0, and gives their number.
+// If `done` is NULL it does not wait for the last of them.
+int64_t recording_run(Recording *recording, const Array *done, int64_t limit, Error *error);
 bool recording_writes(Recording *recording, const Array *array, Error *error);
 void recording_close(Recording *recording);
 void recording_release(Recording *recording);

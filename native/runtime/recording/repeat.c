@@ -1,26 +1,70 @@
 #include "runtime/recording/repeat.h"
 
+#include "os/clock.h"
 #include "runtime/transfer/host_copy.h"
 
-static bool look(Call *call, Loop *loop) {
-  _Alignas(Element) char room[sizeof(Element)];
-  if (!host_fetch(call, loop->flag, room, dtype_bytes(loop->dtype))) return false;
-  loop_goes_on(loop, element_load(room, loop->dtype, 0));
+// A long loop waits about this often, which is when an interrupt or another thread gets its turn.
+#define SLICE_NANOSECONDS 20e6
+#define MOST_SLICE_GROWTH 8
+
+static bool replay(const Call *call, Sequence *sequence, int64_t times, bool may_build) {
+  Backend *backend = call->backend;
+  const Command *first = sequence->commands;
+  if (times > 0 && times >> MAX_REPLAY_BITS == 0 && sequence->count == 1 &&
+      first->kind == COMMAND_FUSED && first->fused.fusion->loops) {
+    FusedRun run = first->fused;
+    run.times = times;
+    return submit_fused(backend, &run, call->error);
+  }
+  void *graph = may_build && sequence->count > 1
+                    ? sequence_graph(sequence, backend, false, call->error)
+                    : sequence->graphs[0];
+  for (int64_t i = 0; call->error->status == STATUS_OK && i < times; i++)
+    graph ? backend->ops->replay(backend, graph, call->error)
+          : backend_run_all(backend, first, sequence->count, call->error);
+  return call->error->status == STATUS_OK;
+}
+
+static bool replay_times(const Call *call, Replays *replays, int64_t times) {
+  if (times < 2 || replays->body.count == 0) return replay(call, &replays->once, times, true);
+  return replay(call, &replays->opening, 1, true) &&
+         replay(call, &replays->body, times - 1, true) &&
+         replay(call, replays->opening.count ? &replays->closing : &replays->once, 1, true);
+}
+
+bool replay_slice(Call *call, Replays *replays, Loop *loop) {
+  Sequence *once = &replays->once;
+  if (!loop->flag) {
+    int64_t times = loop->limit - loop->replays;
+    loop->replays = loop->limit;
+    return replay_times(call, replays, times);
+  }
+  while (!loop->stopped && loop->replays < loop->limit) {
+    if (once->graphs[1])
+      return call->backend->ops->replay_until(call->backend, once->graphs[1], loop, call->error);
+    if (!replay(call, once, 1, once->was_tried[1])) return false;
+    // A loop that ends at once would not repay a graph. It is built while the second replay runs.
+    if (loop->replays > 0) sequence_graph(once, call->backend, true, call->error);
+    _Alignas(Element) char flag[sizeof(Element)];
+    if (call->error->status != STATUS_OK ||
+        !host_fetch(call, loop->flag, flag, dtype_bytes(loop->dtype)))
+      return false;
+    loop_goes_on(loop, element_load(flag, loop->dtype, 0));
+  }
   return true;
 }
 
-bool repeat_until(Call *call, Sequence *sequence, Loop *loop) {
-  Backend *backend = call->backend;
-  while (!loop->stopped && loop->replays < loop->limit) {
-    if (sequence->loop_graph)
-      return backend->ops->replay_until(backend, sequence->loop_graph, loop, call->error);
-    if (!sequence_replay(sequence, backend, call->error)) return false;
-    // A loop that ends at once would not repay a graph. It is built while the second replay runs.
-    if (loop->replays > 0) {
-      sequence_make_loop_graph(sequence, backend, call->error);
-      if (!sequence->loop_graph) sequence_make_graph(sequence, backend, call->error);
-    }
-    if (call->error->status != STATUS_OK || !look(call, loop)) return false;
+bool repeat(const Runtime *runtime, _Atomic int64_t *slice, Loop *loop, RunSlice run, void *context,
+            Error *error) {
+  for (const int64_t limit = loop->limit;;) {
+    const int64_t count = min64(*slice, limit - loop->replays);
+    const int64_t start = clock_nanoseconds();
+    loop->limit = loop->replays + count;
+    if (!run(context, loop, loop->limit == limit, error)) return false;
+    if (loop->stopped || loop->replays == limit) return true;
+    double growth =
+        fmin(SLICE_NANOSECONDS / (double)(clock_nanoseconds() - start), MOST_SLICE_GROWTH);
+    *slice = (int64_t)fmax((double)count * growth, 1);
+    if (!runtime->check_not_interrupted(loop->replays, limit, error)) return false;
   }
-  return true;
 }

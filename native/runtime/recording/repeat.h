@@ -1,8 +1,16 @@
-// Replays commands until a flag on the device is set.
+// The one loop that replays commands: so many times, or until a flag on the device is set.
 #pragma once
 
 #include "runtime/call.h"
 
 // Goes on from `loop->replays` until the loop has stopped or reached its limit, and makes no replay
-// beyond that. Where the back end can, it decides without the host. It needs a live call.
-bool repeat_until(Call *call, Sequence *sequence, Loop *loop);
+// beyond that. Where the back end can, it looks at the flag without the host. It needs a live call.
+bool replay_slice(Call *call, Replays *replays, Loop *loop);
+
+// Calls replay_slice, and unless it `is_last` waits for the device.
+typedef bool (*RunSlice)(void *context, Loop *loop, bool is_last, Error *error);
+
+// Runs the loop in slices, between which it can be interrupted. `slice` is the replays of the
+// first, and follows their speed.
+bool repeat(const Runtime *runtime, _Atomic int64_t *slice, Loop *loop, RunSlice run, void *context,
+            Error *error);

@@ -4,47 +4,57 @@
 
 #include "runtime/memory/footprint.h"
 
-static bool replay(Sequence *sequence, Backend *backend, int64_t times, Error *error) {
-  const Command *first = sequence->commands;
-  if (times > 0 && times >> MAX_REPLAY_BITS == 0 && sequence->count == 1 &&
-      first->kind == COMMAND_FUSED && first->fused.fusion->loops) {
-    FusedRun run = first->fused;
-    run.times = times;
-    return submit_fused(backend, &run, error);
+// A guess at what the driver keeps for each command of a graph.
+#define NOMINAL_NODE_BYTES (8 * KIB)
+
+void *sequence_graph(Sequence *sequence, Backend *backend, bool loops, Error *error) {
+  if (!sequence->was_tried[loops] && backend->ops->capture && sequence->count > 0) {
+    sequence->graphs[loops] = backend->ops->capture(backend, sequence->commands, sequence->count,
+                                                    loops, sequence->graphs[0], error);
+    if (sequence->graphs[loops])
+      footprint_add(&object_footprint, sequence->count * NOMINAL_NODE_BYTES);
   }
-  if (sequence->count > 1) sequence_make_graph(sequence, backend, error);
-  bool ok = error->status == STATUS_OK;
-  for (int64_t i = 0; ok && i < times; i++) ok = sequence_replay(sequence, backend, error);
-  return ok;
+  sequence->was_tried[loops] = true;
+  return sequence->graphs[loops];
 }
 
-static bool has_plain_transforms(const Sequence *sequence) {
+static int64_t compiled_bytes(const Replays *replays) {
+  return replays->compiled.capacity * (int64_t)sizeof(Command) +
+         replays->launches.capacity * (int64_t)sizeof(Launch);
+}
+
+void replays_adopt(Replays *replays, List *commands, List *launches, int64_t once, bool opens) {
+  const Command *first = commands->items;
+  *replays = (Replays){{first, .count = once},
+                       {first, .count = opens},
+                       {first + once, .count = commands->count - once},
+                       {first + opens, .count = once - opens},
+                       *commands,
+                       *launches};
+  *commands = *launches = (List){0};
+  footprint_add(&object_footprint, compiled_bytes(replays));
+}
+
+static void capture_if_it_transforms(Sequence *sequence, Backend *backend, Error *error) {
   for (int64_t i = 0; i < sequence->count; i++) {
-    if (sequence->commands[i].kind == COMMAND_FFT) return true;
+    if (sequence->commands[i].kind == COMMAND_FFT) sequence_graph(sequence, backend, false, error);
   }
-  return false;
 }
 
 void replays_make_graphs(Replays *replays, Backend *backend, Error *error) {
-  sequence_make_graph(&replays->once, backend, error);
-  if (replays->body.count == 0) return;
-  if (has_plain_transforms(&replays->body)) sequence_make_graph(&replays->body, backend, error);
-  if (replays->opening.count && has_plain_transforms(&replays->closing))
-    sequence_make_graph(&replays->closing, backend, error);
-}
-
-bool replays_run(Replays *replays, Backend *backend, int64_t times, Error *error) {
-  if (times < 2 || replays->body.count == 0) return replay(&replays->once, backend, times, error);
-  return replay(&replays->opening, backend, 1, error) &&
-         replay(&replays->body, backend, times - 1, error) &&
-         replay(replays->opening.count ? &replays->closing : &replays->once, backend, 1, error);
+  sequence_graph(&replays->once, backend, false, error);
+  capture_if_it_transforms(&replays->body, backend, error);
+  if (replays->opening.count) capture_if_it_transforms(&replays->closing, backend, error);
 }
 
 void replays_free(Replays *replays, Backend *backend) {
-  sequence_free_graphs(&replays->once, backend);
-  sequence_free_graphs(&replays->body, backend);
-  sequence_free_graphs(&replays->closing, backend);
+  const Sequence *sequences[] = {&replays->once, &replays->body, &replays->closing};
+  for (int i = 0; i < 6; i++) {
+    if (!sequences[i / 2]->graphs[i % 2]) continue;
+    backend->ops->destroy_graph(backend, sequences[i / 2]->graphs[i % 2]);
+    footprint_remove(&object_footprint, sequences[i / 2]->count * NOMINAL_NODE_BYTES);
+  }
   free(replays->compiled.items);
   free(replays->launches.items);
-  footprint_remove(&object_footprint, replays->footprint);
+  footprint_remove(&object_footprint, compiled_bytes(replays));
 }

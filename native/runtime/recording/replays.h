@@ -1,13 +1,21 @@
-// What a finished recording runs: its own commands, or those that the compiler has made of them.
+// What a finished recording runs: its own commands or those that the compiler has made of them, and
+// the graphs that a back end has made of those.
 #pragma once
 
+#include "command/backend.h"
 #include "runtime/list.h"
-#include "runtime/recording/sequence.h"
 
-// A fused kernel, or the plain commands of one unit.
 typedef struct {
-  int32_t first_unit, end_unit, commands;
-  const char *why_plain;  // NULL for a fused kernel
+  const Command *commands;
+  int64_t count;
+  void *graphs[2];  // for one replay, and for a loop
+  bool was_tried[2];
+} Sequence;
+
+// A node, and the first of the commands that run it. A fused kernel has several of these.
+typedef struct {
+  int32_t command;
+  const struct GraphNode *node;
 } Launch;
 
 typedef struct {
@@ -17,12 +25,14 @@ typedef struct {
   // be empty.
   Sequence opening, body, closing;
   List compiled;  // the commands of all four, unless they are the tape's own
-  List launches;  // of `once`; empty if `why_plain` holds for all units
-  const char *why_plain;
-  int64_t footprint;
+  List launches;  // of `once`, likewise
 } Replays;
 
+// Takes both lists over. The commands after the first `once` are the body.
+void replays_adopt(Replays *replays, List *commands, List *launches, int64_t once, bool opens);
 // A graph of transforms can disturb other CUDA code, so those are all made now. Others may wait.
 void replays_make_graphs(Replays *replays, Backend *backend, Error *error);
-bool replays_run(Replays *replays, Backend *backend, int64_t times, Error *error);
 void replays_free(Replays *replays, Backend *backend);
+
+// It tries once. With no graph, the commands must be run one by one.
+void *sequence_graph(Sequence *sequence, Backend *backend, bool loops, Error *error);

@@ -27,31 +27,38 @@ static void release_plan(const void *plan) {
   plan_release((Plan *)plan);
 }
 
-static Unit *latest_unit(const Tape *tape) {
-  return (Unit *)tape->units.items + tape->units.count - 1;
+static GraphNode *latest_node(const Tape *tape) {
+  return (GraphNode *)tape->nodes.items + tape->nodes.count - 1;
 }
 
-static bool append_unit(Tape *tape, int64_t transform, Error *error) {
-  int32_t call = (tape->units.count ? latest_unit(tape)->call : 0) +
-                 (tape->units.count == tape->units_before_call);
-  Unit unit = {(int32_t)tape->commands.count, (int32_t)tape->commands.count, call,
-               (int32_t)transform, ""};
-  return list_append(&tape->units, &unit, sizeof unit, error);
+static bool append_node(Tape *tape, const Transform *transform, Error *error) {
+  int32_t call = (tape->nodes.count ? latest_node(tape)->call : 0) +
+                 (tape->nodes.count == tape->nodes_before_call);
+  GraphNode node = {(int32_t)tape->commands.count, (int32_t)tape->commands.count, call, *transform,
+                    .subject = ""};
+  return list_append(&tape->nodes, &node, sizeof node, error);
 }
 
-static bool mark_transform(Backend *recorder, const WholeTransform *whole, Error *error) {
+// The FFTs within a cosine transform are only its commands.
+static bool append_transform(Backend *recorder, const Transform *transform, SubmitTransform submit,
+                             const void *schedule, Error *error) {
   Tape *tape = (Tape *)recorder;
-  tape->open_marks += whole ? 1 : -1;
-  return !whole || tape->open_marks > 1 ||
-         (append_unit(tape, tape->transforms.count, error) &&
-          list_append(&tape->transforms, whole, sizeof *whole, error));
+  if (tape->is_in_transform) return submit(schedule, transform, error);
+  tape->is_in_transform = true;
+  bool ok = append_node(tape, transform, error) && submit(schedule, transform, error);
+  tape->is_in_transform = false;
+  return ok;
 }
 
 void tape_add_subject(Tape *tape, const char *name) {
-  char *subject = latest_unit(tape)->subject;
+  char *subject = latest_node(tape)->subject;
   size_t used = strlen(subject);
-  if (used + strlen(name) + 2 < sizeof latest_unit(tape)->subject)
+  if (used + strlen(name) + 2 < sizeof latest_node(tape)->subject)
     (void)snprintf(subject + used, strlen(name) + 3, "%s%s", used ? ", " : "", name);
+}
+
+void tape_leave_plain(Tape *tape, const char *reason) {
+  FOR_EACH_ITEM(GraphNode, node, tape->nodes) node->why_plain = reason;
 }
 
 static bool append_command(Backend *recorder, const Command *command, Error *error) {
@@ -61,10 +68,10 @@ static bool append_command(Backend *recorder, const Command *command, Error *err
                   "a recording holds at most %d commands; record one step and run it many times",
                   MAX_COMMANDS);
   }
-  if ((!tape->open_marks && !append_unit(tape, NO_TRANSFORM, error)) ||
+  if ((!tape->is_in_transform && !append_node(tape, &(Transform){0}, error)) ||
       !list_append(&tape->commands, command, sizeof *command, error))
     return false;
-  latest_unit(tape)->end_command++;
+  latest_node(tape)->end_command++;
   return true;
 }
 
@@ -91,7 +98,7 @@ bool tape_take_host_steps(const Tape *tape, Backend *backend, Error *error) {
   return true;
 }
 
-static const BackendOps RECORDER_OPS = {.run = append_command, .mark = mark_transform};
+static const BackendOps RECORDER_OPS = {.run = append_command, .record = append_transform};
 
 void tape_start(Tapes *tapes, Tape *tape, const Backend *backend, int64_t thread,
                 void (*release_array)(const void *array)) {
@@ -107,9 +114,8 @@ void tape_start(Tapes *tapes, Tape *tape, const Backend *backend, int64_t thread
 
 static int64_t commands_bytes(const Tape *tape) {
   return tape->commands.capacity * (int64_t)sizeof(Command) +
-         tape->units.capacity * (int64_t)sizeof(Unit) +
-         tape->host_steps.capacity * (int64_t)sizeof(HostStep) +
-         tape->transforms.capacity * (int64_t)sizeof(WholeTransform);
+         tape->nodes.capacity * (int64_t)sizeof(GraphNode) +
+         tape->host_steps.capacity * (int64_t)sizeof(HostStep);
 }
 
 void tape_stop(Tapes *tapes, Tape *tape) {
@@ -134,9 +140,8 @@ void tape_close(Tapes *tapes, Tape *tape, Pool *pool) {
   free(tape->arrays.list.items);
   free(tape->plans.list.items);
   free(tape->commands.items);
-  free(tape->units.items);
+  free(tape->nodes.items);
   free(tape->host_steps.items);
-  free(tape->transforms.items);
   footprint_remove(&object_footprint, commands_bytes(tape));
 }
 
@@ -153,9 +158,8 @@ Tape *tape_of_thread(const Tapes *tapes, int64_t thread) {
 
 Backend *tape_start_call(Tape *tape) {
   tape->commands_before_call = tape->commands.count;
-  tape->units_before_call = tape->units.count;
+  tape->nodes_before_call = tape->nodes.count;
   tape->host_steps_before_call = tape->host_steps.count;
-  tape->open_marks = 0;
   tape->plans.count_before_call = tape->plans.list.count;
   tape->arrays.count_before_call = tape->arrays.list.count;
   return &tape->recorder;
@@ -175,7 +179,7 @@ void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Er
   bool refused = error->status != STATUS_OK;
   if (refused) {
     tape->commands.count = tape->commands_before_call;
-    tape->units.count = tape->units_before_call;
+    tape->nodes.count = tape->nodes_before_call;
     tape->host_steps.count = tape->host_steps_before_call;
     keep_only(&tape->plans, tape->plans.count_before_call);
     keep_only(&tape->arrays, tape->arrays.count_before_call);

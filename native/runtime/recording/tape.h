@@ -1,4 +1,5 @@
-// The contents of a recording: its commands, and the arrays, plans and scratch that they need.
+// The contents of a recording: its nodes and their commands, and the arrays, plans and scratch that
+// they need.
 //
 // While a tape is recording, its thread's calls get a stand-in back end, which appends their
 // commands and runs none. The device's lock guards all of this.
@@ -17,15 +18,14 @@ typedef struct {
   void (*release)(const void *item);
 } Holdings;
 
-// The commands of one transform, or any other single command.
-typedef struct {
-  int32_t first_command, end_command;
-  int32_t call;       // counted from 1
-  int32_t transform;  // among the tape's, or NO_TRANSFORM
-  char subject[40];   // what a formula writes
-} Unit;
-
-#define NO_TRANSFORM (-1)
+// A node of the recording's graph: a transform, or any other single command.
+typedef struct GraphNode {
+  int32_t first_command, end_command;  // that carry it out plainly
+  int32_t call;                        // counted from 1
+  Transform transform;                 // if it has axes
+  const char *why_plain;               // once the recording is finished; NULL if it is fused
+  char subject[40];                    // what a formula writes
+} GraphNode;
 
 // What a recorded call has put off because it concerns the host's state. Before each batch of
 // replays, all checks are made, and then all changes. Either function may be NULL.
@@ -41,9 +41,9 @@ typedef struct Tape {
   LIST_ENTRY(Tape) link;  // until it is closed
   int64_t thread;
   bool is_recording, closed;
-  List commands, units, transforms, host_steps;
-  int64_t commands_before_call, units_before_call, host_steps_before_call;
-  int open_marks;
+  List commands, nodes, host_steps;
+  int64_t commands_before_call, nodes_before_call, host_steps_before_call;
+  bool is_in_transform;
   Holdings plans, arrays;
   Block *scratch;
   Replays replays;  // once it has stopped recording
@@ -66,7 +66,8 @@ void tapes_close_all(Tapes *tapes, Pool *pool);
 Tape *tape_of_thread(const Tapes *tapes, int64_t thread);
 // Returns the stand-in.
 Backend *tape_start_call(Tape *tape);
-// Adds to the subject of the latest unit, if there is room.
+void tape_leave_plain(Tape *tape, const char *reason);
+// Adds to the subject of the latest node, if there is room.
 void tape_add_subject(Tape *tape, const char *name);
 bool tape_put_off(Tape *tape, const HostStep *step, Error *error);
 // The latest one that has this subject, or NULL.

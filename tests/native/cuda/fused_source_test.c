@@ -1,6 +1,6 @@
 // NVRTC compiles a fused kernel of each family, within the limits of the oldest GPU. No GPU is
 // needed.
-#include "cuda/fusion/fused_source.h"
+#include "cuda/source/fused_source.h"
 
 #include <stdlib.h>
 
@@ -31,8 +31,9 @@ static bool compile_too(Backend *backend, const Fusion *fusion, BackendPlan *mad
 
 static void check_plan(const Lines *lines, int shared_bytes) {
   if (!lines_fit(lines, shared_bytes)) return;
-  BlockPlan plan =
-      plan_blocks(&(Fusion){.lines = *lines, .is_crowded = lines->length % 3 == 0}, shared_bytes);
+  BlockPlan plan = plan_blocks(
+      &(Fusion){.lines = *lines, .most_transforms = (int16_t)(lines->length % 3 ? 0 : 4)},
+      shared_bytes);
   int product = 1;
   for (int pass = 0; pass < plan.passes; pass++) product *= plan.radices[pass];
   CHECK(product == core_length(lines) && plan.radices[0] == plan.held && plan.threads <= 1024 &&

@@ -57,7 +57,7 @@ static void run_model(Device *device, int64_t side, const char *when) {
   }
   MemoryOperand holder;
   ok = ok && CALL(device, &error, formula_run(&call, count)) &&
-       recording_finish(step, true, &error, &error) && recording_run(step, 3, true, &error) &&
+       recording_finish(step, true, &error, &error) && recording_run(step, NULL, 3, &error) &&
        CALL(device, &error,
             copy_operand(&call, &z, memory_operand(&holder, FLOAT64, numbers, 2 * side * side)));
   CHECK(ok && numbers && fabs(numbers[2] - 3) < 1e-10, "%s: %s", when, error.message);

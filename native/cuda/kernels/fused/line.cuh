@@ -11,6 +11,7 @@
 
 #include "command/fusion/lines.h"
 #include "cuda/kernels/butterfly.cuh"
+#include "cuda/kernels/fused/tiles.h"
 #include "cuda/kernels/operations.cuh"
 #include "cuda/kernels/overlap.cuh"
 
@@ -31,6 +32,26 @@ struct Layout {
     return (slot + 1) * TEAM <= COUNT || at(t, slot) < COUNT;
   }
 };
+
+using Place = unsigned;
+
+// Every thread works out a single element for itself.
+struct Single {
+  static constexpr int SLOTS = 1;
+
+  static __device__ __forceinline__ bool has(unsigned t, int slot) {
+    return true;
+  }
+};
+
+// To a block's first thread it says whether all other blocks have come here, and so have read what
+// they need.
+__device__ __forceinline__ bool is_last_block() {
+  static __device__ unsigned arrivals;
+  __syncthreads();
+  return gridDim.x == 1 ||
+         (threadIdx.x == 0 && atomicInc(&arrivals, gridDim.x - 1) == gridDim.x - 1);
+}
 
 using Core = Layout<CORE>;
 using Signal = Layout<LENGTH, FAMILY == FAMILY_REAL && LENGTH % 2 == 0>;
@@ -82,6 +103,11 @@ struct Line {
     if constexpr (DIVISOR == INNER && BASE == Side::ELEMENTS) return Side::at(t, slot);
     if constexpr (DIVISOR % SLAB == 0) return (FIRST / SLAB + outer) / (DIVISOR / SLAB) % BASE;
     return (FIRST + element<Side>(slot)) / DIVISOR % BASE;
+  }
+
+  template <typename Side, unsigned FIRST, unsigned DIVISOR, unsigned BASE>
+  __device__ __forceinline__ int mode(int slot) const {
+    return fft_mode(digit<Side, FIRST, DIVISOR, BASE>(slot), BASE);
   }
 
   // A gap now and then keeps a pass's writes in different banks.

@@ -52,7 +52,7 @@ final class Programs {
       for (long made = replay(recording, until); made > 0; made--) {
         drawn.calls.forEach(call -> call.accept(stacks.plain));
       }
-      stacks.compare(drawn.roundsToFloat() ? 2e-5 : 2e-14);
+      stacks.compare(drawn.roundsToFloat());
     }
     return recording.profile(1).contains(" fused");
   }

@@ -68,7 +68,7 @@ final class RandomCalls {
     int count = trial.oneIn(3) ? 1 + trial.below(stacks.depth) : 0;
     Kind kind = family == 0 ? Kind.COMPLEX : family == 1 && trial.oneIn(2) ? Kind.HALF : Kind.REAL;
     switch (trial.below(14)) {
-      case 0 -> addUnfusable(kind);
+      case 0, 13 -> addOddment(kind);
       case 1, 2 -> addMove(kind, count);
       case 3, 4, 5, 6 -> addElementwise(stacks.view(kind, count));
       case 7 -> addComposite(count);
@@ -317,12 +317,21 @@ final class RandomCalls {
     }
   }
 
-  private void addUnfusable(Kind kind) {
+  /** Work on single elements, and calls that stay plain. */
+  private void addOddment(Kind kind) {
     View a = stacks.view(kind, 0);
     View b = new View(kind, (a.first() + 1) % stacks.depth, 0);
-    switch (trial.note("unfusable", trial.below(3))) {
+    switch (trial.note("oddment", trial.below(5))) {
       case 0 -> addFormula("clock = mean(abs(a))", world -> Map.of("a", world.of(a)));
       case 1 -> addFormula("clock += 0.25", world -> Map.of());
+      case 2 ->
+          addFormula(
+              "let old = pace; pace = cos(clock); clock = 0.5 * old + 0.1",
+              world -> Map.of("pace", world.of(stacks.pace)));
+      case 3 ->
+          addFormula(
+              "a = a * pace - 0.25 * a",
+              world -> Map.of("a", world.of(a), "pace", world.of(stacks.pace)));
       default -> calls.add(world -> world.of(a).fftshiftInto(world.of(b)));
     }
   }

@@ -64,6 +64,7 @@ final class Stacks {
   final long[] shape;
   final int[] axes;
   final Twin clock;
+  final Twin pace;
   final Twin done;
   private final Trial trial;
   private final long[] halfShape;
@@ -80,6 +81,7 @@ final class Stacks {
       add(trial.tensor(typeOf(kind), shapeOf(kind, depth)));
     }
     clock = add(Tensor.zeros(DType.FLOAT64));
+    pace = add(Tensor.zeros(Types.type(doubles, false), 1));
     done = add(Tensor.zeros(DType.FLOAT64));
   }
 
@@ -129,7 +131,8 @@ final class Stacks {
     return Math.abs(other.first - view.first) < view.count ? view : other;
   }
 
-  void compare(double limit) {
+  void compare(boolean roundsToFloat) {
+    double limit = roundsToFloat ? 2e-5 : 2e-14;
     for (int i = 0; i < plain.arrays.size(); i++) {
       if (i != Kind.DESTROYED.ordinal()) {
         double[] expected = download(plain.arrays.get(i));

@@ -16,6 +16,7 @@ import static io.github.cufft4j.Numbers.upload;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.cufft4j.DType;
@@ -27,6 +28,7 @@ import io.github.cufft4j.HostData;
 import io.github.cufft4j.Matrix;
 import io.github.cufft4j.Numbers;
 import io.github.cufft4j.OnEveryBackend;
+import io.github.cufft4j.RunInterruptedException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -239,5 +241,22 @@ class MatrixTest {
     assertEquals(900_000, total[0], 2);
     dev.matrix(entries, n, 1).multiplyTransposed(HostData.of(ones), HostData.of(total));
     assertEquals(900_000, total[0], 2);
+  }
+
+  /** A rotation has no real eigenvalue, so the iteration would never end. */
+  @OnEveryBackend
+  void onlyALongIterationIsInterrupted(Device dev) {
+    Matrix rotation = dev.matrix(new double[][] {{0.6, -0.8}, {0.8, 0.6}});
+    Thread.currentThread().interrupt();
+    try {
+      assertEquals(
+          3,
+          dev.matrix(new double[][] {{3, 0}, {0, 2}}).dominantEigenpair(1e-10, 1000).value(),
+          1e-9);
+      assertThrows(
+          RunInterruptedException.class, () -> rotation.dominantEigenpair(0, Integer.MAX_VALUE));
+    } finally {
+      assertTrue(Thread.interrupted());
+    }
   }
 }

@@ -13,12 +13,16 @@ import io.github.cufft4j.Backends;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
+import io.github.cufft4j.Fft;
 import io.github.cufft4j.Formula;
 import io.github.cufft4j.LogLines;
+import io.github.cufft4j.Norm;
+import io.github.cufft4j.Numbers;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.Scope;
 import io.github.cufft4j.examples.Vorticity;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -116,6 +120,34 @@ class FusionTest {
     assertContains(
         dev.record(() -> dev.fft(512, 512).filter(z, multiplier)).profile(1),
         "doubles are too slow");
+  }
+
+  /** Each line is in a block of its own on a GPU, and all of them read the clock. */
+  @OnEveryBackend
+  void aModelOfLinesWithAClockIsOneKernelWhereverItTicks(Device dev) {
+    assumeFuses(dev);
+    int lines = dev.isGpu() && !Backends.isEmulated(dev) ? 5000 : 40;
+    Scope s = dev.scope();
+    DeviceArray z = s.array("z", DType.COMPLEX128, lines, 64);
+    DeviceArray t = s.array("t", DType.FLOAT64);
+    Fft fft = dev.fft(lines, 64).axes(1).norm(Norm.FORWARD);
+    for (int place = 0; place <= 3; place++) {
+      List<Runnable> calls =
+          new ArrayList<>(
+              List.of(
+                  () -> fft.forward(z),
+                  s.formula("z += (index(1) == 0) * t")::run,
+                  () -> fft.inverse(z)));
+      calls.add(place, s.formula("t += 1")::run);
+      s.formula("z = 0").run();
+      s.formula("t = 0").run();
+      Recording step = dev.record(() -> calls.forEach(Runnable::run));
+      assertEquals(1, kernels(step).size());
+      step.run(19);
+      assertEquals(20, t.getDouble());
+      assertArrayEquals(
+          Numbers.complex(filled(lines * 64, place < 2 ? 210 : 190)), z.toDoubleArray(), 1e-11);
+    }
   }
 
   @OnEveryBackend

@@ -162,8 +162,7 @@ class RunUntilTest {
                 List.of(seeing, blind, blind)
                     .forEach(step -> assertEquals(50, step.runUntil(done, 50))));
     assertEquals(
-        List.of("cufft4j runs runUntil to its limit, since the recording never writes done."),
-        lines);
+        List.of("cufft4j was given a done for runUntil that the recording never writes."), lines);
     assertEquals(150, count.getDouble());
   }
 }

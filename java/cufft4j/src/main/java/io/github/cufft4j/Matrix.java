@@ -172,6 +172,9 @@ public final class Matrix implements AutoCloseable {
    * iteration from a fixed pseudo-random start. It stops when the relative residual is at most
    * {@code tolerance} and the value has settled, or after {@code maxIterations} products: check
    * {@link Eigenpair#converged}.
+   *
+   * @throws RunInterruptedException if the thread is interrupted during a long iteration; it counts
+   *     batches of 32 products
    */
   public Eigenpair dominantEigenpair(double tolerance, int maxIterations) {
     return iterate(null, tolerance, maxIterations);

@@ -27,6 +27,14 @@ final class Native {
     return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 
+  /** Called from native code between the slices of a long loop. Returns 1. */
+  static long checkNotInterrupted(long done, long wanted) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new RunInterruptedException(done, wanted);
+    }
+    return 1;
+  }
+
   static native void cudaSetFolders(byte[] toolkits, byte[] kernelCache);
 
   static native boolean cudaWantsToolkit(int major, int minor);
@@ -143,13 +151,8 @@ final class Native {
   /** Replays once, and gives a time for each line of the description. */
   static native void recordingTime(NativeObject recording, double[] microseconds);
 
-  static native void recordingRun(NativeObject recording, long times, boolean waits);
-
-  /**
-   * Returns the replays made, those before this call included; negated if the flag stopped them.
-   */
-  static native long recordingRunUntil(
-      NativeObject recording, NativeObject done, long made, long limit);
+  /** Returns the replays that it made. With a null {@code done} it does not wait for the last. */
+  static native long recordingRun(NativeObject recording, NativeObject done, long limit);
 
   static native void recordingClose(NativeObject recording);
 

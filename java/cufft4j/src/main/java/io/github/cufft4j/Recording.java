@@ -8,10 +8,6 @@ import static java.util.Objects.requireNonNull;
  * kernels. It keeps its arrays from being collected and its plans from being dropped.
  */
 public final class Recording extends NativeObject implements AutoCloseable {
-  // A long run waits about this often, which is when an interrupt or another thread gets its turn.
-  private static final long SLICE_NANOSECONDS = 20_000_000;
-
-  private volatile long replaysPerSlice = 1;
   private volatile long commands;
   private volatile boolean hasWarned;
 
@@ -59,14 +55,7 @@ public final class Recording extends NativeObject implements AutoCloseable {
    */
   public void run(long times) {
     checkCount("times", times);
-    long done = 0;
-    for (long slice = replaysPerSlice; times - done > slice; slice = replaysPerSlice) {
-      long start = System.nanoTime();
-      Native.recordingRun(this, slice, true);
-      done += slice;
-      endSlice(slice, start, done, times);
-    }
-    Native.recordingRun(this, times - done, false);
+    Native.recordingRun(this, null, times);
   }
 
   /**
@@ -81,19 +70,11 @@ public final class Recording extends NativeObject implements AutoCloseable {
   public long runUntil(DeviceArray done, long limit) {
     requireNonNull(done, "done");
     checkCount("limit", limit);
-    for (long made = 0; ; ) {
-      long slice = Math.min(replaysPerSlice, limit - made);
-      long start = System.nanoTime();
-      made = Native.recordingRunUntil(this, done, made, made + slice);
-      if (made > 0 && !hasWarned && made == slice && !Native.recordingWrites(this, done)) {
-        hasWarned = true;
-        Log.warn("runs runUntil to its limit, since the recording never writes done.");
-      }
-      if (made < 0 || made == limit) {
-        return Math.abs(made);
-      }
-      endSlice(slice, start, made, limit);
+    if (!hasWarned && !Native.recordingWrites(this, done)) {
+      hasWarned = true;
+      Log.warn("was given a done for runUntil that the recording never writes.");
     }
+    return Native.recordingRun(this, done, limit);
   }
 
   /**
@@ -110,8 +91,8 @@ public final class Recording extends NativeObject implements AutoCloseable {
     }
     Profile profile = new Profile(new String(Native.recordingDescribe(this), UTF_8));
     for (long done = 0; done < times; done++) {
-      if (done > 0 && Thread.currentThread().isInterrupted()) {
-        throw new RunInterruptedException(done, times);
+      if (done > 0) {
+        Native.checkNotInterrupted(done, times);
       }
       profile.add(microseconds -> Native.recordingTime(this, microseconds));
     }
@@ -121,14 +102,6 @@ public final class Recording extends NativeObject implements AutoCloseable {
   private static void checkCount(String name, long count) {
     if (count < 0) {
       throw new IllegalArgumentException(name + ": needed at least 0, given " + count);
-    }
-  }
-
-  private void endSlice(long slice, long start, long made, long wanted) {
-    long fitting = slice * SLICE_NANOSECONDS / Math.max(1, System.nanoTime() - start);
-    replaysPerSlice = Math.max(1, Math.min(fitting, 8 * slice));
-    if (Thread.currentThread().isInterrupted()) {
-      throw new RunInterruptedException(made, wanted);
     }
   }
 

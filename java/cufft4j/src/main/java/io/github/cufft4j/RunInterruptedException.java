@@ -3,7 +3,8 @@ package io.github.cufft4j;
 import java.util.concurrent.CancellationException;
 
 /**
- * A {@link Recording} stopped between replays because its thread is interrupted, as it still is.
+ * A {@link Recording} or an iteration stopped between replays because its thread is interrupted, as
+ * it still is.
  */
 public final class RunInterruptedException extends CancellationException {
   private static final long serialVersionUID = 1;

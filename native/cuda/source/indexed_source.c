@@ -1,12 +1,6 @@
-#include "cuda/formula_reach_source.h"
+#include "cuda/source/indexed_source.h"
 
-void write_arguments(Text *out, const Instruction *instruction) {
-  for (int k = 0; k < MAX_ARGUMENTS && instruction->arguments[k] != NO_VALUE; k++)
-    WRITE("%sv%d", k ? ", " : "", instruction->arguments[k]);
-  WRITE(")");
-}
-
-void write_reach(Text *out, const Program *program, const Instruction *instruction) {
+void write_indexed_access(Writer *writer, const Program *program, const Instruction *instruction) {
   const Signature *signature = &program->signature;
   int name = instruction->number;
   const Binding *binding = &signature->bindings[name];
@@ -21,8 +15,7 @@ void write_reach(Text *out, const Program *program, const Instruction *instructi
     WRITE("gather<%s, %d>(a.words[%d].data, v%d, %d)", cuda_type(dtype_real(dtype)),
           dtype_parts(dtype), name, given[0], instruction->part);
   } else if (instruction->op == OP_SCATTER) {
-    WRITE("pending%td.add(sink%d, ", instruction - program->instructions, name);
-    write_arguments(out, instruction);
+    WRITE("pending%td.add(sink%d", instruction - program->instructions, name);
   } else {
     WRITE("table_at<(DType)%d, %d, %d, %d, %d>(", dtype, binding->rank, binding->taps,
           binding->stacked, binding->even);
@@ -31,11 +24,12 @@ void write_reach(Text *out, const Program *program, const Instruction *instructi
         "a.words[%d].value), %d, ",
         binding->ordinal, name, signature->precision, binding->clamps, binding->extra,
         instruction->part);
-    write_arguments(out, instruction);
+    write_arguments(writer, instruction);
+    WRITE(")");
   }
 }
 
-static void write_sink(Text *out, const Signature *signature, int name) {
+static void write_sink(Writer *writer, const Signature *signature, int name) {
   const Binding *binding = &signature->bindings[name];
   const char *real = cuda_type(dtype_real((DType)binding->dtype));
   if (!binding->tallied) {
@@ -49,32 +43,32 @@ static void write_sink(Text *out, const Signature *signature, int name) {
   WRITE("};\n");
 }
 
-static void write_for_tallies(Text *out, const Signature *signature, const char *method) {
+static void write_for_tallies(Writer *writer, const Signature *signature, const char *method) {
   for (int name = 0; name < MAX_FORMULA_NAMES; name++) {
     if (signature->bindings[name].tallied) WRITE("sink%d.%s();\n", name, method);
   }
 }
 
-void write_addition_members(Text *out, const Program *program) {
+void write_addition_members(Writer *writer, const Program *program) {
   const Signature *signature = &program->signature;
   const char *barrier = signature->tally_share ? "__syncthreads();\n" : "";
   bool has_sink[MAX_FORMULA_NAMES] = {false};
   FOR_EACH_INSTRUCTION(at, program) {
     if (at->op != OP_SCATTER) continue;
-    if (!has_sink[at->number]) write_sink(out, signature, at->number);
+    if (!has_sink[at->number]) write_sink(writer, signature, at->number);
     has_sink[at->number] = true;
     WRITE("Pending<%d, %d> pending%td;\n",
           dtype_parts((DType)signature->bindings[at->number].dtype), at->arguments[2] != NO_VALUE,
           at - program->instructions);
   }
   WRITE("__forceinline__ void start() {\n");
-  write_for_tallies(out, signature, "clear");
+  write_for_tallies(writer, signature, "clear");
   WRITE("%s}\n__forceinline__ void stop() {\n", barrier);
   FOR_EACH_INSTRUCTION(at, program) {
     if (at->op == OP_SCATTER)
       WRITE("pending%td.release(sink%d);\n", at - program->instructions, at->number);
   }
   WRITE("%s", barrier);
-  write_for_tallies(out, signature, "flush");
+  write_for_tallies(writer, signature, "flush");
   WRITE("}\n");
 }

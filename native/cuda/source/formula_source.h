@@ -1,5 +1,4 @@
-// Writes a program as CUDA source. A program holds only operations and numbers, so no text of the
-// user's can reach the compiler.
+// The kernels of a plain formula, around its instructions.
 #pragma once
 
 #include "cuda/kernels/formula_walk.h"

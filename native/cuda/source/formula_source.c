@@ -1,13 +1,9 @@
-#include "cuda/formula_source.h"
+#include "cuda/source/formula_source.h"
 
-#include "cuda/formula_reach_source.h"
+#include "cuda/source/indexed_source.h"
 
 static const Binding *binding_of(const Program *program, const Instruction *instruction) {
   return &program->signature.bindings[instruction->number];
-}
-
-static const char *part_of(const Program *program, const Instruction *load) {
-  return !dtype_is_complex((DType)binding_of(program, load)->dtype) ? "" : load->part ? ".y" : ".x";
 }
 
 // A bit for each name that is read at the element's own place.
@@ -45,12 +41,11 @@ int formula_depth(const Program *program) {
              : (int)clamp64(64 / bytes, 1, program->reductions ? 16 : 8);
 }
 
-static void write_array(Text *out, const Program *program, const Instruction *access) {
-  WRITE("((%s *)a.words[%d].data)", cuda_type((DType)binding_of(program, access)->dtype),
-        access->number);
+static void write_array(Writer *writer, const Program *program, const Instruction *access) {
+  WRITE("((%s *)a.words[%d].data)", cuda_type(binding_of(program, access)->dtype), access->number);
 }
 
-static void write_axis(Text *out, const Program *program, const Instruction *load, int axis) {
+static void write_axis(Writer *writer, const Program *program, const Instruction *load, int axis) {
   const Signature *signature = &program->signature;
   unsigned varying = binding_of(program, load)->axes;
   if (!((varying >> axis) & 1)) {
@@ -67,39 +62,42 @@ static void write_axis(Text *out, const Program *program, const Instruction *loa
 }
 
 // The marching axis comes last, so that the others' sum leaves the loop.
-static void write_source(Text *out, const Program *program, const Instruction *load) {
+static void write_source(Writer *writer, const Program *program, const Instruction *load) {
   int rank = program->signature.rank;
   WRITE("Source<Index, (Boundary)%d> source; ", program->signature.boundary);
-  for (int i = 1; i <= rank; i++) write_axis(out, program, load, (marching_axis(rank) + i) % rank);
+  for (int i = 1; i <= rank; i++)
+    write_axis(writer, program, load, (marching_axis(rank) + i) % rank);
 }
 
-static void write_load(Text *out, const Program *program, const Instruction *load) {
+static void write_load(Writer *writer, const Program *program, const Instruction *load) {
   if (binding_of(program, load)->kind == BOUND_SCALAR) {
     WRITE("a.words[%d].value", load->number);
   } else if (load->phase != PHASE_ELEMENT) {
-    write_array(out, program, load);
-    WRITE("[%s]%s", load->phase == PHASE_FINAL ? "i" : "0", part_of(program, load));
+    write_array(writer, program, load);
+    WRITE("[%s]%s", load->phase == PHASE_FINAL ? "i" : "0",
+          part_name(binding_of(program, load)->dtype, load->part));
   } else if (program_is_dense(program, load)) {
-    WRITE("loaded.n%d%s", load->number, part_of(program, load));
+    WRITE("loaded.n%d%s", load->number, part_name(binding_of(program, load)->dtype, load->part));
   } else {
     WRITE("[&] { ");
-    write_source(out, program, load);
+    write_source(writer, program, load);
     WRITE("return source.read(");
-    write_array(out, program, load);
-    WRITE(")%s; }()", part_of(program, load));
+    write_array(writer, program, load);
+    WRITE(")%s; }()", part_name(binding_of(program, load)->dtype, load->part));
   }
 }
 
-static void write_value(Text *out, const Program *program, const Instruction *instruction,
-                        const char *type) {
+static void write_operand(Writer *writer, const Instruction *instruction) {
+  const Program *program = writer->kernel;
   int number = instruction->number;
-
   switch (instruction->op) {
-    case OP_CONSTANT:
-      write_constant(out, instruction->constant);
+    case OP_STORE:
+      WRITE("put(");
+      write_array(writer, program, instruction);
+      WRITE("[i]");
       break;
     case OP_LOAD:
-      write_load(out, program, instruction);
+      write_load(writer, program, instruction);
       break;
     case OP_SIZE:
       WRITE("a.dims[%d]", number);
@@ -111,7 +109,7 @@ static void write_value(Text *out, const Program *program, const Instruction *in
       WRITE("(Offset)fft_mode(c.of[%d], a.dims[%d])", number, number);
       break;
     case OP_RAND:
-      WRITE("formula_random(stream%d, i, sizeof(%s) == 4)", number, type);
+      WRITE("formula_random(stream%d, i, %d)", number, instruction->precision == FLOAT32);
       break;
     case OP_REDUCE:
       WRITE("partial_result(reduction(%d), partials[%d])", number, number);
@@ -119,51 +117,26 @@ static void write_value(Text *out, const Program *program, const Instruction *in
     case OP_COUNT:
       WRITE("a.length");
       break;
-    case OP_PLACE:
-    case OP_GATHER:
-    case OP_TABLE:
-      write_reach(out, program, instruction);
-      break;
     default:
-      WRITE("op_%s<%s>(", operation_name(instruction->op), type);
-      write_arguments(out, instruction);
+      write_indexed_access(writer, program, instruction);
   }
 }
 
-static void write_store(Text *out, const Program *program, const Instruction *store) {
-  DType dtype = (DType)binding_of(program, store)->dtype;
-  write_array(out, program, store);
-  if (dtype_is_complex(dtype)) {
-    WRITE("[i] = make_%s(v%d, v%d);\n", cuda_type(dtype), store->arguments[0], store->arguments[1]);
-  } else {
-    WRITE("[i] = v%d;\n", store->arguments[0]);
-  }
-}
-
-static void write_phase(Text *out, const Program *program, Phase phase) {
-  for (int i = 0; i < program->count; i++) {
-    const Instruction *instruction = &program->instructions[i];
-    const char *type = cuda_type(program_precision(program, instruction));
-    int number = instruction->number;
-    if (phase == PHASE_UNIFORM && instruction->op == OP_RAND) {
+static void write_phase(Writer *writer, Phase phase) {
+  FOR_EACH_INSTRUCTION(at, writer)
+  writer->is_chosen[at - writer->instructions] = at->phase == phase;
+  write_chosen(writer);
+  FOR_EACH_INSTRUCTION(at, writer) {
+    int number = at->number;
+    if (phase == PHASE_UNIFORM && at->op == OP_RAND)
       WRITE("const uint64_t stream%d = formula_stream(a.random, %d);\n", number, number);
-    } else if (phase == PHASE_ELEMENT && instruction->op == OP_REDUCE) {
+    if (phase == PHASE_ELEMENT && at->op == OP_REDUCE)
       WRITE("partials[%d] = partial_extend(reduction(%d), partials[%d], v%d, position);\n", number,
-            number, number, instruction->arguments[0]);
-    } else if (instruction->phase == phase && instruction->op == OP_STORE) {
-      write_store(out, program, instruction);
-    } else if (instruction->phase == phase && instruction->op == OP_SCATTER) {
-      write_reach(out, program, instruction);
-      WRITE(";\n");
-    } else if (instruction->phase == phase) {
-      WRITE("const %s v%d = ", instruction->op == OP_PLACE ? "int64_t" : type, i);
-      write_value(out, program, instruction, type);
-      WRITE(";\n");
-    }
+            number, number, at->arguments[0]);
   }
 }
 
-static void write_dense_loads(Text *out, const Program *program) {
+static void write_dense_loads(Writer *writer, const Program *program) {
   uint64_t names = dense_names(program);
   // What is read once must not push the targets of additions out of the cache.
   bool streams = false;
@@ -172,28 +145,28 @@ static void write_dense_loads(Text *out, const Program *program) {
   WRITE("struct Loaded {\n");
   for (int name = 0; name < MAX_FORMULA_NAMES; name++) {
     if ((names >> name) & 1)
-      WRITE("%s n%d;\n", cuda_type((DType)program->signature.bindings[name].dtype), name);
+      WRITE("%s n%d;\n", cuda_type(program->signature.bindings[name].dtype), name);
   }
   WRITE("};\n__forceinline__ Loaded load(Index i) const { return {\n");
   for (int16_t name = 0; name < MAX_FORMULA_NAMES; name++) {
     if (!((names >> name) & 1)) continue;
     WRITE("%s(", streams ? "__ldcs" : "*");
-    write_array(out, program, &(Instruction){.number = name});
+    write_array(writer, program, &(Instruction){.number = name});
     WRITE(" + i),\n");
   }
   WRITE("}; }\n");
 }
 
-static void write_class(Text *out, const Program *program) {
+static void write_class(Writer *writer, const Program *program) {
   const Signature *signature = &program->signature;
   WRITE("struct F {\nusing Index = %s;\n", signature->wide ? "int64_t" : "uint32_t");
-  WRITE("using Offset = %s;\n", signature->wide ? "int64_t" : "int");
+  WRITE("using Offset = %s;\nusing Place = int64_t;\n", signature->wide ? "int64_t" : "int");
   WRITE("static constexpr int REDUCTIONS = %d, DEPTH = %d, RANK = %d, PARTED = %d, MARCHES = %d;\n",
         program->reductions, formula_depth(program), signature->rank, signature->parted_axes,
         formula_marches(program));
   WRITE("const FormulaArguments &a;\nconst Walk &walk;\nconst void *tables;\n");
-  write_phase(out, program, PHASE_UNIFORM);
-  write_addition_members(out, program);
+  write_phase(writer, PHASE_UNIFORM);
+  write_addition_members(writer, program);
   WRITE(
       "__forceinline__ F(const FormulaArguments &a, const Walk &walk, const void *tables) : a(a), "
       "walk(walk), tables(tables) {}\n");
@@ -202,25 +175,25 @@ static void write_class(Text *out, const Program *program) {
     if (at->op == OP_REDUCE) WRITE("r == %d ? (Reduction)%d : ", at->number, at->part);
   }
   WRITE("REDUCE_SUM; }\n");
-  write_dense_loads(out, program);
+  write_dense_loads(writer, program);
   WRITE(
       "__forceinline__ void element(Index i, const Indices<Index, RANK> &c, const Loaded &loaded, "
       "double position, Partial *partials) {\n");
-  write_phase(out, program, PHASE_ELEMENT);
+  write_phase(writer, PHASE_ELEMENT);
   WRITE("}\n__forceinline__ void finish(int64_t i, const Partial *partials) const {\n");
-  write_phase(out, program, PHASE_FINAL);
+  write_phase(writer, PHASE_FINAL);
   WRITE("}\n};\n");
 }
 
 char *formula_source(const Program *program, Error *error) {
-  Text text = {0};
-  Text *out = &text;
+  Writer *writer =
+      &(Writer){{0}, program->instructions, program->count, write_operand, .kernel = program};
   int tables = program->signature.tables;
   WRITE("#define MAX_FORMULA_WORDS %d\n", program->signature.words);
   bool reaches = false;
-  FOR_EACH_INSTRUCTION(at, program) reaches |= instruction_reaches(at);
+  FOR_EACH_INSTRUCTION(at, program) reaches |= is_indexed_access(at);
   WRITE("#include \"cuda/kernels/formula%s.cuh\"\n", reaches ? "_reach" : "");
-  write_class(out, program);
+  write_class(writer, program);
   if (tables) WRITE("struct Tables { Table items[%d]; };\n", tables);
   // Or the compiler saves registers by waiting for some loads before it starts the rest.
   bool holds_loads =
@@ -234,5 +207,5 @@ char *formula_source(const Program *program, Error *error) {
         holds_loads && i == 0 ? ", 4" : "", kernel,
         tables ? ", const __grid_constant__ Tables t" : "", kernel, tables ? "t.items" : "nullptr");
   }
-  return text_finish(&text, error);
+  return text_finish(&writer->text, error);
 }

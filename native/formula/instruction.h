@@ -1,0 +1,43 @@
+// The one scalar form: typed, real operations, each after its arguments. Formulas' programs and
+// fused kernels are lists of these. They are compared by their bytes, so unused bytes are zero.
+#pragma once
+
+#include "formula/syntax.h"
+
+#define MAX_INSTRUCTIONS 4096
+#define NO_VALUE (-1)
+#define NO_ARGUMENTS \
+  { NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE }
+
+// An index of one of so many elements: (first + element) / divisor % length.
+typedef struct {
+  int32_t elements, first, divisor, length;
+  int32_t step;  // by which OP_PLACE multiplies it
+} Digit;
+
+// program.h and command/fusion/fusion.h say what the operands and indices are.
+typedef struct {
+  double constant;
+  int16_t op;
+  int16_t arguments[MAX_ARGUMENTS];
+  int16_t number;
+  uint8_t phase, precision, part, shifted;
+  union {
+    int32_t offsets[MAX_RANK];
+    Digit digit;
+  };
+} Instruction;
+
+// `code` is anything with `instructions` and their `count`.
+#define FOR_EACH_INSTRUCTION(at, code)                 \
+  for (const Instruction *(at) = (code)->instructions; \
+       (at) < (code)->instructions + (code)->count; (at)++)
+#define FOR_EACH_ARGUMENT(k, instruction) \
+  for (int(k) = 0; (k) < MAX_ARGUMENTS && (instruction)->arguments[k] != NO_VALUE; (k)++)
+
+static inline bool instruction_writes(const Instruction *instruction) {
+  return instruction->op == OP_STORE || instruction->op == OP_SCATTER;
+}
+
+// Drops what no store or addition needs, and gives the new count.
+int32_t prune(Instruction *instructions, int32_t count);

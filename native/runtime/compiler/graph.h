@@ -1,0 +1,103 @@
+// A recording as the compiler sees it: steps, the views that they touch, and which must follow
+// which.
+#pragma once
+
+#include "runtime/call.h"
+
+// A dense array, or a run of one's elements.
+typedef struct {
+  const char *data;
+  int64_t bytes, count;
+  DType dtype;
+  int32_t private_columns;  // as in a KernelParameter
+  int32_t call;
+  bool is_written;
+  bool is_broadcast;  // it has several elements, but fewer than the step
+  bool is_temporary;  // no user holds it, and only one call at a time uses it
+  bool is_scratch;    // a temporary that calls share however they are ordered
+} View;
+
+// What the compiler makes of one of the tape's nodes.
+typedef struct {
+  GraphNode *node;
+  const Command *commands;
+  const FormulaRun *map;  // NULL for a transform, and for what cannot be fused
+  int members;            // into which it is split along its first axes
+  int passes, axes[MAX_RANK];
+} Vertex;
+
+typedef enum { STEP_PLAIN, STEP_MAP, STEP_PASS } StepKind;
+
+// A whole node that stays plain, or for one member a map or a transform along one axis.
+typedef struct {
+  StepKind kind;
+  const Vertex *vertex;
+  int member, pass;
+  Lines lines;
+  // Reads come before writes. A pass has its input, its result, and its input again if it leaves
+  // that undefined.
+  int32_t first_view, end_view;
+  int32_t last_edge;  // to a step that must follow, or NO_EDGE
+} Step;
+
+// Edges are listed in the order of `to`. Each leads to the one before it with the same `from`.
+typedef struct {
+  int32_t from, to, previous;
+} Edge;
+
+#define NO_EDGE (-1)
+
+// Memory through which transforms pass in place of `between`.
+typedef struct {
+  View between;
+  Block *block;
+  bool is_used;
+} PrivateArray;
+
+// This bounds the memory that compiling adds.
+#define MAX_PRIVATE_ARRAYS 4
+
+typedef struct {
+  const Call *call;
+  const Tape *tape;
+  Vertex *vertices;
+  int32_t count;
+  List steps, views, edges;
+  PrivateArray private_arrays[MAX_PRIVATE_ARRAYS];
+} Graph;
+
+#define FOR_EACH_VIEW(view, graph, step)                                       \
+  for (const View *(view) = LIST_AT((graph)->views, View, (step)->first_view); \
+       (view) < LIST_AT((graph)->views, View, (step)->end_view); (view)++)
+
+#define FOR_EACH_SUCCESSOR(edge, graph, step)                        \
+  for (const Edge *(edge) = edge_at(graph, (step)->last_edge); edge; \
+       (edge) = edge_at(graph, (edge)->previous))
+
+static inline const Edge *edge_at(const Graph *graph, int32_t index) {
+  return index == NO_EDGE ? NULL : LIST_AT(graph->edges, Edge, index);
+}
+
+static inline bool views_overlap(const View *a, const View *b) {
+  return a->data < b->data + b->bytes && b->data < a->data + a->bytes;
+}
+
+static inline bool view_lies_in(const View *a, const View *b) {
+  return a->data >= b->data && a->data + a->bytes <= b->data + b->bytes;
+}
+
+static inline bool views_are_same(const View *a, const View *b) {
+  return a->data == b->data && a->count == b->count && a->dtype == b->dtype &&
+         a->is_broadcast == b->is_broadcast && a->private_columns == b->private_columns;
+}
+
+// Work on one element can ride in any kernel.
+static inline bool is_rider(const Step *step) {
+  return step->kind == STEP_MAP && step->lines.length == 1;
+}
+
+// Replaces the steps and edges by those of the nodes' present verdicts. The order of the steps
+// depends on what the calls do, and not on the order in which independent ones were made.
+bool graph_build(Graph *graph);
+// Gives back the private arrays that it still holds.
+void graph_free(Graph *graph);

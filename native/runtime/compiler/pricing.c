@@ -1,0 +1,93 @@
+#include "runtime/compiler/pricing.h"
+
+#include <stdlib.h>
+
+#include "os/memory.h"
+
+static double cost_of(const Schedule *schedule, const Command *command) {
+  const Backend *backend = schedule->graph.call->backend;
+  return backend->ops->cost(backend, command);
+}
+
+double kernel_cost(Schedule *schedule, Span span) {
+  return lower_steps(schedule, span) ? cost_of(schedule, &schedule->kernel) : INFINITY;
+}
+
+// `cut` may be either end of the group.
+static void split_if_cheaper(Schedule *schedule, Span group, int64_t cut) {
+  if (cut > group.first && cut < group.end)
+    placed_at(schedule, cut)->starts_group =
+        kernel_cost(schedule, (Span){group.first, cut, group.horizon}) +
+            kernel_cost(schedule, (Span){cut, group.end, group.horizon}) <
+        kernel_cost(schedule, group);
+}
+
+void split_costly_ends(Schedule *schedule) {
+  FOR_EACH_GROUP(group, schedule) {
+    int64_t first = group.first;
+    int64_t end = group.end;
+    while (first < end && placed_at(schedule, first)->step->kind != STEP_PASS) first++;
+    while (end > first && placed_at(schedule, end - 1)->step->kind != STEP_PASS) end--;
+    split_if_cheaper(schedule, group, end);
+    split_if_cheaper(schedule, group_at(schedule, group.first), first);
+  }
+}
+
+// Nodes that share kernels stand or fall together. Each leads to another of its set, and the last
+// keeps the set's account.
+typedef struct {
+  int32_t next, nodes, transforms;
+  double saving;
+} Account;
+
+static Account *account_of(Account *accounts, int64_t vertex) {
+  while (accounts[vertex].next != vertex)
+    vertex = accounts[vertex].next = accounts[accounts[vertex].next].next;
+  return &accounts[vertex];
+}
+
+static void charge(Schedule *schedule, Account *accounts, Span group) {
+  const Vertex *vertices = schedule->graph.vertices;
+  Account *joint = account_of(accounts, placed_at(schedule, group.first)->step->vertex - vertices);
+  joint->saving -= kernel_cost(schedule, group);
+  for (int64_t i = group.first + 1; i < group.end; i++) {
+    Account *other = account_of(accounts, placed_at(schedule, i)->step->vertex - vertices);
+    if (other == joint) continue;
+    *joint = (Account){joint->next, joint->nodes + other->nodes,
+                       joint->transforms + other->transforms, joint->saving + other->saving};
+    other->next = joint->next;
+  }
+}
+
+bool refuse_costly_kernels(Schedule *schedule) {
+  const Graph *graph = &schedule->graph;
+  Account *accounts = allocate_zeroed((size_t)graph->count * sizeof *accounts, graph->call->error);
+  if (!accounts) return false;
+  for (int32_t i = 0; i < graph->count; i++) {
+    const Vertex *vertex = &graph->vertices[i];
+    accounts[i] = (Account){i, 1, !vertex->map, 0};
+    for (int k = 0;
+         !vertex->node->why_plain && k < vertex->node->end_command - vertex->node->first_command;
+         k++)
+      accounts[i].saving += cost_of(schedule, vertex->commands + k);
+  }
+  FOR_EACH_GROUP(group, schedule) {
+    if (placed_at(schedule, group.first)->step->kind != STEP_PLAIN)
+      charge(schedule, accounts, group);
+  }
+  bool refused = false;
+  for (int32_t i = 0; i < graph->count; i++) {
+    const Vertex *vertex = &graph->vertices[i];
+    const Account *account = account_of(accounts, i);
+    bool is_lone_map = vertex->map && account->nodes == 1;
+    // Without the transforms, the maps may yet gain.
+    if (vertex->node->why_plain || (account->saving > 0 && !is_lone_map) ||
+        (vertex->map && account->transforms > 0))
+      continue;
+    vertex->node->why_plain = account->nodes == 1 ? "nothing beside it would share its kernel"
+                                                  : "fusing it would cost more than it saves";
+    refused = true;
+  }
+  free(accounts);
+  return refused;
+}

@@ -1,0 +1,15 @@
+// Chooses between fused and plain, by what the back end says that each costs.
+#pragma once
+
+#include "runtime/compiler/lowering.h"
+
+// INFINITY if the steps do not fit one kernel.
+double kernel_cost(Schedule *schedule, Span span);
+
+// Gives the maps before a kernel's first pass, or after its last, a kernel of their own where that
+// costs less.
+void split_costly_ends(Schedule *schedule);
+
+// Makes nodes plain whose kernels would cost no less than their own commands. Returns whether there
+// were any, in which case the graph must be built again.
+bool refuse_costly_kernels(Schedule *schedule);
