@@ -39,7 +39,7 @@ class CallOrderTest {
         List<List<Runnable>> programs = new ArrayList<>(List.of(List.of(tick::run)));
         List<Runnable> checks = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
-          Stacks stacks = new Stacks(trial, 150);
+          Stacks stacks = new Stacks(trial, 0, 150);
           RandomCalls drawn = new RandomCalls(trial, stacks);
           programs.add(
               drawn.calls.stream()

@@ -12,7 +12,7 @@ final class Programs {
   /** A member of a stack has at most {@code room} elements. */
   Programs(Trial trial, long room) {
     this.trial = trial;
-    stacks = new Stacks(trial, room);
+    stacks = new Stacks(trial, 0, room);
   }
 
   /** Returns the replays that it made. */

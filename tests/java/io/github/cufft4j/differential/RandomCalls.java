@@ -98,12 +98,11 @@ final class RandomCalls {
 
   /** Now and then the program itself writes it first. */
   private Twin multiplier(boolean complex, long[] target) {
-    Tensor values =
-        trial.tensor(
+    Twin twin =
+        stacks.add(
             Types.type(stacks.doubles, complex),
+            2 / 3.0,
             trial.note("multiplier", trial.shapeThatBroadcastsTo(target)));
-    Arrays.setAll(values.values(), i -> values.values()[i] / 3);
-    Twin twin = stacks.add(values);
     if (trial.oneIn(4)) {
       addFormula("m = 0.3 * cos(clock) - 0.5 * m", world -> Map.of("m", world.of(twin)));
     }

@@ -1,15 +1,15 @@
 package io.github.cufft4j.differential;
 
-import static io.github.cufft4j.Numbers.assertClose;
-import static io.github.cufft4j.Numbers.download;
-import static io.github.cufft4j.Numbers.upload;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.cufft4j.DType;
 import io.github.cufft4j.DeviceArray;
+import io.github.cufft4j.Formula;
 import io.github.cufft4j.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The arrays of a random program, twice: for its plain calls and for its recording. */
 final class Stacks {
@@ -17,7 +17,7 @@ final class Stacks {
     4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 21, 24, 32, 36, 49, 60, 64
   };
   private static final int[] LONG_LENGTHS = {
-    72, 81, 125, 128, 200, 243, 256, 343, 360, 512, 1000, 1024, 2048, 4096
+    72, 81, 125, 128, 200, 243, 256, 343, 360, 512, 1000, 1024, 2048, 4096, 8192, 16384, 30000
   };
 
   enum Kind {
@@ -69,25 +69,41 @@ final class Stacks {
   private final Trial trial;
   private final long[] halfShape;
 
-  /** A member has at most {@code room} elements. */
-  Stacks(Trial trial, long room) {
+  /** A member has between {@code least} and {@code most} elements. */
+  Stacks(Trial trial, long least, long most) {
     this.trial = trial;
     doubles = trial.note("doubles", trial.oneIn(2));
     depth = trial.note("depth", trial.oneIn(5) ? 4 + trial.below(7) : 3);
-    shape = trial.note("shape", drawShape(room * 3 / depth));
+    shape =
+        trial.note(
+            "shape",
+            Stream.generate(() -> drawShape(most * 3 / depth))
+                .filter(drawn -> Tensor.size(drawn) >= least * 3 / depth)
+                .findFirst()
+                .orElseThrow());
     axes = trial.note("axes", trial.someAxes(shape.length));
     halfShape = trial.dev.realFft(shape).axes(axes).spectrumShape();
     for (Kind kind : Kind.values()) {
-      add(trial.tensor(typeOf(kind), shapeOf(kind, depth)));
+      add(typeOf(kind), 2, shapeOf(kind, depth));
     }
-    clock = add(Tensor.zeros(DType.FLOAT64));
-    pace = add(Tensor.zeros(Types.type(doubles, false), 1));
-    done = add(Tensor.zeros(DType.FLOAT64));
+    clock = add(DType.FLOAT64, 0);
+    pace = add(Types.type(doubles, false), 0, 1);
+    done = add(DType.FLOAT64, 0);
   }
 
-  Twin add(Tensor start) {
+  /** Its numbers lie within {@code bound} of 0. */
+  Twin add(DType dtype, double bound, long... shape) {
+    Formula fill =
+        trial.dev.formula(
+            "x = bound * "
+                + (dtype.isComplex()
+                    ? "complex(2 * rand() - 1, 2 * rand() - 1)"
+                    : "(2 * rand() - 1)"));
+    long seed = trial.random.nextLong();
     for (World world : List.of(plain, recorded)) {
-      world.arrays.add(trial.own(upload(trial.dev, start.dtype(), start.values(), start.shape())));
+      DeviceArray array = trial.own(trial.dev.array(dtype, shape));
+      fill.bind("bound", bound).bind("x", array.reshape(-1)).seed(seed).run();
+      world.arrays.add(array);
     }
     return new Twin(plain.arrays.size() - 1);
   }
@@ -132,24 +148,18 @@ final class Stacks {
   }
 
   void compare(boolean roundsToFloat) {
-    double limit = roundsToFloat ? 2e-5 : 2e-14;
+    DeviceArray error = trial.own(trial.dev.array(DType.FLOAT64));
+    // Values that have shrunk keep the rounding of those that they came from.
+    Formula measure =
+        trial.dev.formula("error = sqrt(sum(abs2(a - b)) / sum(abs2(a) + 1))").bind("error", error);
     for (int i = 0; i < plain.arrays.size(); i++) {
       if (i != Kind.DESTROYED.ordinal()) {
-        double[] expected = download(plain.arrays.get(i));
-        // Values that have shrunk keep the rounding of those that they came from.
-        double floor = Math.sqrt(expected.length);
-        assertClose(
-            with(expected, floor),
-            with(download(recorded.arrays.get(i)), floor),
-            limit,
-            "array " + i);
+        measure
+            .bind("a", plain.arrays.get(i).reshape(-1))
+            .bind("b", recorded.arrays.get(i).reshape(-1))
+            .run();
+        assertEquals(0, error.getDouble(), roundsToFloat ? 2e-5 : 2e-14, "array " + i);
       }
     }
-  }
-
-  private static double[] with(double[] values, double last) {
-    double[] longer = Arrays.copyOf(values, values.length + 1);
-    longer[values.length] = last;
-    return longer;
   }
 }
