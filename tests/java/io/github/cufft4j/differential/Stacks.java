@@ -93,16 +93,17 @@ final class Stacks {
 
   /** Its numbers lie within {@code bound} of 0. */
   Twin add(DType dtype, double bound, long... shape) {
+    String text =
+        "let i = index(0) + seed; let a = 7919 * i * i % 1000003; let b = a * a % 999983; x = bound * ";
     Formula fill =
-        trial.dev.formula(
-            "x = bound * "
-                + (dtype.isComplex()
-                    ? "complex(2 * rand() - 1, 2 * rand() - 1)"
-                    : "(2 * rand() - 1)"));
-    long seed = trial.random.nextLong();
+        trial
+            .dev
+            .formula(
+                text + (dtype.isComplex() ? "complex(a / 5e5 - 1, b / 5e5 - 1)" : "(b / 5e5 - 1)"))
+            .bind("seed", trial.below(9999));
     for (World world : List.of(plain, recorded)) {
       DeviceArray array = trial.own(trial.dev.array(dtype, shape));
-      fill.bind("bound", bound).bind("x", array.reshape(-1)).seed(seed).run();
+      fill.bind("bound", bound).bind("x", array.reshape(-1)).run();
       world.arrays.add(array);
     }
     return new Twin(plain.arrays.size() - 1);
