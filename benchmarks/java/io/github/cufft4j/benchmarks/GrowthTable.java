@@ -5,6 +5,7 @@ import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.Recording;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -12,26 +13,27 @@ import java.util.stream.IntStream;
 /** Whether the cost of one object depends on how many there are. Each cell is a single run. */
 final class GrowthTable {
   /** {@code setUp} returns the work to time, which says whether its result is right. */
-  private record Row(String label, int count, BiFunction<Device, Integer, BooleanSupplier> setUp) {}
+  private record Case(
+      String label, int count, BiFunction<Device, Integer, BooleanSupplier> setUp) {}
 
   private GrowthTable() {}
 
   static void print() {
     Table.start("Many objects", List.of("Work, for each of n", "At n / 10", "At n", "Ratio"));
-    for (Row row :
+    for (Case row :
         List.of(
-            new Row("Recording 100,000 row copies", 100_000, GrowthTable::recordCopies),
-            new Row("Closing 30,000 recordings", 30_000, GrowthTable::closeRecordings),
-            new Row(
+            new Case("Recording 100,000 row copies", 100_000, GrowthTable::recordCopies),
+            new Case("Closing 30,000 recordings", 30_000, GrowthTable::closeRecordings),
+            new Case(
                 "Making 200,000 arrays after closing as many", 200_000, GrowthTable::replaceArrays),
-            new Row("Making and running 100,000 formulas", 100_000, GrowthTable::runFormulas))) {
+            new Case("Making and running 100,000 formulas", 100_000, GrowthTable::runFormulas))) {
       microsecondsEach(row, row.count / 10);
       double[] times = {microsecondsEach(row, row.count / 10), microsecondsEach(row, row.count)};
       Table.row(row.label, times, times[1] / times[0]);
     }
   }
 
-  private static double microsecondsEach(Row row, int count) {
+  private static double microsecondsEach(Case row, int count) {
     try (Device dev = Device.open()) {
       BooleanSupplier work = row.setUp.apply(dev, count);
       long start = System.nanoTime();
@@ -43,13 +45,13 @@ final class GrowthTable {
   }
 
   private static BooleanSupplier recordCopies(Device dev, int count) {
-    double[] values = Workload.random(count, 1);
+    double[] values = new SplittableRandom(1).doubles(count).toArray();
     DeviceArray from = dev.array(DType.FLOAT64, count, 1).copyFrom(values);
     DeviceArray to = dev.array(DType.FLOAT64, count, 1);
     return () -> {
       dev.record(() -> IntStream.range(0, count).forEach(i -> to.slice(i).copyFrom(from.slice(i))))
           .run();
-      return Workload.entry(to, count - 1) == values[count - 1];
+      return to.getDouble(count - 1, 0) == values[count - 1];
     };
   }
 
@@ -70,7 +72,7 @@ final class GrowthTable {
 
   private static BooleanSupplier replaceArrays(Device dev, int count) {
     arrays(dev, count, 8).forEach(DeviceArray::close);
-    return () -> Workload.entry(arrays(dev, count, 100).get(count - 1), 99) == 0;
+    return () -> arrays(dev, count, 100).get(count - 1).getDouble(99) == 0;
   }
 
   private static BooleanSupplier runFormulas(Device dev, int count) {
@@ -79,7 +81,7 @@ final class GrowthTable {
     step.run();
     return () -> {
       IntStream.range(0, count).forEach(i -> step.run());
-      return Workload.entry(x, 7) == count + 1;
+      return x.getDouble(7) == count + 1;
     };
   }
 }

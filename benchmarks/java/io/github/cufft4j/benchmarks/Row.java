@@ -8,42 +8,47 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A row of the sweep, named as {@code operation.option:bits:axis:lengths}. The axis may be {@code
- * all}. Inputs and fingerprints are as in benchmarks/sweep_baselines.py.
+ * Work that is named as {@code operation.option.option:bits:axes:lengths}. The axes are digits, or
+ * {@code all}. Inputs and fingerprints are as in benchmarks/peers/rows.py.
  */
-record SweepRow(
+record Row(
     Device dev,
     String operation,
-    String option,
+    List<String> options,
     DType dtype,
     List<Integer> axes,
     List<Long> lengths) {
-  private static final String PATTERN = "index(0) * (index(0) + 7919 * seed) % 1000003 / 1000003";
+  // Their peers approximate in other ways.
+  private static final String APPROXIMATE = "toModes|toPoints|cgSense|piv|topModes";
 
   /**
    * A weighted sum of a result's scalars, and their norm. The weights average 0, so the sum is of
    * the norm's size.
    */
-  record Fingerprint(double sum, double norm) {
-    boolean matches(Fingerprint other, DType dtype) {
-      double bound = norm * (dtype == DType.FLOAT32 ? 1e-4 : 1e-11);
+  record Fingerprint(double sum, double norm, double tolerance) {
+    boolean matches(Fingerprint other) {
+      double bound = norm * tolerance;
       return Math.abs(sum - other.sum) <= bound && Math.abs(norm - other.norm) <= bound;
     }
   }
 
-  static SweepRow named(Device dev, String name) {
+  static Row named(Device dev, String name) {
     List<String> words = List.of(name.split(":"));
-    List<String> label = List.of((words.get(0) + ".").split("\\.", -1));
+    List<String> label = List.of(words.get(0).split("\\."));
     List<Long> lengths = words.stream().skip(3).map(Long::valueOf).toList();
-    return new SweepRow(
+    return new Row(
         dev,
         label.get(0),
-        label.get(1),
+        label.subList(1, label.size()),
         words.get(1).equals("32") ? DType.FLOAT32 : DType.FLOAT64,
         words.get(2).equals("all")
             ? IntStream.range(0, lengths.size()).boxed().toList()
-            : List.of(Integer.valueOf(words.get(2))),
+            : words.get(2).chars().mapToObj(Character::getNumericValue).toList(),
         lengths);
+  }
+
+  int option(int which, int otherwise) {
+    return which < options.size() ? Integer.parseInt(options.get(which)) : otherwise;
   }
 
   int rank() {
@@ -75,18 +80,19 @@ record SweepRow(
     return dtype == DType.FLOAT32 ? DType.COMPLEX64 : DType.COMPLEX128;
   }
 
+  /** Uniform from 0 to 1. */
   DeviceArray real(int seed, long... shape) {
     DeviceArray x = dev.array(dtype, shape);
-    dev.formula("x = " + PATTERN).bind("x", x.reshape(-1)).bind("seed", seed).run();
+    dev.formula("x = rand()").bind("x", x.reshape(-1)).seed(seed).run();
     return x;
   }
 
-  DeviceArray complex() {
-    DeviceArray z = dev.array(complexType(), shape());
+  DeviceArray complex(long... shape) {
+    DeviceArray z = dev.array(complexType(), shape);
     dev.formula("z = complex(x, y)")
         .bind("z", z)
-        .bind("x", real(1, shape()))
-        .bind("y", real(2, shape()))
+        .bind("x", real(1, shape))
+        .bind("y", real(2, shape))
         .run();
     return z;
   }
@@ -94,20 +100,14 @@ record SweepRow(
   Fingerprint fingerprint(DeviceArray result) {
     boolean complex = result.dtype().isComplex();
     DeviceArray sums = dev.array(DType.FLOAT64, 2);
-    String weight = "(" + PATTERN + " - 0.5)";
-    String term =
-        complex
-            ? "re(x) * %s + im(x) * %s"
-                .formatted(
-                    weight.replace("index(0)", "(2 * index(0))"),
-                    weight.replace("index(0)", "(2 * index(0) + 1)"))
-            : "x * " + weight;
-    dev.formula("total = sum(" + term + "); squares = sum(abs2(x))")
+    dev.formula("total = sum((re(x) + 2 * im(x)) * (rand() - 0.5)); squares = sum(abs2(x))")
+        .seed(9)
         .bind("x", result.convert(complex ? DType.COMPLEX128 : DType.FLOAT64).reshape(-1))
-        .bind("seed", 9)
         .bind("total", sums.slice(0, 1))
         .bind("squares", sums.slice(1, 2))
         .run();
-    return new Fingerprint(sums.getDouble(0), Math.sqrt(sums.getDouble(1)));
+    double tolerance =
+        operation.matches(APPROXIMATE) ? 2e-3 : dtype == DType.FLOAT32 ? 1e-4 : 1e-11;
+    return new Fingerprint(sums.getDouble(0), Math.sqrt(sums.getDouble(1)), tolerance);
   }
 }

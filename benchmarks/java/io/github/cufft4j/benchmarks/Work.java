@@ -1,0 +1,44 @@
+package io.github.cufft4j.benchmarks;
+
+import io.github.cufft4j.DeviceArray;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** What a row calls, the result that is checked after the first call, and the steps of each. */
+record Work(Runnable call, Supplier<DeviceArray> result, int steps) {
+  static Work of(Row row) {
+    return switch (row.operation()) {
+      case "fft", "filter" -> Operations.complexTransform(row);
+      case "rfft", "irfft" -> Operations.realTransform(row);
+      case "dct", "dst" -> Operations.trig(row);
+      case "resample" -> Operations.resample(row);
+      case "convolve" -> Operations.convolve(row);
+      case "roll", "pad", "transpose", "take", "copy" -> Operations.rearrange(row);
+      case "laplacian", "mode", "broadcast", "sum", "argmax", "axpy", "squares", "frames" ->
+          Operations.formula(row);
+      case "bins" -> Operations.bins(row);
+      case "linear",
+          "cubic",
+          "monotone",
+          "linearCall",
+          "cubicCall",
+          "monotoneCall",
+          "spline",
+          "table",
+          "update" ->
+          Points.interpolate(row);
+      case "toModes", "toPoints" -> Points.nufft(row);
+      case "product", "complexProduct", "power" -> Matrices.dense(row);
+      case "sparse" -> Matrices.sparse(row);
+      default -> Recordings.of(row);
+    };
+  }
+
+  static Work into(DeviceArray out, Consumer<DeviceArray> call) {
+    return new Work(() -> call.accept(out), () -> out, 1);
+  }
+
+  static Work intoReal(Row row, long[] shape, Consumer<DeviceArray> call) {
+    return into(row.dev().array(row.dtype(), shape), call);
+  }
+}
