@@ -51,6 +51,12 @@ typedef enum {
   OP_TO_DEGREES,
 } Op;
 
+// Whether it takes tens of machine instructions, as all functions from EXP_COS to BESSEL_J1 do.
+static inline bool is_costly(Op op) {
+  return op == OP_DIVIDE || op == OP_REMAINDER ||
+         (op >= OP_EXP_COS && op <= OP_BESSEL_J1 && op != OP_ABS);
+}
+
 #define NO_NODE (-1)
 
 typedef struct {

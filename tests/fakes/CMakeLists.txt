@@ -15,7 +15,10 @@ target_link_libraries(cpu_only PRIVATE jni)
 add_fake(staged staged.so ../staged/staged_natives.c)
 target_link_libraries(staged PRIVATE staged_backend jni_headers)
 
-add_custom_target(fakes DEPENDS fake_driver fake_toolkit cpu_only staged)
+add_fake(prices prices.so prices.c)
+target_link_libraries(prices PRIVATE staged_backend jni_headers)
+
+add_custom_target(fakes DEPENDS fake_driver fake_toolkit cpu_only staged prices)
 
 if(HAVE_CUDA AND NOT CMAKE_CROSSCOMPILING)
   # Any library will do to lend its name to the dependency.

@@ -7,6 +7,7 @@
 #include "late_queue.h"
 #include "os/memory.h"
 #include "os/thread.h"
+#include "trips.h"
 
 // Small, so that tests reach it.
 #define MAX_PASS_ELEMENTS (128 * KIB)
@@ -207,13 +208,6 @@ static int64_t private_room(const Lines *columns, DType dtype) {
   return columns->length >= 8 ? side_size(columns, SIDE_SIGNAL) + 3 : 0;
 }
 
-// In trips through memory.
-static double cost(const Backend *backend, const Command *command) {
-  if (command->kind == COMMAND_FFT) return command->fft.pass->rank;
-  return command->kind != COMMAND_TURNS &&
-         (command->kind != COMMAND_HERMITIAN || !hermitian_edges_only(&command->hermitian));
-}
-
 typedef struct {
   const Command *commands;
   int64_t count;
@@ -276,7 +270,7 @@ static const BackendOps OPS = {
     .plan_fusion = plan_fusion,
     .refuse_lines = refuse_lines,
     .private_room = private_room,
-    .cost = cost,
+    .cost = cost_in_trips,
     .capture = capture,
     .replay = replay,
     .replay_until = replay_until,

@@ -65,15 +65,28 @@ static bool is_within(const BlockPlan *plan, const Lines *lines, int shared_byte
          plan->threads * (plan->held * cell_bytes(lines) / 2) <= REGISTERS_PER_MULTIPROCESSOR;
 }
 
+int64_t run_bytes(const BlockPlan *plan, const Lines *lines) {
+  if (lines->inner == 1) return plan->core / plan->held * cell_bytes(lines);
+  return min64(plan->width, lines->inner) * LINE_BYTES / columns_in(lines, LINE_BYTES);
+}
+
+int registers_allowed(const BlockPlan *plan) {
+  return (int)min64(
+      REGISTERS_PER_MULTIPROCESSOR / (plan->least_blocks * round_up(plan->threads, WARP)),
+      MAX_REGISTERS);
+}
+
 // In trips through shared memory.
 static double cost_of(const BlockPlan *plan, const Lines *lines, int wanted) {
   double cost = plan->passes + fabs(log2((double)plan->held / wanted)) * 1.5;
   for (int pass = 1; pass < plan->passes; pass++) {
     if (plan->held % plan->radices[pass] != 0) cost += pass == plan->passes - 1 ? 1.3 : 0.3;
   }
-  bool splits_sectors =
-      lines->inner == 1 && plan->core / plan->held * cell_bytes(lines) < (int64_t)2 * SECTOR_BYTES;
-  return splits_sectors ? cost + 3 : cost;
+  // Each halving of a row's run below two sectors wastes more of memory's work.
+  return cost +
+         (lines->inner > 1
+              ? 0
+              : 3 * fmax(ceil(log2(2.0 * SECTOR_BYTES / (double)run_bytes(plan, lines))), 0));
 }
 
 // Its core is 0 if none fits.

@@ -21,5 +21,8 @@ typedef struct {
 
 // Whether some plan takes these lines, with memory read in whole sectors.
 bool lines_fit(const Lines *lines, int shared_bytes);
+// The bytes of a dense array that neighbouring threads touch in one piece.
+int64_t run_bytes(const BlockPlan *plan, const Lines *lines);
+int registers_allowed(const BlockPlan *plan);
 // For lines that fit.
 BlockPlan plan_blocks(const Fusion *fusion, int shared_bytes);

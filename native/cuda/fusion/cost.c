@@ -1,7 +1,158 @@
+// Estimates a command's microseconds in a graph. The constants are fitted to 7,000 commands of the
+// tables `fused`, `gains` and `models` and of RandomTimings on an H200, which they meet to a
+// quarter.
+#include <math.h>
+
+#include "base/fast_size.h"
+#include "cuda/fusion/block_plan.h"
+#include "cuda/fusion/placement.h"
 #include "cuda/gpu.h"
+#include "cuda/kernels/geometry.h"
+
+#define LAUNCH 1.7
+// For one multiprocessor, of a card's memory and of arithmetic in float.
+#define PER_BYTE 2.9e-5
+#define PER_OPERATION 8.7e-6
+#define OPERATIONS_PER_FUNCTION 20
+// Fusing must win by more than this, since a loss is worse than a missed gain.
+#define DOUBT 1.04
+
+static double memory_time(const Gpu *gpu, double bytes) {
+  return bytes * PER_BYTE / gpu->multiprocessors;
+}
+
+static double operations_of(const Instruction *at) {
+  return (is_costly((Op)at->op) ? OPERATIONS_PER_FUNCTION : 1) * (at->precision == FLOAT64 ? 2 : 1);
+}
+
+static double map_cost(const Gpu *gpu, double bytes, double operations) {
+  return LAUNCH + fmax(memory_time(gpu, bytes), operations * PER_OPERATION / gpu->multiprocessors);
+}
+
+// Scalars are left out, so that what rides in a kernel is free.
+static double bytes_moved(const Command *command) {
+  Accesses accesses;
+  double bytes = 0;
+  command_accesses(command, &accesses);
+  for (const Access *at = accesses.items; at < accesses.items + accesses.count; at++)
+    bytes += at->kind == ACCESS_SCRATCH || at->bytes <= 16 ? 0 : (double)at->bytes;
+  return bytes;
+}
+
+// cuFFT gives a line to one block if it can, and else takes several trips through memory.
+static double fft_cost(const Gpu *gpu, const Command *command) {
+  const FftPass *pass = command->fft.pass;
+  const bool is_real = pass->kind != COMPLEX_TO_COMPLEX;
+  double launches =
+      pass_takes_columns(pass) ? 1.2 * fmax(log2((double)pass->lengths[0]) - 4, 0) : 0;
+  double trips = is_real ? 0.7 : 0;
+  double one_block = 0;
+  for (int axis = 0; axis < pass->rank; axis++) {
+    int64_t length = pass->lengths[axis];
+    bool is_last = axis == pass->rank - 1;
+    bool is_column = pass->inner > 1 || !is_last;
+    int64_t line =
+        length * dtype_bytes(pass->precision) * (is_real && is_last && length % 2 == 0 ? 1 : 2);
+    bool is_long = line > (is_column ? 16 : is_smooth(length, 2) ? 256 : 64) * KIB;
+    launches += is_long ? 12.2 : 3.2;
+    trips += 1 + 0.7 * is_column + 1.4 * is_long;
+    one_block += is_long ? 0 : 0.095 * (double)line / KIB;
+  }
+  return hypot(hypot(launches, one_block), memory_time(gpu, trips * bytes_moved(command)));
+}
+
+// Memory moves whole sectors, and fastest in runs of 128 bytes. Columns in many streams that L2
+// cannot hold are the worst: see the last kernel of the row `turbulence:2048`.
+static double bytes_with_waste(const Fusion *fusion, const BlockPlan *plan) {
+  const Lines *lines = &fusion->lines;
+  double in_tiles = 0;
+  double in_rows = 0;
+  int streams = 0;
+  for (const KernelParameter *at = fusion->parameters;
+       at < fusion->parameters + fusion->parameter_count; at++) {
+    int uses = at->count > 1 ? at->is_read + at->is_written : 0;
+    *(at->private_columns ? &in_tiles : &in_rows) +=
+        (double)uses * at->count * (double)dtype_bytes((DType)at->dtype);
+    streams += !at->private_columns && at->count >= side_size(lines, SIDE_SIGNAL) / 2 ? uses : 0;
+  }
+  double waste = lines->inner == 1 ? 26 : 18 + (in_rows > 60e6 ? 13 * fmax(streams - 3, 0) : 0);
+  return in_tiles + in_rows * (1 + waste * fmax(1 / (double)run_bytes(plan, lines) - 1.0 / 128, 0));
+}
+
+// Through shared memory, for each transform. Values that spill from registers count too.
+static double trips_of(const Fusion *fusion, const BlockPlan *plan, double bytes_held) {
+  const Family family = fusion->lines.family;
+  double trips = plan->passes + 1.7 * ((family > FAMILY_COMPLEX) + (family > FAMILY_REAL));
+  for (int pass = 0; pass < plan->passes; pass++)
+    trips += plan->held % plan->radices[pass] ? 0.54 : 0;
+  double registers = bytes_held / 2 + plan->bytes_kept / 4.0 + 16;
+  return trips * (1 + 0.56 * fmax(registers / registers_allowed(plan) - 1, 0));
+}
+
+// The busiest multiprocessor's time. A block that has it alone cannot hide its waits.
+static double lines_cost(const Gpu *gpu, const Fusion *fusion, double operations) {
+  const Lines *lines = &fusion->lines;
+  const BlockPlan plan = plan_blocks(fusion, gpu->shared_bytes);
+  const double bytes = bytes_with_waste(fusion, &plan);
+  const double blocks = (double)divide_up(plan.blocks, gpu->multiprocessors);
+  const double threads = (double)round_up(plan.threads, WARP);
+  const double bytes_held = 2.0 * plan.held * (double)dtype_bytes(lines->precision);
+  const double trips = fusion->transform_count * trips_of(fusion, &plan, bytes_held);
+  const double own_operations = operations * plan.held * (plan.core < lines->length ? 2 : 1);
+  double block =
+      0.046 + 4.2e-6 * threads * trips * bytes_held + 2.4e-6 * bytes / (double)plan.blocks;
+  double busy = blocks * (block * (1 + 2.6 / fmin(blocks, plan.least_blocks)) +
+                          threads * own_operations * PER_OPERATION / 2);
+  double waiting = ceil(blocks / plan.least_blocks) * (0.051 * trips + 7.6e-4 * own_operations);
+  return DOUBT * (1.3 + hypot(memory_time(gpu, bytes), busy + waiting));
+}
+
+static double fused_cost(const Gpu *gpu, const Command *command) {
+  const Fusion *fusion = command->fused.fusion;
+  Placement places[MAX_FUSED_INSTRUCTIONS];
+  double operations = 0;
+  place_instructions(fusion, places);
+  FOR_EACH_INSTRUCTION(at, fusion)
+  operations += places[at - fusion->instructions].side == SIDE_UNIFORM ? 0 : operations_of(at);
+  return fusion->lines.family == FAMILY_NONE
+             ? map_cost(gpu, bytes_moved(command), operations * fusion->lines.length)
+             : lines_cost(gpu, fusion, operations);
+}
+
+static double formula_cost(const Gpu *gpu, const Command *command) {
+  const FormulaArguments *size = &command->formula.arguments;
+  double operations = 0;
+  FOR_EACH_INSTRUCTION(at, command->formula.program)
+  operations += at->phase == PHASE_UNIFORM ? 0 : operations_of(at);
+  return map_cost(gpu, bytes_moved(command),
+                  operations * (double)(size->outer * size->length * size->inner));
+}
+
+static double indexing_cost(const Gpu *gpu, double bytes) {
+  return 2.9 + memory_time(gpu, 1.4 * bytes);
+}
 
 double gpu_cost(const Backend *backend, const Command *command) {
-  if (command->kind == COMMAND_FFT) return command->fft.pass->rank;
-  return command->kind != COMMAND_TURNS &&
-         (command->kind != COMMAND_HERMITIAN || !hermitian_edges_only(&command->hermitian));
+  const Gpu *gpu = (const Gpu *)backend;
+  switch (command->kind) {
+    case COMMAND_FUSED:
+      return fused_cost(gpu, command);
+    case COMMAND_FORMULA:
+      return formula_cost(gpu, command);
+    case COMMAND_FFT:
+      return fft_cost(gpu, command);
+    case COMMAND_COPY:
+    case COMMAND_FILL:
+    case COMMAND_SCALE:
+    case COMMAND_TURNS:
+      return map_cost(gpu, bytes_moved(command), 0);
+    case COMMAND_HERMITIAN:
+      // A bin at an edge lies far from the next.
+      return indexing_cost(gpu, hermitian_edges_only(&command->hermitian)
+                                    ? 256.0 * (double)(command->hermitian.rows *
+                                                       hermitian_width(&command->hermitian))
+                                    : bytes_moved(command));
+    default:
+      return indexing_cost(gpu, bytes_moved(command));
+  }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.github.cufft4j.Backends;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.OnEveryBackend;
+import io.github.cufft4j.Prices;
 import io.github.cufft4j.Threads;
 import java.util.List;
 import java.util.Map;
@@ -125,7 +126,7 @@ class DifferentialTest {
     Threads.run(
         Runtime.getRuntime().availableProcessors(),
         thread -> {
-          try (Device dev = model.openAnother(3)) {
+          try (Device dev = Prices.erratic(model.openAnother(3))) {
             for (long seed = next.getAndIncrement();
                 (seed <= last || (System.nanoTime() - start) / 1_000_000_000 < seconds)
                     && failures.size() < MOST_FAILURES;

@@ -11,6 +11,7 @@ import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.Formula;
 import io.github.cufft4j.Numbers;
 import io.github.cufft4j.OnEveryBackend;
+import io.github.cufft4j.Prices;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.TrigTransform;
 import java.util.ArrayList;
@@ -87,7 +88,7 @@ class FusedAccuracyTest {
               long[] shape = shapes.get(i / 2);
               DType real = i % 2 == 0 ? DType.FLOAT64 : DType.FLOAT32;
               DType complex = i % 2 == 0 ? DType.COMPLEX128 : DType.COMPLEX64;
-              try (Device dev = model.openAnother(3)) {
+              try (Device dev = Prices.byTrips(model.openAnother(3))) {
                 long[] half = dev.realFft(shape).spectrumShape();
                 checkAccuracy(dev, complex, complex, shape, shape, on -> on.fft(shape)::inverse);
                 checkAccuracy(dev, real, complex, shape, half, on -> on.realFft(shape)::forward);
