@@ -29,10 +29,51 @@ final class NativeHeaders extends TreeScanner<Void, Void> {
   private static final Map<String, String> PRIMITIVES =
       Map.of("void", "V", "boolean", "Z", "byte", "B", "int", "I", "long", "J", "double", "D");
   private static final Map<String, String> JDK_CLASSES =
-      Map.of("String", "java/lang/String", "ByteBuffer", "java/nio/ByteBuffer");
+      Map.of(
+          "Object",
+          "java/lang/Object",
+          "String",
+          "java/lang/String",
+          "ByteBuffer",
+          "java/nio/ByteBuffer");
+
+  /** The C type of an argument, and how it is made from %1$s, the Java one, whose name is %2$s. */
+  private record Conversion(String type, String format) {
+    static Conversion of(String javaType) {
+      return switch (javaType) {
+        case "Device", "Formula", "Scope", "Recording" ->
+            new Conversion(javaType + " *", "shim_handle(env, %s)");
+        case "DeviceArray" -> new Conversion("Array *", "shim_handle(env, %s)");
+        case "NativeObject" -> new Conversion("void *", "shim_handle(env, %s)");
+        case "Data" -> new Conversion("Operand *", "jni_operand(&jni, %s, \"%s\")");
+        case "Data[]" -> new Conversion("Coordinates", "jni_coordinates(&jni, %s)");
+        case "Axis[]" -> new Conversion("Axes", "jni_axes(&jni, %s)");
+        case "String" -> new Conversion("const char *", "jni_text(&jni, %s)");
+        case "long[]" -> new Conversion("const PerAxis *", "jni_per_axis(&jni, %s)");
+        case "int[]" -> new Conversion("Items", "jni_ints(&jni, %s)");
+        case "byte[]" -> new Conversion("Items", "jni_bytes(&jni, %s)");
+        default -> new Conversion(inC(javaType), "%s");
+      };
+    }
+  }
+
+  // Takes the result, the name, C's and Java's parameters, the conversions, C's arguments, and the
+  // three pieces that a method with a result has.
+  private static final String ENTRY =
+      """
+      %1$s native_%2$s(Jni *%3$s);
+      static inline %1$s enter_%2$s(JNIEnv *env, jclass type%4$s) {
+        Jni jni;%7$s
+        if (jni_enter(&jni, env)) {
+          %5$s
+          if (jni.error.status == STATUS_OK) %8$snative_%2$s(&jni%6$s);
+          jni_leave(&jni);
+        }%9$s
+      }
+      """;
 
   private final StringBuilder constants = new StringBuilder();
-  private final StringBuilder prototypes = new StringBuilder("#include \"jni/shim.h\"\n");
+  private final StringBuilder prototypes = new StringBuilder();
   private final StringBuilder table = new StringBuilder("#define NATIVE_METHODS");
 
   public static void main(String[] args) throws IOException {
@@ -105,23 +146,34 @@ final class NativeHeaders extends TreeScanner<Void, Void> {
   private void addMethod(MethodTree method) {
     String result = method.getReturnType().toString();
     StringBuilder signature = new StringBuilder();
-    StringBuilder parameters = new StringBuilder("JNIEnv *env, jclass type");
-    StringBuilder arguments = new StringBuilder("env, type");
-    int count = 0;
+    StringBuilder types = new StringBuilder();
+    StringBuilder parameters = new StringBuilder();
+    StringBuilder conversions = new StringBuilder();
+    StringBuilder arguments = new StringBuilder();
     for (VariableTree parameter : method.getParameters()) {
       String type = parameter.getType().toString();
+      String name = parameter.getName().toString();
+      Conversion conversion = Conversion.of(type);
       signature.append(descriptor(type));
-      parameters.append(", %s p%d".formatted(inC(type), count));
-      arguments.append(", p").append(count++);
+      types.append(", ").append(conversion.type);
+      parameters.append(", %s java_%s".formatted(inC(type), name));
+      conversions.append(
+          "%s c_%s = %s; "
+              .formatted(conversion.type, name, conversion.format.formatted("java_" + name, name)));
+      arguments.append(", c_").append(name);
     }
-    String call = "native_%s(%s)".formatted(method.getName(), arguments);
-    String body =
-        result.equals("void")
-            ? "if (shim_has_stack(env)) " + call
-            : "return shim_has_stack(env) ? " + call + " : 0";
+    boolean gives = !result.equals("void");
     prototypes.append(
-        "%s native_%s(%s);\nstatic inline %1$s enter_%2$s(%3$s) { %4$s; }\n"
-            .formatted(inC(result), method.getName(), parameters, body));
+        ENTRY.formatted(
+            inC(result),
+            method.getName(),
+            types,
+            parameters,
+            conversions,
+            arguments,
+            gives ? " " + inC(result) + " result = 0;" : "",
+            gives ? "result = " : "",
+            gives ? " return result;" : ""));
     table.append(
         " \\\n  {\"%s\", \"(%s)%s\", (void *)enter_%1$s},"
             .formatted(method.getName(), signature, descriptor(result)));

@@ -37,6 +37,7 @@ typedef unsigned uint32_t;
 #define SHARED_COLD static __attribute__((noinline, cold, unused))
 #endif
 
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PI 3.14159265358979323846
 
 #define KIB ((int64_t)1024)

@@ -21,40 +21,39 @@
 #include "command/take.h"
 #include "command/trig/makhoul.h"
 #include "command/trig/mirror.h"
-#include "command/trig/turns.h"
+#include "command/trig/twiddles.h"
 
 // X(KIND, its struct, name). Each needs name_accesses, cpu_name and gpu_name, and gets submit_name.
 // clang-format off
-#define PLAIN_COMMANDS(X)                 \
-  X(COPY, Copy, copy)                     \
-  X(FILL, Fill, fill)                     \
-  X(REMAP, Remap, remap)                  \
-  X(TAKE, Take, take)                     \
-  X(FFT, FftRun, fft)                     \
-  X(SCALE, Scale, scale)                  \
-  X(HERMITIAN, Hermitian, hermitian)      \
-  X(TURNS, Turns, turns)                  \
-  X(SHUFFLE, Shuffle, shuffle)            \
-  X(ORBIT, Orbit, orbit)                  \
-  X(MIRROR, Mirror, mirror)               \
-  X(STENCIL, Stencil, stencil)            \
-  X(FOLD, Fold, fold)                     \
-  X(LOOKUP, Lookup, lookup)               \
-  X(RANGE_CHECK, RangeCheck, range_check) \
-  X(SOLVE, Solve, solve)                  \
-  X(PACK, Pack, pack)                     \
-  X(SORT, Sort, sort)                     \
-  X(EXCHANGE, Exchange, exchange)         \
-  X(MODES, Modes, modes)                  \
-  X(PRODUCT, Product, product)            \
-  X(SPARSE, SparseProduct, sparse)        \
-  X(JUDGE, PowerJudge, judge)             \
-  X(POWER_STEP, PowerStep, power_step)    \
-  X(FORMULA, FormulaRun, formula)         \
+#define CPU_COMMANDS(X)                                     \
+  X(COPY, Copy, copy)                                       \
+  X(FILL, Fill, fill)                                       \
+  X(REMAP, Remap, remap)                                    \
+  X(TAKE, Take, take)                                       \
+  X(FFT, FftRun, fft)                                       \
+  X(DCT_TWIDDLES, Twiddles, dct_twiddles)                   \
+  X(DCT_PASS, Makhoul, dct_pass)                            \
+  X(MIRROR, Mirror, mirror)                                 \
+  X(STENCIL, Stencil, stencil)                              \
+  X(FOLD, Fold, fold)                                       \
+  X(LOOKUP, Lookup, lookup)                                 \
+  X(RANGE_CHECK, RangeCheck, range_check)                   \
+  X(SOLVE, Solve, solve)                                    \
+  X(PACK, Pack, pack)                                       \
+  X(SORT, Sort, sort)                                       \
+  X(EXCHANGE, Exchange, exchange)                           \
+  X(MODES, Modes, modes)                                    \
+  X(PRODUCT, Product, product)                              \
+  X(SPARSE, SparseProduct, sparse)                          \
+  X(POWER_CONVERGENCE, PowerConvergence, power_convergence) \
+  X(POWER_STEP, PowerStep, power_step)                      \
+  X(FORMULA, FormulaRun, formula)                           \
   X(RESEED, Reseed, reseed)
 // clang-format on
-// Only a back end with `plan_fusion` meets the last.
-#define COMMANDS(X) PLAIN_COMMANDS(X) X(FUSED, FusedRun, fused)
+// The CPU's abilities spare it the last three.
+#define COMMANDS(X) \
+  CPU_COMMANDS(X)   \
+  X(SCALE, Scale, scale) X(HERMITIAN, Hermitian, hermitian) X(FUSED, FusedRun, fused)
 
 #define AS_KIND(KIND, Type, name) COMMAND_##KIND,
 typedef enum { COMMANDS(AS_KIND) } CommandKind;

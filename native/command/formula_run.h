@@ -1,7 +1,7 @@
 // One run of a compiled formula.
 #pragma once
 
-#include "command/formula_reach.h"
+#include "command/indexed_access.h"
 #include "formula/program.h"
 
 typedef struct {
@@ -17,7 +17,7 @@ static inline const Table *formula_table(const FormulaArguments *arguments,
 }
 
 // Of an array that is used through `at`.
-static inline int64_t reached_elements(const FormulaArguments *arguments, const Binding *binding) {
+static inline int64_t indexed_elements(const FormulaArguments *arguments, const Binding *binding) {
   int64_t count = 1;
   for (int axis = 0; axis < binding->rank; axis++)
     count *= arguments->words[binding->extra + axis].length;

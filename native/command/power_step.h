@@ -16,7 +16,7 @@ typedef struct {
   uint32_t blocks_done;  // for the GPU; zero between steps
 } PowerState;
 
-// Judges the unit vector v by its image A v, and unless that ends the iteration, replaces v by the
+// Tests the unit vector v by its image A v, and unless that ends the iteration, replaces v by the
 // normalised image. All sums are over the image scaled to a largest magnitude near 1, so that
 // squares neither overflow nor vanish.
 typedef struct {
@@ -27,18 +27,19 @@ typedef struct {
 } PowerStep;
 
 // The sums of each block of a GPU, and the state as it was before the step.
-#define MAX_JUDGE_BLOCKS 256
+#define MAX_CONVERGENCE_BLOCKS 256
 typedef struct {
   PowerState before;
-  double largest[MAX_JUDGE_BLOCKS], rayleigh[MAX_JUDGE_BLOCKS], squares[MAX_JUDGE_BLOCKS];
-  double misses[MAX_JUDGE_BLOCKS], moving[MAX_JUDGE_BLOCKS];
-} JudgeSums;
+  double largest[MAX_CONVERGENCE_BLOCKS], rayleigh[MAX_CONVERGENCE_BLOCKS],
+      squares[MAX_CONVERGENCE_BLOCKS];
+  double misses[MAX_CONVERGENCE_BLOCKS], moving[MAX_CONVERGENCE_BLOCKS];
+} ConvergenceSums;
 
 // A step whose product an earlier command has made.
 typedef struct {
   PowerStep step;
-  JudgeSums *sums;
-} PowerJudge;
+  ConvergenceSums *sums;
+} PowerConvergence;
 
 SHARED double power_vector(const PowerStep *step, int64_t i) {
   return element_load(step->product.x, dtype_real(step->product.dtype), i).re;
@@ -106,11 +107,11 @@ static inline void power_step_accesses(const PowerStep *step, Accesses *list) {
   add_access(list, ACCESS_SCRATCH, product->partial_sums, product_partial_count(product) * size);
 }
 
-static inline void judge_accesses(const PowerJudge *judge, Accesses *list) {
-  const Product *product = &judge->step.product;
+static inline void power_convergence_accesses(const PowerConvergence *job, Accesses *list) {
+  const Product *product = &job->step.product;
   int64_t bytes = product->rows * dtype_bytes(product->dtype);
   add_access(list, ACCESS_READ, product->y, bytes);
   add_update(list, product->x, bytes);
-  add_update(list, judge->step.state, sizeof(PowerState));
-  add_access(list, ACCESS_SCRATCH, judge->sums, sizeof(JudgeSums));
+  add_update(list, job->step.state, sizeof(PowerState));
+  add_access(list, ACCESS_SCRATCH, job->sums, sizeof(ConvergenceSums));
 }

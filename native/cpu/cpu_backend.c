@@ -40,9 +40,9 @@ static bool wait_for(Backend *backend, Stream *stream, Error *error) {
 
 static bool run(Backend *backend, const Command *command, Error *error) {
   switch (command->kind) {
-    PLAIN_COMMANDS(RUN_ON_CPU)
-    case COMMAND_FUSED:
-      return FAIL(error, STATUS_DEVICE_FAILED, "the CPU runs no fused kernels");
+    CPU_COMMANDS(RUN_ON_CPU)
+    default:
+      return FAIL(error, STATUS_DEVICE_FAILED, "the CPU has no such command");
   }
   return true;
 }

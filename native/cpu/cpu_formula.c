@@ -5,7 +5,7 @@
 #include "cpu/cpu_backend.h"
 #include "cpu/cpu_commands.h"
 #include "cpu/formula_block.h"
-#include "cpu/formula_reach.h"
+#include "cpu/indexed_access.h"
 #include "os/memory.h"
 
 static bool runs_on_elements(const Instruction *instruction) {
@@ -116,7 +116,7 @@ static double evaluate(const FormulaRun *run, const Instruction *instruction, co
     return instruction->part ? value.im : value.re;
   }
   if (is_indexed_access(instruction)) {
-    reach_run(run, instruction, given, 1, NULL, &result);
+    run_indexed_access(run, instruction, given, 1, NULL, &result);
   } else if (instruction->op == OP_STORE) {
     element_store(arguments->words[number].data, (DType)bindings[number].dtype, output,
                   (Element){*given[0], *given[1]});

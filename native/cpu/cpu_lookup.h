@@ -1,7 +1,7 @@
 // Look-ups for a formula.
 #pragma once
 
-#include "command/formula_reach.h"
+#include "command/indexed_access.h"
 
 typedef struct {
   bool stacked;

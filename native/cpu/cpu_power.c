@@ -1,7 +1,7 @@
 #include "cpu/cpu_commands.h"
 
-void cpu_judge(Workers *workers, const PowerJudge *judge) {
-  const PowerStep *step = &judge->step;
+void cpu_power_convergence(Workers *workers, const PowerConvergence *job) {
+  const PowerStep *step = &job->step;
   if (step->state->finished != 0) return;
   int64_t length = step->product.rows;
   double largest = 0;
@@ -33,5 +33,5 @@ void cpu_judge(Workers *workers, const PowerJudge *judge) {
 void cpu_power_step(Workers *workers, const PowerStep *step) {
   if (step->state->finished != 0) return;
   cpu_product(workers, &step->product);
-  cpu_judge(workers, &(PowerJudge){*step, NULL});
+  cpu_power_convergence(workers, &(PowerConvergence){*step, NULL});
 }

@@ -88,10 +88,4 @@ void cpu_remap(Workers *workers, const Remap *remap) {
               remap);
 }
 
-static void take_range(const void *context, int thread, int64_t begin, int64_t end) {
-  for (int64_t i = begin; i < end; i++) take_element(context, i);
-}
-
-void cpu_take(Workers *workers, const Take *take) {
-  workers_for(workers, take->count, GRAIN, take_range, take);
-}
+DEFINE_ELEMENTWISE(Take, take, take_element, job->count, GRAIN)

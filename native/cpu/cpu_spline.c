@@ -12,11 +12,4 @@ void cpu_solve(Workers *workers, const Solve *solve) {
   workers_for(workers, solve->slots, divide_up(GRAIN / 8, slot_nodes), solve_range, solve);
 }
 
-static void pack_range(const void *context, int thread, int64_t begin, int64_t end) {
-  const Pack pack = *(const Pack *)context;
-  for (int64_t i = begin; i < end; i++) pack_scalar(&pack, i);
-}
-
-void cpu_pack(Workers *workers, const Pack *pack) {
-  workers_for(workers, pack->table.count * pack->table.table_scalars, GRAIN, pack_range, pack);
-}
+DEFINE_ELEMENTWISE(Pack, pack, pack_scalar, job->table.count * job->table.table_scalars, GRAIN)

@@ -52,11 +52,5 @@ void cpu_stencil(Workers *workers, const Stencil *stencil) {
               stencil);
 }
 
-static void fold_range(const void *context, int thread, int64_t begin, int64_t end) {
-  for (int64_t i = begin; i < end; i++) fold_element(context, i);
-}
-
-void cpu_fold(Workers *workers, const Fold *fold) {
-  workers_for(workers, fold->batch * stencil_volume(fold->out_lengths), GRAIN / 8, fold_range,
-              fold);
-}
+DEFINE_ELEMENTWISE(Fold, fold, fold_element, job->batch *stencil_volume(job->out_lengths),
+                   GRAIN / 8)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/element.h"
-#include "cpu/formula_reach.h"
+#include "cpu/indexed_access.h"
 
 static char *register_of(const Evaluator *evaluator, int instruction) {
   return evaluator->registers + evaluator->formula->registers[instruction] * REGISTER_BYTES;
@@ -227,8 +227,8 @@ static void reduce_block(const Evaluator *evaluator, const Instruction *reduce, 
   }
 }
 
-static void reach_block(const Evaluator *evaluator, const Instruction *instruction, int count,
-                        char *out) {
+static void indexed_block(const Evaluator *evaluator, const Instruction *instruction, int count,
+                          char *out) {
   const CpuFormula *formula = evaluator->formula;
   const double *given[MAX_ARGUMENTS];
   for (int k = 0; k < MAX_ARGUMENTS; k++)
@@ -237,7 +237,7 @@ static void reach_block(const Evaluator *evaluator, const Instruction *instructi
   char *wide =
       narrows ? evaluator->registers + (formula->register_count + MAX_ARGUMENTS) * REGISTER_BYTES
               : out;
-  reach_run(evaluator->run, instruction, given, count, evaluator->tallies, (double *)wide);
+  run_indexed_access(evaluator->run, instruction, given, count, evaluator->tallies, (double *)wide);
   if (narrows) convert(FLOAT32, out, 1, FLOAT64, wide, 1, count);
 }
 
@@ -252,7 +252,7 @@ void evaluator_run_block(const Evaluator *evaluator, int64_t visit, int64_t firs
     if (instruction->op == OP_STORE) {
       store_block(evaluator, instruction, first, count);
     } else if (is_indexed_access(instruction)) {
-      reach_block(evaluator, instruction, count, out);
+      indexed_block(evaluator, instruction, count, out);
     } else if (instruction->op == OP_LOAD) {
       load_block(evaluator, instruction, first, count, out);
     } else if (instruction->op == OP_INDEX || instruction->op == OP_MODE) {

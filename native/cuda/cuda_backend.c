@@ -34,11 +34,9 @@ static void clear_streams(Gpu *gpu) {
 }
 
 static void destroy(Backend *backend) {
-  ThreadState saved;
-  if (gpu_enter_idle(backend, &saved)) {
+  WHEN_IDLE(backend) {
     clear_streams((Gpu *)backend);
     if (((Gpu *)backend)->loop) driver.release(address_of(((Gpu *)backend)->loop));
-    gpu_leave(saved);
   }
   semaphore_destroy(&((Gpu *)backend)->queue_released);
   free(backend);
@@ -65,10 +63,7 @@ static bool wait_for(Backend *backend, Stream *stream, Error *error) {
 
 static void release(Backend *backend, void *memory) {
   Error ignored = {0};
-  ThreadState saved;
-  if (!gpu_enter_idle(backend, &saved)) return;
-  gpu_check(driver.release(address_of(memory)), "freeing memory", &ignored);
-  gpu_leave(saved);
+  WHEN_IDLE(backend) gpu_check(driver.release(address_of(memory)), "freeing memory", &ignored);
 }
 
 static void *allocate_pinned(Backend *backend, int64_t bytes, Error *error) {

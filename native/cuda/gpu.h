@@ -72,6 +72,9 @@ bool gpu_enter(void *context, ThreadState *saved, Error *error);
 void gpu_leave(ThreadState saved);
 // Also waits, before freeing what queued work may use. The next call reports any failure.
 bool gpu_enter_idle(Backend *backend, ThreadState *saved);
+#define WHEN_IDLE(backend)                                                \
+  for (ThreadState saved, is_in = gpu_enter_idle(backend, &saved); is_in; \
+       gpu_leave(saved), is_in = false)
 bool gpu_on_large_stack(const Backend *backend, Task task, void *context, Error *error);
 
 #define DECLARE_FOR_GPU(KIND, Type, name) \

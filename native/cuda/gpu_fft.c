@@ -56,12 +56,10 @@ static bool fill_plan(const Backend *backend, const FftPass *pass, GpuPlan *plan
 
 static void destroy_plan(Backend *backend, void *handle) {
   GpuPlan *plan = handle;
-  ThreadState saved;
-  if (gpu_enter_idle(backend, &saved)) {
+  WHEN_IDLE(backend) {
     captures_pause();
     cufft.destroy(plan->handle);
     captures_resume();
-    gpu_leave(saved);
   }
   free(plan);
 }

@@ -7,11 +7,7 @@
 
 static void destroy(Backend *backend, void *handle) {
   GpuModule *loaded = handle;
-  ThreadState saved;
-  if (loaded->module && gpu_enter_idle(backend, &saved)) {
-    driver.unload_module(loaded->module);
-    gpu_leave(saved);
-  }
+  if (loaded->module) WHEN_IDLE(backend) driver.unload_module(loaded->module);
   free(loaded);
 }
 

@@ -7,7 +7,6 @@
 #define ORDER_PRECEDENCE 4
 #define MAX_INTEGER 1000000000
 #define EULERS_NUMBER 2.71828182845904523536
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 typedef struct {
   const char *symbol, *assignment;
@@ -26,7 +25,7 @@ static const Operator OPERATORS[] = {
     {"%", NULL, 6, OP_REMAINDER, false}};
 
 bool is_compound_assignment(const Token *token, Op *op, const char **label) {
-  for (const Operator *found = OPERATORS; found < OPERATORS + COUNT(OPERATORS); found++) {
+  for (const Operator *found = OPERATORS; found < OPERATORS + COUNT_OF(OPERATORS); found++) {
     if (!found->assignment || !token_is(token, found->assignment)) continue;
     *op = found->op;
     *label = found->assignment;
@@ -258,8 +257,10 @@ static int parse_binary(Parser *parser, int least_precedence) {
   int left = parse_unary(parser);
   for (int compared = NO_NODE;;) {
     const Operator *found = OPERATORS;
-    while (found < OPERATORS + COUNT(OPERATORS) && !token_is(peek(parser), found->symbol)) found++;
-    if (found == OPERATORS + COUNT(OPERATORS) || found->precedence < least_precedence) return left;
+    while (found < OPERATORS + COUNT_OF(OPERATORS) && !token_is(peek(parser), found->symbol))
+      found++;
+    if (found == OPERATORS + COUNT_OF(OPERATORS) || found->precedence < least_precedence)
+      return left;
     Position at = take(parser).position;
     int right = parse_binary(parser, found->precedence + 1);
     bool orders = found->precedence == ORDER_PRECEDENCE;

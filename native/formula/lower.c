@@ -1,6 +1,5 @@
 // Checks a tree's types against a signature, and turns it into a program.
 #include <stdlib.h>
-#include <string.h>
 
 #include "formula/builder.h"
 #include "os/memory.h"
@@ -192,7 +191,7 @@ static Value lower_reduction(Lowering *lowering, const Node *node, Typed typed) 
 }
 
 // An instruction about the node's own name, even if another is bound to the same array.
-static Instruction reach(Lowering *lowering, const Node *node, int first) {
+static Instruction access_of(Lowering *lowering, const Node *node, int first) {
   Instruction instruction = leaf(node->op, PHASE_ELEMENT, lowering->places[node->name]);
   instruction.arguments[0] = (int16_t)or_zero(&lowering->builder, first);
   return instruction;
@@ -200,13 +199,13 @@ static Instruction reach(Lowering *lowering, const Node *node, int first) {
 
 static int lower_place(Lowering *lowering, const Node *node, const Value *arguments) {
   check_real(&lowering->builder, arguments[0], node->label);
-  Instruction place = reach(lowering, node, arguments[0].re);
+  Instruction place = access_of(lowering, node, arguments[0].re);
   place.arguments[1] = (int16_t)arguments[1].re;
   place.part = (uint8_t)(node->integer_count - 1);
   return emit_derived(&lowering->builder, place);
 }
 
-static Instruction reach_at(Lowering *lowering, const Node *node, Value place) {
+static Instruction access_at(Lowering *lowering, const Node *node, Value place) {
   int rank = binding_of(lowering, node)->rank;
   if (node->integer_count != rank) {
     MISTAKE(lowering->builder.error, node->position,
@@ -214,7 +213,7 @@ static Instruction reach_at(Lowering *lowering, const Node *node, Value place) {
             lowering->tree->names[node->name].text, rank, rank == 1 ? "index" : "indices",
             node->integer_count);
   }
-  return reach(lowering, node, place.re);
+  return access_of(lowering, node, place.re);
 }
 
 static void lower_scatter(Lowering *lowering, const Node *node, const Value *arguments,
@@ -226,7 +225,7 @@ static void lower_scatter(Lowering *lowering, const Node *node, const Value *arg
             "what is added to '%s' has a smaller shape than the rest of the formula",
             lowering->tree->names[node->name].text);
   }
-  Instruction scatter = reach_at(lowering, node, arguments[0]);
+  Instruction scatter = access_at(lowering, node, arguments[0]);
   scatter.arguments[1] = (int16_t)or_zero(builder, arguments[1].re);
   scatter.arguments[2] = (int16_t)arguments[1].im;
   scatter.constant = (double)(node - lowering->tree->nodes);  // two equal additions are not one
@@ -242,7 +241,7 @@ static Value lower_table_call(Lowering *lowering, const Node *node, const Value 
             table->stacked ? "an index into its stack and then " : "", table->rank,
             node->integer_count);
   }
-  Instruction call = reach(lowering, node, arguments[0].re);
+  Instruction call = access_of(lowering, node, arguments[0].re);
   for (int i = 0; i < node->integer_count; i++) {
     check_real(&lowering->builder, arguments[i], name);
     call.arguments[i] = (int16_t)or_zero(&lowering->builder, arguments[i].re);
@@ -323,7 +322,7 @@ static Typed lower_node(Lowering *lowering, const Node *node) {
     case OP_PLACE:
       return (Typed){real_value(lower_place(lowering, node, arguments)), axes};
     case OP_GATHER:
-      return (Typed){emit_parts(lowering, emit_derived, reach_at(lowering, node, arguments[0])),
+      return (Typed){emit_parts(lowering, emit_derived, access_at(lowering, node, arguments[0])),
                      axes};
     case OP_SCATTER:
       lower_scatter(lowering, node, arguments, axes);
@@ -375,8 +374,7 @@ static Program *pruned_copy(Program *program, Error *error) {
     if (at->op == OP_STORE && at->phase == PHASE_FINAL)
       program->reads_results |= read >> at->number & 1;
   }
-  Program *compact = allocate_zeroed(program_bytes(program), error);
-  return compact ? memcpy(compact, program, program_bytes(program)) : NULL;
+  return allocate_copy(program, program_bytes(program), error);
 }
 
 Program *program_lower(const Tree *tree, const int *places, const Signature *signature,

@@ -135,11 +135,6 @@ static Parser start_parser(Tree *tree, int max_depth, Error *error) {
                   .max_depth = max_depth};
 }
 
-static void *copy_of(const void *items, size_t bytes, Error *error) {
-  void *copy = allocate_zeroed(bytes, error);
-  return copy ? memcpy(copy, items, bytes) : NULL;
-}
-
 bool tree_parse(const char *text, Tree *tree, Error *error) {
   *tree = (Tree){0};
   int64_t length = count_characters(text, text + strlen(text));
@@ -162,8 +157,8 @@ bool tree_parse(const char *text, Tree *tree, Error *error) {
     mark_indices(&roomy);
     *tree = roomy;
     roomy.text = NULL;
-    tree->nodes = copy_of(roomy.nodes, (size_t)roomy.node_count * sizeof(Node), error);
-    tree->names = copy_of(roomy.names, (size_t)roomy.name_count * sizeof(Name), error);
+    tree->nodes = allocate_copy(roomy.nodes, (size_t)roomy.node_count * sizeof(Node), error);
+    tree->names = allocate_copy(roomy.names, (size_t)roomy.name_count * sizeof(Name), error);
   }
   tree_free(&roomy);
   if (!is_sound(&parser)) tree_free(tree);

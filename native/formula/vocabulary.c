@@ -5,8 +5,6 @@
 
 #include "formula/characters.h"
 
-#define END(array) ((array) + sizeof(array) / sizeof *(array))
-
 #define AS_FUNCTION(name, text, arguments, expression) {text, OP_##name, arguments, 0},
 static const Function FUNCTIONS[] = {{"conj", OP_CONJ, 1, 0},
                                      {"re", OP_RE, 1, 0},
@@ -72,14 +70,16 @@ static const Spelling VALUE_SPELLINGS[] = {{"pi", "PI"},        {"\xCF\x80", "PI
                                            {"false", "0"},      {NULL, NULL}};
 
 const Function *find_function(const Token *token) {
-  for (const Function *function = FUNCTIONS; function < END(FUNCTIONS); function++) {
+  for (const Function *function = FUNCTIONS; function < FUNCTIONS + COUNT_OF(FUNCTIONS);
+       function++) {
     if (token_is(token, function->name)) return function;
   }
   return NULL;
 }
 
 const Constant *find_constant(const Token *token) {
-  for (const Constant *constant = CONSTANTS; constant < END(CONSTANTS); constant++) {
+  for (const Constant *constant = CONSTANTS; constant < CONSTANTS + COUNT_OF(CONSTANTS);
+       constant++) {
     if (token_is(token, constant->name)) return constant;
   }
   return NULL;
@@ -103,7 +103,8 @@ static const char *respell(const Token *token, const Spelling *spellings) {
 }
 
 const char *function_meant(const Token *token) {
-  for (const Function *function = FUNCTIONS; function < END(FUNCTIONS); function++) {
+  for (const Function *function = FUNCTIONS; function < FUNCTIONS + COUNT_OF(FUNCTIONS);
+       function++) {
     if (is_in_any_case(token, function->name)) return function->name;
   }
   return respell(token, FUNCTION_SPELLINGS);

@@ -1,66 +1,39 @@
 #include "jni/natives.h"
 #include "ops/convolution/convolution.h"
 
-static ConvolutionSpec read_spec(JNIEnv *env, jbyteArray bytes) {
-  ConvolutionSpec spec;
-  shim_unpack(env, bytes, &spec, sizeof spec);
-  return spec;
-}
-
-jbyteArray native_convolutionSpec(JNIEnv *env, jclass type, jlongArray kernel, jlongArray signal,
-                                  jint mode, jint boundary, jint algorithm, jlongArray origin) {
-  NEW_ERROR(error);
-  ConvolutionSpec spec = {.mode = (ConvolutionMode)mode,
+jbyteArray native_convolutionSpec(Jni *jni, const PerAxis *kernel, const PerAxis *signal, jint mode,
+                                  jint boundary, jint algorithm, const PerAxis *origin) {
+  ConvolutionSpec spec = {.kernel = jni_shape(jni, "kernel", kernel),
+                          .mode = (ConvolutionMode)mode,
                           .boundary = (Boundary)boundary,
                           .algorithm = (ConvolutionAlgorithm)algorithm,
                           .has_origin = origin != NULL};
-  if (origin) spec.origin = shim_per_axis(env, origin);
-  if (shim_shape(env, kernel, "kernel", &spec.kernel, &error) &&
-      shim_shape(env, signal, "signalShape", &spec.signal, &error)) {
-    return shim_pack(env, &spec, sizeof spec);
-  }
-  shim_throw(env, &error);
-  return NULL;
+  spec.signal = jni_shape(jni, "signalShape", signal);
+  if (origin) spec.origin = *origin;
+  return jni_new_bytes(jni, &spec, sizeof spec);
 }
 
-jlong native_convolutionMake(JNIEnv *env, jclass type, jobject device, jbyteArray bytes, jint dtype,
-                             jobject kernel) {
-  ConvolutionSpec spec = read_spec(env, bytes);
-  JavaData data;
-  Operand *taps = java_data_open(env, kernel, "kernel", &data);
-  jlong handle = MAKE_IN_CALL(env, shim_handle(env, device), NEEDS_HOST,
-                              convolution_make(&call, &spec, (DType)dtype, taps));
-  java_data_close(env, &data);
-  return handle;
+jlong native_convolutionMake(Jni *jni, Device *device, Items spec, jint dtype, Operand *kernel) {
+  return MAKE_IN_CALL(device, convolution_make(&call, spec.items, (DType)dtype, kernel));
 }
 
-void native_convolutionClose(JNIEnv *env, jclass type, jobject convolution) {
-  convolution_close(shim_handle(env, convolution));
+void native_convolutionClose(Jni *jni, void *convolution) {
+  convolution_close(convolution);
 }
 
-void native_convolutionRelease(JNIEnv *env, jclass type, jlong handle) {
+void native_convolutionRelease(Jni *jni, jlong handle) {
   convolution_release(shim_pointer(handle));
 }
 
-jlongArray native_convolutionOutShape(JNIEnv *env, jclass type, jobject convolution,
-                                      jbyteArray bytes) {
-  NEW_ERROR(error);
-  ConvolutionSpec spec = read_spec(env, bytes);
-  Shape shape;
-  if (convolution_out_shape(shim_handle(env, convolution), &spec, &shape, &error))
-    return shim_new_longs(env, shape.dims, shape.rank);
-  shim_throw(env, &error);
-  return NULL;
+jlongArray native_convolutionOutShape(Jni *jni, void *convolution, Items spec) {
+  Shape shape = {0};
+  convolution_out_shape(convolution, spec.items, &shape, &jni->error);
+  return jni_new_longs(jni, shape.dims, shape.rank);
 }
 
-void native_convolutionRun(JNIEnv *env, jclass type, jobject object, jbyteArray bytes, jint dtype,
-                           jint direction, jobject in, jobject out) {
-  Convolution *convolution = shim_handle(env, object);
-  ConvolutionSpec spec = read_spec(env, bytes);
-  JavaPair pair;
-  java_pair_open(env, in, out, &pair);
-  RUN_CALL(env, convolution_device(convolution), RECORDED,
-           convolution_run(&call, convolution, &spec, (DType)dtype, (ConvolutionDirection)direction,
-                           pair.in, pair.out));
-  java_pair_close(env, &pair);
+void native_convolutionRun(Jni *jni, void *convolution, Items spec, jint dtype, jint direction,
+                           Operand *in, Operand *out) {
+  RUN_CALL(convolution_device(convolution), RECORDED,
+           convolution_run(&call, convolution, spec.items, (DType)dtype,
+                           (ConvolutionDirection)direction, in, out_or_in(in, out)));
 }

@@ -1,83 +1,54 @@
-#include <stdlib.h>
-
-#include "formula/syntax.h"
 #include "jni/natives.h"
-#include "ops/formula/formula.h"
-#include "os/memory.h"
 
-jlong native_formulaParse(JNIEnv *env, jclass type, jobject device, jobject scope, jstring text) {
-  NEW_ERROR(error);
-  // One character past the limit is enough for the parser to refuse.
-  int length = (int)min64((*env)->GetStringLength(env, text), MAX_FORMULA_LENGTH + 1);
-  char *characters = allocate_zeroed(3 * (size_t)length + 1, &error);
-  if (characters) shim_text(env, text, length, characters);
-  Formula *formula = characters
-                         ? formula_parse(shim_handle(env, device),
-                                         scope ? shim_handle(env, scope) : NULL, characters, &error)
-                         : NULL;
-  free(characters);
-  return shim_new_handle(env, formula, &error);
+jlong native_formulaParse(Jni *jni, Device *device, Scope *scope, const char *text) {
+  return jni_new_handle(jni, formula_parse(device, scope, text, &jni->error));
 }
 
-void native_formulaRelease(JNIEnv *env, jclass type, jlong handle) {
+void native_formulaRelease(Jni *jni, jlong handle) {
   formula_release(shim_pointer(handle));
 }
 
-static Bound read_bound(JNIEnv *env, jobject array, jint outside, jdouble value) {
-  Bound bound = bound_to(array ? shim_handle(env, array) : NULL, value);
-  if (outside >= 0) {
-    bound.kind = BOUND_TABLE;
-    bound.outside = (OutsideRule)outside;
-  }
-  return bound;
+static Bound read_bound(const Array *array, jint outside, jdouble value) {
+  return outside < 0 ? bound_to(array, value)
+                     : (Bound){true, BOUND_TABLE, array, value, (OutsideRule)outside};
 }
 
-void native_formulaBind(JNIEnv *env, jclass type, jobject object, jstring name, jobject array,
-                        jint outside, jdouble value) {
-  Formula *formula = shim_handle(env, object);
-  RUN_CALL(env, formula_device(formula), UNRECORDED,
-           formula_bind(&call, formula, shim_name(env, name).text,
-                        read_bound(env, array, outside, value)));
+void native_formulaBind(Jni *jni, Formula *formula, const char *name, Array *array, jint outside,
+                        jdouble value) {
+  RUN_CALL(formula_device(formula), UNRECORDED,
+           formula_bind(&call, formula, name, read_bound(array, outside, value)));
 }
 
-jlong native_scopeMake(JNIEnv *env, jclass type, jobject device) {
-  NEW_ERROR(error);
-  return shim_new_handle(env, scope_make(shim_handle(env, device), &error), &error);
+jlong native_scopeMake(Jni *jni, Device *device) {
+  return jni_new_handle(jni, scope_make(device, &jni->error));
 }
 
-void native_scopeRelease(JNIEnv *env, jclass type, jlong handle) {
+void native_scopeRelease(Jni *jni, jlong handle) {
   scope_release(shim_pointer(handle));
 }
 
-void native_scopeBind(JNIEnv *env, jclass type, jobject object, jstring name, jobject array,
-                      jint outside, jdouble value) {
-  Scope *scope = shim_handle(env, object);
-  RUN_CALL(
-      env, scope_device(scope), UNRECORDED,
-      scope_bind(&call, scope, shim_name(env, name).text, read_bound(env, array, outside, value)));
+void native_scopeBind(Jni *jni, Scope *scope, const char *name, Array *array, jint outside,
+                      jdouble value) {
+  RUN_CALL(scope_device(scope), UNRECORDED,
+           scope_bind(&call, scope, name, read_bound(array, outside, value)));
 }
 
-void native_formulaBoundary(JNIEnv *env, jclass type, jobject object, jint boundary) {
-  Formula *formula = shim_handle(env, object);
-  RUN_CALL(env, formula_device(formula), UNRECORDED,
+void native_formulaBoundary(Jni *jni, Formula *formula, jint boundary) {
+  RUN_CALL(formula_device(formula), UNRECORDED,
            formula_set_boundary(&call, formula, (Boundary)boundary));
 }
 
-void native_formulaSetRandom(JNIEnv *env, jclass type, jobject object, jlong seed, jlong runs) {
-  Formula *formula = shim_handle(env, object);
-  RUN_CALL(env, formula_device(formula), RECORDED,
+void native_formulaSetRandom(Jni *jni, Formula *formula, jlong seed, jlong runs) {
+  RUN_CALL(formula_device(formula), RECORDED,
            formula_set_random(&call, formula, (RandomState){(uint64_t)seed, (uint64_t)runs}));
 }
 
-jlongArray native_formulaGetRandom(JNIEnv *env, jclass type, jobject object) {
-  Formula *formula = shim_handle(env, object);
+jlongArray native_formulaGetRandom(Jni *jni, Formula *formula) {
   RandomState position = {0};
-  RUN_CALL(env, formula_device(formula), NEEDS_HOST, formula_get_random(&call, formula, &position));
-  if ((*env)->ExceptionCheck(env)) return NULL;
-  return shim_new_longs(env, (int64_t[]){(int64_t)position.seed, (int64_t)position.runs}, 2);
+  RUN_CALL(formula_device(formula), NEEDS_HOST, formula_get_random(&call, formula, &position));
+  return jni_new_longs(jni, (int64_t[]){(int64_t)position.seed, (int64_t)position.runs}, 2);
 }
 
-void native_formulaRun(JNIEnv *env, jclass type, jobject object) {
-  Formula *formula = shim_handle(env, object);
-  RUN_CALL(env, formula_device(formula), RECORDED, formula_run(&call, formula));
+void native_formulaRun(Jni *jni, Formula *formula) {
+  RUN_CALL(formula_device(formula), RECORDED, formula_run(&call, formula));
 }

@@ -1,61 +1,29 @@
-#include "jni/java_axes.h"
+#include <string.h>
 #include "jni/natives.h"
 #include "ops/interpolation/interpolate.h"
 #include "ops/interpolation/update.h"
 
-void native_axisCheck(JNIEnv *env, jclass type, jobject object) {
-  NEW_ERROR(error);
-  AxisSpec axis;
-  if (java_axis_open(env, object, &axis, &error)) axis_check(&axis, &error);
-  java_axis_close(&axis);
-  shim_throw(env, &error);
+_Static_assert(MAX_AXES == MAX_TABLE_RANK, "a table's axes must all be read");
+
+void native_axisCheck(Jni *jni, Axes one) {
+  axis_check(one.specs, &jni->error);
 }
 
-static Interpolator *make_table(Call *call, JNIEnv *env, Method method, jobjectArray axes,
-                                DType dtype, jlongArray dims, Operand *values) {
-  JavaAxes given;
-  Shape shape;
-  Interpolator *made =
-      java_axes_open(env, axes, &given, call->error) &&
-              shim_shape(env, dims, "values", &shape, call->error)
-          ? table_make(call, method, given.count, given.specs, dtype, &shape, values)
-          : NULL;
-  java_axes_close(&given);
-  return made;
+jlong native_tableMake(Jni *jni, Device *device, jint method, Axes axes, jint dtype,
+                       const PerAxis *dims, Operand *values) {
+  Shape shape = jni_shape(jni, "values", dims);
+  return MAKE_IN_CALL(device, table_make(&call, (Method)method, axes.count, axes.specs,
+                                         (DType)dtype, &shape, values));
 }
 
-jlong native_tableMake(JNIEnv *env, jclass type, jobject device, jint method, jobjectArray axes,
-                       jint dtype, jlongArray dims, jobject values) {
-  JavaData data;
-  Operand *operand = java_data_open(env, values, "values", &data);
-  jlong handle =
-      MAKE_IN_CALL(env, shim_handle(env, device), NEEDS_HOST,
-                   make_table(&call, env, (Method)method, axes, (DType)dtype, dims, operand));
-  java_data_close(env, &data);
-  return handle;
+void native_tableUpdate(Jni *jni, Array *table, Operand *values) {
+  RUN_CALL(table->device, RECORDED, table_update(&call, (const Interpolator *)table, values));
 }
 
-void native_tableUpdate(JNIEnv *env, jclass type, jobject table, jobject values) {
-  const Interpolator *interpolator = shim_handle(env, table);
-  JavaData data;
-  Operand *operand = java_data_open(env, values, "values", &data);
-  RUN_CALL(env, interpolator->memory.device, RECORDED, table_update(&call, interpolator, operand));
-  java_data_close(env, &data);
-}
-
-void native_interpolate(JNIEnv *env, jclass type, jobject table, jint outside, jdouble fill,
-                        jboolean on_grid, jobjectArray coordinates, jobject output) {
-  JavaCoordinates points;
-  java_coordinates_open(env, coordinates, &points);
-  JavaData out;
-  Query query = {.interpolator = shim_handle(env, table),
-                 .outside = (OutsideRule)outside,
-                 .fill = fill,
-                 .on_grid = on_grid,
-                 .coordinate_count = points.count,
-                 .out = java_data_open(env, output, "out", &out)};
-  for (int a = 0; a < MAX_TABLE_RANK; a++) query.coordinates[a] = points.operands[a];
-  RUN_CALL(env, query.interpolator->memory.device, RECORDED, interpolate(&call, &query));
-  java_coordinates_close(env, &points);
-  java_data_close(env, &out);
+void native_interpolate(Jni *jni, Array *table, jint outside, jdouble fill, jboolean on_grid,
+                        Coordinates points, Operand *out) {
+  Query query = {
+      (const Interpolator *)table, (OutsideRule)outside, fill, on_grid, points.count, .out = out};
+  memcpy(query.coordinates, points.operands, sizeof query.coordinates);
+  RUN_CALL(table->device, RECORDED, interpolate(&call, &query));
 }

@@ -182,13 +182,3 @@ void java_data_close(JNIEnv *env, JavaData *data) {
     if (data->parts[i].shared) (*env)->DeleteGlobalRef(env, data->parts[i].storage);
   }
 }
-
-void java_pair_open(JNIEnv *env, jobject in, jobject out, JavaPair *pair) {
-  pair->in = java_data_open(env, in, out ? "in" : "data", &pair->data[0]);
-  pair->out = out ? java_data_open(env, out, "out", &pair->data[1]) : pair->in;
-}
-
-void java_pair_close(JNIEnv *env, JavaPair *pair) {
-  java_data_close(env, &pair->data[0]);
-  if (pair->out != pair->in) java_data_close(env, &pair->data[1]);
-}

@@ -22,12 +22,3 @@ bool java_data_init(JNIEnv *env);
 // java_data_close must follow.
 Operand *java_data_open(JNIEnv *env, jobject object, const char *name, JavaData *data);
 void java_data_close(JNIEnv *env, JavaData *data);
-
-// An input and an output. With no output object, the input is both and is named "data".
-typedef struct {
-  Operand *in, *out;
-  JavaData data[2];
-} JavaPair;
-
-void java_pair_open(JNIEnv *env, jobject in, jobject out, JavaPair *pair);
-void java_pair_close(JNIEnv *env, JavaPair *pair);

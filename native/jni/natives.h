@@ -1,29 +1,22 @@
 // What the methods of the Java class Native share. Their prototypes are generated from that class.
 #pragma once
 
-#include <jni.h>
-
+#include "jni/arguments.h"
+#include "ops/formula/formula.h"
+#include "runtime/recording/recording.h"
+// It needs the types above.
 #include "java_methods.h"
-#include "jni/java_data.h"
 
-// Only the first bytes are cleared: this is on every call's path.
-#define NEW_ERROR(name) \
-  Error name;           \
-  error_clear(&(name))
+// Evaluates `work`, which names its Call `call`.
+#define RUN_CALL(device, kind, work) WITHIN_CALL(call, device, kind, &jni->error, work)
 
-// Evaluates `work`, which names its Call `call`, and throws if that fails.
-#define RUN_CALL(env, device, kind, work)            \
-  do {                                               \
-    NEW_ERROR(failure);                              \
-    WITHIN_CALL(call, device, kind, &failure, work); \
-    shim_throw(env, &failure);                       \
-  } while (0)
-
-// Likewise for `work` that makes an object. Gives its handle.
-#define MAKE_IN_CALL(env, device, kind, work)                 \
-  ({                                                          \
-    NEW_ERROR(failure);                                       \
-    void *made = NULL;                                        \
-    WITHIN_CALL(call, device, kind, &failure, made = (work)); \
-    shim_new_handle(env, made, &failure);                     \
+// Likewise, and gives its value, or 0 if no call began.
+#define CALL_FOR(Type, device, kind, work)   \
+  ({                                         \
+    Type result = 0;                         \
+    RUN_CALL(device, kind, result = (work)); \
+    result;                                  \
   })
+
+// For `work` that makes an object. Gives its handle.
+#define MAKE_IN_CALL(device, work) jni_new_handle(jni, CALL_FOR(void *, device, NEEDS_HOST, work))

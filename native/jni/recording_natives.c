@@ -1,65 +1,48 @@
 #include <stdlib.h>
 #include <string.h>
-
 #include "jni/natives.h"
-#include "runtime/recording/recording.h"
 
-jlong native_recordingBegin(JNIEnv *env, jclass type, jobject device) {
-  NEW_ERROR(error);
-  return shim_new_handle(env, recording_begin(shim_handle(env, device), &error), &error);
+jlong native_recordingBegin(Jni *jni, Device *device) {
+  return jni_new_handle(jni, recording_begin(device, &jni->error));
 }
 
-jbyteArray native_recordingFinish(JNIEnv *env, jclass type, jobject recording, jboolean fuses) {
-  NEW_ERROR(error);
-  NEW_ERROR(setback);
-  if (recording_finish(shim_handle(env, recording), fuses, &setback, &error) &&
-      setback.status != STATUS_OK)
-    return shim_pack(env, setback.message, strlen(setback.message));
-  shim_throw(env, &error);
-  return NULL;
+jbyteArray native_recordingFinish(Jni *jni, Recording *recording, jboolean fuses) {
+  Error setback = {0};
+  recording_finish(recording, fuses, &setback, &jni->error);
+  return setback.status == STATUS_OK ? NULL
+                                     : jni_new_bytes(jni, setback.message, strlen(setback.message));
 }
 
-jlong native_recordingCommands(JNIEnv *env, jclass type, jobject recording) {
-  return recording_commands(shim_handle(env, recording));
+jlong native_recordingCommands(Jni *jni, Recording *recording) {
+  return recording_commands(recording);
 }
 
-jbyteArray native_recordingDescribe(JNIEnv *env, jclass type, jobject recording) {
-  NEW_ERROR(error);
-  char *text = recording_describe(shim_handle(env, recording), &error);
-  jbyteArray bytes = text ? shim_pack(env, text, strlen(text)) : NULL;
+jbyteArray native_recordingDescribe(Jni *jni, Recording *recording) {
+  char *text = recording_describe(recording, &jni->error);
+  jbyteArray bytes = text ? jni_new_bytes(jni, text, strlen(text)) : NULL;
   free(text);
-  shim_throw(env, &error);
   return bytes;
 }
 
-void native_recordingTime(JNIEnv *env, jclass type, jobject recording, jdoubleArray microseconds) {
-  NEW_ERROR(error);
+void native_recordingTime(Jni *jni, Recording *recording, jdoubleArray microseconds) {
   int64_t launches = 0;
-  double *times = recording_time(shim_handle(env, recording), &launches, &error);
-  if (times) (*env)->SetDoubleArrayRegion(env, microseconds, 0, (jsize)launches, times);
+  double *times = recording_time(recording, &launches, &jni->error);
+  if (times) (*jni->env)->SetDoubleArrayRegion(jni->env, microseconds, 0, (jsize)launches, times);
   free(times);
-  shim_throw(env, &error);
 }
 
-jlong native_recordingRun(JNIEnv *env, jclass type, jobject recording, jobject done, jlong limit) {
-  NEW_ERROR(error);
-  int64_t made = recording_run(shim_handle(env, recording), done ? shim_handle(env, done) : NULL,
-                               limit, &error);
-  shim_throw(env, &error);
-  return made;
+jlong native_recordingRun(Jni *jni, Recording *recording, Array *done, jlong limit) {
+  return recording_run(recording, done, limit, &jni->error);
 }
 
-jboolean native_recordingWrites(JNIEnv *env, jclass type, jobject recording, jobject array) {
-  NEW_ERROR(error);
-  bool writes = recording_writes(shim_handle(env, recording), shim_handle(env, array), &error);
-  shim_throw(env, &error);
-  return writes;
+jboolean native_recordingWrites(Jni *jni, Recording *recording, Array *array) {
+  return recording_writes(recording, array, &jni->error);
 }
 
-void native_recordingClose(JNIEnv *env, jclass type, jobject recording) {
-  recording_close(shim_handle(env, recording));
+void native_recordingClose(Jni *jni, Recording *recording) {
+  recording_close(recording);
 }
 
-void native_recordingRelease(JNIEnv *env, jclass type, jlong handle) {
+void native_recordingRelease(Jni *jni, jlong handle) {
   recording_release(shim_pointer(handle));
 }

@@ -1,5 +1,4 @@
 #include "jni/shim.h"
-#include "os/system.h"
 #include "os/thread.h"
 
 static JavaVM *java_vm;
@@ -29,13 +28,6 @@ JNIEnv *shim_env(Error *error) {
   }
   exit_hook_arm(detach_hook, env);
   return env;
-}
-
-bool shim_has_stack(JNIEnv *env) {
-  if (!system_stack_is_short()) return true;
-  jclass type = (*env)->FindClass(env, "java/lang/StackOverflowError");
-  if (type) (*env)->ThrowNew(env, type, "too little stack is left for a native call");
-  return false;
 }
 
 static int64_t call_java(const char *name, const char *signature, const jvalue *arguments,
@@ -94,54 +86,11 @@ void shim_throw(JNIEnv *env, const Error *error) {
 }
 
 void *shim_handle(JNIEnv *env, jobject object) {
-  return shim_pointer((*env)->GetLongField(env, object, handle_field));
-}
-
-jlong shim_new_handle(JNIEnv *env, void *made, const Error *error) {
-  shim_throw(env, error);
-  if (made && !(*env)->ExceptionCheck(env)) {
-    Error ignored;  // Java must get the handle, whatever becomes of the collection
-    error_clear(&ignored);
-    footprint_collect_if_grown(&object_footprint, &JAVA_RUNTIME, &ignored);
-    if (ignored.status != STATUS_OK) (*env)->ExceptionClear(env);
-  }
-  return (jlong)(intptr_t)made;
-}
-
-void shim_text(JNIEnv *env, jstring string, int length, char *text) {
-  (*env)->GetStringUTFRegion(env, string, 0,
-                             (jsize)min64((*env)->GetStringLength(env, string), length), text);
-}
-
-ShimName shim_name(JNIEnv *env, jstring string) {
-  ShimName name = {""};
-  shim_text(env, string, SHIM_NAME_LENGTH, name.text);
-  return name;
-}
-
-PerAxis shim_per_axis(JNIEnv *env, jlongArray array) {
-  PerAxis given = {.count = (*env)->GetArrayLength(env, array)};
-  (*env)->GetLongArrayRegion(env, array, 0, (jsize)min64(given.count, MAX_RANK), given.values);
-  return given;
-}
-
-bool shim_shape(JNIEnv *env, jlongArray dims, const char *name, Shape *shape, Error *error) {
-  PerAxis given = shim_per_axis(env, dims);
-  return shape_make(shape, name, given.count, given.values, error);
-}
-
-jlongArray shim_new_longs(JNIEnv *env, const int64_t *values, int count) {
-  jlongArray array = (*env)->NewLongArray(env, count);
-  if (array) (*env)->SetLongArrayRegion(env, array, 0, count, values);
-  return array;
+  return object ? shim_pointer((*env)->GetLongField(env, object, handle_field)) : NULL;
 }
 
 jbyteArray shim_pack(JNIEnv *env, const void *value, size_t size) {
   jbyteArray bytes = (*env)->NewByteArray(env, (jsize)size);
   if (bytes) (*env)->SetByteArrayRegion(env, bytes, 0, (jsize)size, value);
   return bytes;
-}
-
-void shim_unpack(JNIEnv *env, jbyteArray bytes, void *value, size_t size) {
-  (*env)->GetByteArrayRegion(env, bytes, 0, (jsize)size, value);
 }

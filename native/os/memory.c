@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/system.h"
 #include "os/thread.h"
@@ -70,6 +71,23 @@ static void *allocate(int64_t bytes, bool aligned, Error *error) {
 
 void *allocate_zeroed(size_t bytes, Error *error) {
   return allocate((int64_t)bytes, false, error);
+}
+
+void *allocate_copy(const void *from, size_t bytes, Error *error) {
+  void *copy = allocate_zeroed(bytes, error);
+  return copy ? memcpy(copy, from, bytes) : NULL;
+}
+
+void *arena_take(Arena *arena, size_t bytes, Error *error) {
+  Arena *link = allocate_zeroed(sizeof *link + bytes, error);
+  if (!link) return NULL;
+  *link = *arena;
+  arena->latest = link;
+  return link + 1;
+}
+
+void arena_free(Arena *arena) {
+  for (Arena *link; (link = arena->latest); free(link)) *arena = *link;
 }
 
 void *allocate_aligned(int64_t bytes, Error *error) {

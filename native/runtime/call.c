@@ -72,6 +72,7 @@ void call_begin_live_within(Call *call, const Call *outer) {
 
 bool call_end(Call *call) {
   Queue *queue = call->queue;
+  arena_free(&call->host_scratch);
   if (call->tape) {
     tape_end_call(call->tape, &queue->plans, call->scratch, &queue->pool, call->error);
   } else {

@@ -2,6 +2,7 @@
 // through it go back when it ends, so an operation that fails half-way has nothing to undo.
 #pragma once
 
+#include "os/memory.h"
 #include "runtime/device.h"
 
 // What becomes of a call that its thread makes while it is recording.
@@ -18,6 +19,7 @@ typedef struct {
   Tape *tape;        // NULL in a live call
   Error *error;
   Block *scratch;
+  Arena host_scratch;
   int64_t first_plan;  // among the queue's
   bool nested;
   ThreadState saved;
@@ -53,4 +55,6 @@ bool call_check_room(Call *call, int64_t bytes);
 // Memory that outlasts the call, for pool_give.
 Block *call_allocate(Call *call, int64_t bytes);
 void *call_scratch(Call *call, int64_t bytes);
+#define HOST_SCRATCH(call, Type, count) \
+  ((Type *)arena_take(&(call)->host_scratch, (size_t)(count) * sizeof(Type), (call)->error))
 const Plan *call_plan(Call *call, const PlanKey *key);

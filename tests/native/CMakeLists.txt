@@ -31,5 +31,5 @@ endif()
 
 if(HAVE_CUDA)
   # It fills the card.
-  set_tests_properties(neighbour_test PROPERTIES RUN_SERIAL ON)
+  set_tests_properties(shared_gpu_test PROPERTIES RUN_SERIAL ON)
 endif()

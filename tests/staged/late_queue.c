@@ -6,6 +6,7 @@
 #include "os/memory.h"
 
 #include "fusion_interpreter.h"
+#include "spectrum.h"
 
 #define MAX_PENDING 1024
 
@@ -36,6 +37,10 @@ static void perform(Machine *machine, const Work *work) {
     guarded_reveal(&machine->memory, &accesses);
     if (work->command.kind == COMMAND_FUSED) {
       interpret_fusion(&work->command.fused);
+    } else if (work->command.kind == COMMAND_SCALE) {
+      run_scale(&work->command.scale);
+    } else if (work->command.kind == COMMAND_HERMITIAN) {
+      run_hermitian(&work->command.hermitian);
     } else {
       backend_run(machine->cpu, &work->command, NULL);
     }

@@ -5,6 +5,6 @@
 
 static inline double cost_in_trips(const Backend *backend, const Command *command) {
   if (command->kind == COMMAND_FFT) return command->fft.pass->rank;
-  return command->kind != COMMAND_TURNS &&
+  return command->kind != COMMAND_DCT_TWIDDLES &&
          (command->kind != COMMAND_HERMITIAN || !hermitian_edges_only(&command->hermitian));
 }

@@ -1,15 +1,15 @@
 // The passes around the one FFT that gives a cosine or sine transform of type 2, 3 or 4 along up to
 // three axes, after Makhoul. Both back ends compile this header.
 //
-// Type 2 is a Shuffle, which puts the even samples before the odd ones in reverse; a real FFT; and
-// an Orbit, which mixes bin k with bin -k on each axis. Type 3 is the same backwards. Type 4 shifts
+// Type 2 is a shuffle, which puts the even samples before the odd ones in reverse; a real FFT; and
+// a pass that combines each group of bins k and -k. Type 3 is the same backwards. Type 4 shifts
 // the shuffled samples by half a bin, so its FFT is complex. A sine transform is the cosine
 // transform of samples with alternating signs, in reverse order.
 #pragma once
 
 #include "base/element.h"
 #include "command/access.h"
-#include "command/trig/turns.h"
+#include "command/trig/twiddles.h"
 
 #define MAX_TRIG_AXES 3
 #define LAST_TRIG_AXIS (MAX_TRIG_AXES - 1)
@@ -17,7 +17,7 @@
 typedef struct {
   int64_t batch;  // of the axes between the transformed one before and this
   int64_t length, bins;
-  const void *turns, *shifts;  // tables, for each orbit and, in type 4, for each sample
+  const void *twiddles, *shifts;  // tables, for each group and, in type 4, for each sample
 } TrigAxis;
 
 // The data is [batch][length][batch][length][batch][length][inner]. Only the last `rank` of the
@@ -27,7 +27,7 @@ typedef struct {
   void *to;
   DType precision;
   int type, rank;
-  bool sine;
+  bool sine, combines;
   // For the FFT, a single axis lies last: [batch][inner][length].
   bool lays_rows;
   TrigAxis axes[MAX_TRIG_AXES];
@@ -36,28 +36,25 @@ typedef struct {
   double first_weight;  // of the constant term, on each axis
 } Makhoul;
 
-typedef Makhoul Shuffle;
-typedef Makhoul Orbit;
-
-SHARED int64_t orbit_count(int type, int64_t length) {
+SHARED int64_t group_count(int type, int64_t length) {
   return type == 4 ? (length + 1) / 2 : length / 2 + 1;
 }
 
-// What a pass walks along an axis: samples, or orbits.
-SHARED int64_t makhoul_extent(const Makhoul *job, bool orbits, int axis) {
-  return orbits ? orbit_count(job->type, job->axes[axis].length) : job->axes[axis].length;
+// What a pass walks along an axis: samples, or groups of bins.
+SHARED int64_t makhoul_extent(const Makhoul *job, bool combines, int axis) {
+  return combines ? group_count(job->type, job->axes[axis].length) : job->axes[axis].length;
 }
 
 // A row runs along `inner`, or if that is 1, along the last axis.
-SHARED int64_t makhoul_columns(const Makhoul *job, bool orbits) {
-  return job->inner > 1 ? job->inner : makhoul_extent(job, orbits, LAST_TRIG_AXIS);
+SHARED int64_t makhoul_columns(const Makhoul *job, bool combines) {
+  return job->inner > 1 ? job->inner : makhoul_extent(job, combines, LAST_TRIG_AXIS);
 }
 
-SHARED int64_t makhoul_rows(const Makhoul *job, bool orbits) {
+SHARED int64_t makhoul_rows(const Makhoul *job, bool combines) {
   int64_t rows = 1;
   for (int a = 0; a < MAX_TRIG_AXES; a++)
     rows *= job->axes[a].batch *
-            (a < LAST_TRIG_AXIS || job->inner > 1 ? makhoul_extent(job, orbits, a) : 1);
+            (a < LAST_TRIG_AXIS || job->inner > 1 ? makhoul_extent(job, combines, a) : 1);
   return rows;
 }
 
@@ -68,14 +65,14 @@ typedef struct {
 } MakhoulRow;
 
 // Here and below, callers pass the precision and rank as constants.
-SHARED_HOT MakhoulRow makhoul_row(const Makhoul *job, int rank, bool orbits, int64_t number) {
+SHARED_HOT MakhoulRow makhoul_row(const Makhoul *job, int rank, bool combines, int64_t number) {
   MakhoulRow row = {0, 0, 0, {0}, {0}, {0}};
   int64_t real_step = job->inner;
   int64_t spectrum_step = job->inner;
   UNROLL for (int a = LAST_TRIG_AXIS; a >= MAX_TRIG_AXES - rank; a--) {
     const TrigAxis *axis = &job->axes[a];
     if (a < LAST_TRIG_AXIS || job->inner > 1)
-      row.index[a] = take_digit(&number, makhoul_extent(job, orbits, a));
+      row.index[a] = take_digit(&number, makhoul_extent(job, combines, a));
     int64_t member = a == MAX_TRIG_AXES - rank ? number
                      : axis->batch > 1         ? take_digit(&number, axis->batch)
                                                : 0;
@@ -107,16 +104,16 @@ typedef struct {
   int indices, columns;
 } MakhoulTile;
 
-SHARED int64_t makhoul_tiles(const Makhoul *job, bool orbits) {
+SHARED int64_t makhoul_tiles(const Makhoul *job, bool combines) {
   return job->axes[LAST_TRIG_AXIS].batch * divide_up(job->inner, MAKHOUL_TILE) *
-         divide_up(makhoul_extent(job, orbits, LAST_TRIG_AXIS), MAKHOUL_TILE);
+         divide_up(makhoul_extent(job, combines, LAST_TRIG_AXIS), MAKHOUL_TILE);
 }
 
-SHARED_HOT MakhoulTile makhoul_tile(const Makhoul *job, bool orbits, int64_t number) {
-  int64_t extent = makhoul_extent(job, orbits, LAST_TRIG_AXIS);
+SHARED_HOT MakhoulTile makhoul_tile(const Makhoul *job, bool combines, int64_t number) {
+  int64_t extent = makhoul_extent(job, combines, LAST_TRIG_AXIS);
   int64_t column = take_digit(&number, divide_up(job->inner, MAKHOUL_TILE)) * MAKHOUL_TILE;
   int64_t index = take_digit(&number, divide_up(extent, MAKHOUL_TILE)) * MAKHOUL_TILE;
-  MakhoulTile tile = {makhoul_row(job, 1, orbits, number * extent + index), column,
+  MakhoulTile tile = {makhoul_row(job, 1, combines, number * extent + index), column,
                       (int)min64(extent - index, MAKHOUL_TILE),
                       (int)min64(job->inner - column, MAKHOUL_TILE)};
   return tile;
@@ -132,7 +129,7 @@ typedef struct {
   Element value;
 } Shuffled;
 
-SHARED_HOT Shuffled shuffle_load(const Shuffle *job, DType real, int rank, MakhoulRow at) {
+SHARED_HOT Shuffled shuffle_load(const Makhoul *job, DType real, int rank, MakhoulRow at) {
   int64_t sample = at.real;
   int64_t shuffled = at.shuffled;
   bool negates = false;
@@ -143,7 +140,7 @@ SHARED_HOT Shuffled shuffle_load(const Shuffle *job, DType real, int rank, Makho
     sample += at.index[a] * at.real_step[a];
     shuffled += place * (job->lays_rows ? 1 : at.real_step[a]);
     negates ^= odd && job->sine != (job->type == 4);
-    if (job->type == 4) shift = element_times(shift, turn_at(job->axes[a].shifts, rank, place));
+    if (job->type == 4) shift = element_times(shift, twiddle_at(job->axes[a].shifts, rank, place));
   }
   double value = element_load(job->from, real, job->type == 3 ? shuffled : sample).re;
   Shuffled result = {job->type == 3 ? sample : shuffled, {negates ? -value : value, 0}};
@@ -154,7 +151,7 @@ SHARED_HOT Shuffled shuffle_load(const Shuffle *job, DType real, int rank, Makho
   return result;
 }
 
-SHARED_HOT void shuffle_store(const Shuffle *job, DType real, Shuffled shuffled) {
+SHARED_HOT void shuffle_store(const Makhoul *job, DType real, Shuffled shuffled) {
   if (job->type == 4) {
     element_store(job->to, dtype_complex(real), shuffled.to, shuffled.value);
   } else {
@@ -162,16 +159,17 @@ SHARED_HOT void shuffle_store(const Shuffle *job, DType real, Shuffled shuffled)
   }
 }
 
-// An orbit's members are numbered by a bit for each axis, which says bin k or its partner. The last
+// A group's members are numbered by a bit for each axis, which says bin k or its partner. The last
 // axis has the lowest bit, and there the spectrum needs only bin k.
 typedef struct {
   int64_t real, spectrum;
   double weight;  // 0 for the partner of the constant term, which does not exist
   bool repeats;   // is another member as well
-} OrbitMember;
+} GroupMember;
 
-SHARED_HOT OrbitMember orbit_member(const Orbit *job, int rank, const MakhoulRow *at, int number) {
-  OrbitMember member = {at->real, at->spectrum, job->scale, false};
+SHARED_HOT GroupMember member_of_group(const Makhoul *job, int rank, const MakhoulRow *at,
+                                       int number) {
+  GroupMember member = {at->real, at->spectrum, job->scale, false};
   UNROLL for (int a = MAX_TRIG_AXES - rank; a < MAX_TRIG_AXES; a++) {
     int64_t length = job->axes[a].length;
     int64_t k = at->index[a];
@@ -189,17 +187,17 @@ SHARED_HOT OrbitMember orbit_member(const Orbit *job, int rank, const MakhoulRow
 // Bins of the spectrum, or in type 3 the inputs at bin k of the last axis and at its partner.
 typedef struct {
   Element of[1 << LAST_TRIG_AXIS];
-} OrbitValues;
+} GroupValues;
 
-SHARED_HOT OrbitValues orbit_load(const Orbit *job, DType real, int rank, MakhoulRow at) {
+SHARED_HOT GroupValues combine_load(const Makhoul *job, DType real, int rank, MakhoulRow at) {
   const int count = 1 << (rank - 1);
-  OrbitValues values = {{{0, 0}}};
+  GroupValues values = {{{0, 0}}};
   UNROLL for (int i = 0; i < count; i++) {
-    OrbitMember member = orbit_member(job, rank, &at, 2 * i);
+    GroupMember member = member_of_group(job, rank, &at, 2 * i);
     if (job->type == 3) {
       values.of[i].re = element_load(job->from, real, member.real).re;
       values.of[i].im =
-          element_load(job->from, real, orbit_member(job, rank, &at, 2 * i + 1).real).re;
+          element_load(job->from, real, member_of_group(job, rank, &at, 2 * i + 1).real).re;
     } else {
       values.of[i] = element_load(job->from, dtype_complex(real), member.spectrum);
     }
@@ -208,10 +206,11 @@ SHARED_HOT OrbitValues orbit_load(const Orbit *job, DType real, int rank, Makhou
 }
 
 // From the spectrum to a transform of type 2 or 4.
-SHARED_HOT void orbit_forward(const Orbit *job, DType real, int rank, MakhoulRow at, Element *z) {
+SHARED_HOT void combine_forward(const Makhoul *job, DType real, int rank, MakhoulRow at,
+                                Element *z) {
   const int count = 1 << (rank - 1);
   UNROLL for (int bit = 1, a = LAST_TRIG_AXIS - 1; bit < count; bit *= 2, a--) {
-    Element turn = turn_at(job->axes[a].turns, rank, at.index[a]);
+    Element turn = twiddle_at(job->axes[a].twiddles, rank, at.index[a]);
     UNROLL for (int i = 0; i < count; i++) {
       if (i & bit) continue;
       Element p = element_times(turn, z[i]);
@@ -222,30 +221,31 @@ SHARED_HOT void orbit_forward(const Orbit *job, DType real, int rank, MakhoulRow
       z[i + bit] = turned_difference;
     }
   }
-  Element turn = turn_at(job->axes[LAST_TRIG_AXIS].turns, rank, at.index[LAST_TRIG_AXIS]);
+  Element turn = twiddle_at(job->axes[LAST_TRIG_AXIS].twiddles, rank, at.index[LAST_TRIG_AXIS]);
   UNROLL for (int i = 0; i < 2 * count; i++) {
-    OrbitMember member = orbit_member(job, rank, &at, i);
+    GroupMember member = member_of_group(job, rank, &at, i);
     Element turned = element_times(turn, z[i / 2]);
     Element value = {2 * member.weight * (i % 2 ? -turned.im : turned.re), 0};
     if (!member.repeats) element_store(job->to, real, member.real, value);
   }
 }
 
-SHARED_HOT double orbit_weigh(OrbitMember member, double value) {
+SHARED_HOT double combine_weigh(GroupMember member, double value) {
   return member.weight == 0 ? 0 : member.weight * value;
 }
 
 // From the input of a transform of type 3 to the spectrum.
-SHARED_HOT void orbit_backward(const Orbit *job, DType real, int rank, MakhoulRow at, Element *z) {
+SHARED_HOT void combine_backward(const Makhoul *job, DType real, int rank, MakhoulRow at,
+                                 Element *z) {
   const int count = 1 << (rank - 1);
-  Element turn = turn_at(job->axes[LAST_TRIG_AXIS].turns, rank, at.index[LAST_TRIG_AXIS]);
+  Element turn = twiddle_at(job->axes[LAST_TRIG_AXIS].twiddles, rank, at.index[LAST_TRIG_AXIS]);
   UNROLL for (int i = 0; i < count; i++) {
-    Element pair = {orbit_weigh(orbit_member(job, rank, &at, 2 * i), z[i].re),
-                    -orbit_weigh(orbit_member(job, rank, &at, 2 * i + 1), z[i].im)};
+    Element pair = {combine_weigh(member_of_group(job, rank, &at, 2 * i), z[i].re),
+                    -combine_weigh(member_of_group(job, rank, &at, 2 * i + 1), z[i].im)};
     z[i] = element_times(element_conjugate(turn), pair);
   }
   UNROLL for (int bit = 1, a = LAST_TRIG_AXIS - 1; bit < count; bit *= 2, a--) {
-    turn = turn_at(job->axes[a].turns, rank, at.index[a]);
+    turn = twiddle_at(job->axes[a].twiddles, rank, at.index[a]);
     UNROLL for (int i = 0; i < count; i++) {
       if (i & bit) continue;
       Element minus = {z[i].re + z[i + bit].im, z[i].im - z[i + bit].re};
@@ -255,17 +255,17 @@ SHARED_HOT void orbit_backward(const Orbit *job, DType real, int rank, MakhoulRo
     }
   }
   UNROLL for (int i = 0; i < count; i++) {
-    OrbitMember member = orbit_member(job, rank, &at, 2 * i);
+    GroupMember member = member_of_group(job, rank, &at, 2 * i);
     if (!member.repeats) element_store(job->to, dtype_complex(real), member.spectrum, z[i]);
   }
 }
 
-SHARED_HOT void orbit_store(const Orbit *job, DType real, int rank, MakhoulRow at,
-                            OrbitValues values) {
+SHARED_HOT void combine_store(const Makhoul *job, DType real, int rank, MakhoulRow at,
+                              GroupValues values) {
   if (job->type == 3) {
-    orbit_backward(job, real, rank, at, values.of);
+    combine_backward(job, real, rank, at, values.of);
   } else {
-    orbit_forward(job, real, rank, at, values.of);
+    combine_forward(job, real, rank, at, values.of);
   }
 }
 
@@ -279,20 +279,15 @@ static inline int64_t makhoul_spectrum_bytes(const Makhoul *job) {
          dtype_bytes(dtype_complex(job->precision));
 }
 
-static inline void shuffle_accesses(const Shuffle *job, Accesses *list) {
-  int64_t bytes = makhoul_samples(job) * dtype_bytes(job->precision);
+static inline void dct_pass_accesses(const Makhoul *job, Accesses *list) {
+  int64_t samples = makhoul_samples(job) * dtype_bytes(job->precision);
+  int64_t other = job->combines    ? makhoul_spectrum_bytes(job)
+                  : job->type == 4 ? 2 * samples
+                                   : samples;
+  bool reads_samples = !job->combines || job->type == 3;
   for (int a = 0; a < MAX_TRIG_AXES; a++)
-    add_access(list, ACCESS_READ, job->axes[a].shifts,
-               turn_table_bytes(job->rank, job->axes[a].length));
-  add_access(list, ACCESS_READ, job->from, bytes);
-  add_access(list, ACCESS_WRITE, job->to, job->type == 4 ? 2 * bytes : bytes);
-}
-
-static inline void orbit_accesses(const Orbit *job, Accesses *list) {
-  int64_t bytes = makhoul_samples(job) * dtype_bytes(job->precision);
-  for (int a = 0; a < MAX_TRIG_AXES; a++)
-    add_access(list, ACCESS_READ, job->axes[a].turns,
-               turn_table_bytes(job->rank, makhoul_extent(job, true, a)));
-  add_access(list, ACCESS_READ, job->from, job->type == 3 ? bytes : makhoul_spectrum_bytes(job));
-  add_access(list, ACCESS_WRITE, job->to, job->type == 3 ? makhoul_spectrum_bytes(job) : bytes);
+    add_access(list, ACCESS_READ, job->combines ? job->axes[a].twiddles : job->axes[a].shifts,
+               twiddle_table_bytes(job->rank, makhoul_extent(job, job->combines, a)));
+  add_access(list, ACCESS_READ, job->from, reads_samples ? samples : other);
+  add_access(list, ACCESS_WRITE, job->to, reads_samples ? other : samples);
 }

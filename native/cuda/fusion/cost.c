@@ -134,6 +134,7 @@ static double indexing_cost(const Gpu *gpu, double bytes) {
 
 double gpu_cost(const Backend *backend, const Command *command) {
   const Gpu *gpu = (const Gpu *)backend;
+  const Hermitian *edges = &command->hermitian;
   switch (command->kind) {
     case COMMAND_FUSED:
       return fused_cost(gpu, command);
@@ -144,13 +145,12 @@ double gpu_cost(const Backend *backend, const Command *command) {
     case COMMAND_COPY:
     case COMMAND_FILL:
     case COMMAND_SCALE:
-    case COMMAND_TURNS:
+    case COMMAND_DCT_TWIDDLES:
       return map_cost(gpu, bytes_moved(command), 0);
     case COMMAND_HERMITIAN:
       // A bin at an edge lies far from the next.
-      return indexing_cost(gpu, hermitian_edges_only(&command->hermitian)
-                                    ? 256.0 * (double)(command->hermitian.rows *
-                                                       hermitian_width(&command->hermitian))
+      return indexing_cost(gpu, hermitian_edges_only(edges)
+                                    ? 256.0 * (double)(edges->rows * hermitian_width(edges))
                                     : bytes_moved(command));
     default:
       return indexing_cost(gpu, bytes_moved(command));

@@ -86,8 +86,8 @@ bool gpu_fused(Backend *backend, const FusedRun *run, Error *error) {
       chain && chain->may_overlap && chain->last == chain->last_fused ? chain->last : NULL;
   if (overlapped) chain->last = NULL;
   if (!launch_grid(backend, loaded->module.kernels[FUSED], loaded->plan.blocks,
-                   (BlockShape){loaded->plan.threads, 1, 1, loaded->plan.shared_bytes}, arguments,
-                   error))
+                   (BlockShape){loaded->plan.threads, 1, 1, loaded->plan.shared_bytes}, false,
+                   arguments, error))
     return false;
   gpu->ran_backwards = backwards;
   if (chain) chain->last_fused = chain->last;

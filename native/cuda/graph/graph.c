@@ -98,11 +98,9 @@ bool gpu_replay(Backend *backend, void *graph, Error *error) {
 
 void gpu_destroy_graph(Backend *backend, void *handle) {
   Graph *graph = handle;
-  ThreadState saved;
-  if (gpu_enter_idle(backend, &saved)) {
+  WHEN_IDLE(backend) {
     driver.destroy_instance(graph->executable);
     if (graph->captured) driver.destroy_graph(graph->captured);
-    gpu_leave(saved);
   }
   free(graph);
 }

@@ -82,7 +82,7 @@ enum {
 enum { NARROW_SPAN = 8, WIDE_SPAN = 16 };
 #define TILE_THREADS(rank, span) ((rank) > 1 && (span) == WIDE_SPAN ? 256 : 128)
 
-enum { JUDGE_STAGES = 4 };
+enum { CONVERGENCE_STAGES = 4 };
 
 typedef struct {
   int lanes;  // threads across a row; a power of two

@@ -3,7 +3,7 @@
 #include "cuda/kernels/product.cuh"
 
 constexpr int SMALL_ROWS = 1024;
-constexpr int JUDGE_DEPTH = 4;
+constexpr int CONVERGENCE_DEPTH = 4;
 
 struct Larger {
   __device__ double operator()(double a, double b) const {
@@ -15,7 +15,7 @@ struct Larger {
   for (int64_t i = threadIdx.x; i < (step).product.rows; i += BLOCK_THREADS)
 
 template <typename Real>
-__device__ __forceinline__ void judge_and_advance(PowerStep step) {
+__device__ __forceinline__ void test_and_advance(PowerStep step) {
   step.product.dtype = TYPE_OF<Real>;  // a constant spares each load a branch
   PowerState before = *step.state;
   double scale = 1;
@@ -25,15 +25,15 @@ __device__ __forceinline__ void judge_and_advance(PowerStep step) {
     rayleigh = squares = 0;
     // This is the first touch of both vectors, so its loads are kept in flight together.
     for (int64_t first = threadIdx.x; first < step.product.rows;
-         first += JUDGE_DEPTH * BLOCK_THREADS) {
-      double images[JUDGE_DEPTH];
-      double entries[JUDGE_DEPTH];
-      UNROLL for (int k = 0; k < JUDGE_DEPTH; k++) {
+         first += CONVERGENCE_DEPTH * BLOCK_THREADS) {
+      double images[CONVERGENCE_DEPTH];
+      double entries[CONVERGENCE_DEPTH];
+      UNROLL for (int k = 0; k < CONVERGENCE_DEPTH; k++) {
         int64_t i = min64(first + k * BLOCK_THREADS, step.product.rows - 1);
         images[k] = power_image(&step, i, scale);
         entries[k] = power_vector(&step, i);
       }
-      UNROLL for (int k = 0; k < JUDGE_DEPTH; k++) {
+      UNROLL for (int k = 0; k < CONVERGENCE_DEPTH; k++) {
         bool exists = first + k * BLOCK_THREADS < step.product.rows;
         rayleigh += exists ? images[k] * entries[k] : 0;
         squares += exists ? images[k] * images[k] : 0;
@@ -69,7 +69,7 @@ __device__ __forceinline__ void judge_and_advance(PowerStep step) {
   FOR_EACH_ENTRY(i, step) power_advance(&step, i, scale, norm);
 }
 
-// One launch: the block that finishes the product last goes on to judge it.
+// One launch: the block that finishes the product last goes on to test it.
 template <typename Real>
 __device__ __forceinline__ void iterate(const PowerStep &step, const ProductSplit &split) {
   __shared__ bool is_last;
@@ -87,7 +87,7 @@ __device__ __forceinline__ void iterate(const PowerStep &step, const ProductSpli
     __threadfence();
   }
   __syncthreads();
-  if (is_last) judge_and_advance<Real>(step);
+  if (is_last) test_and_advance<Real>(step);
 }
 
 #define ITERATE(REAL, Real, Complex)                                               \
@@ -97,13 +97,13 @@ __device__ __forceinline__ void iterate(const PowerStep &step, const ProductSpli
   }
 FOR_EACH_PRECISION(ITERATE)
 
-// A long vector is judged by all blocks, in stages that are launched in turn. Each block leaves its
+// A long vector is tested by all blocks, in stages that are launched in turn. Each block leaves its
 // sums, and at the next stage each adds up those of all.
 KERNEL __launch_bounds__(BLOCK_THREADS)
-    judge_stage(const __grid_constant__ PowerJudge judge, int stage) {
-  static_assert(MAX_JUDGE_BLOCKS <= BLOCK_THREADS);
-  const PowerStep *step = &judge.step;
-  JudgeSums *sums = judge.sums;
+    convergence_stage(const __grid_constant__ PowerConvergence job, int stage) {
+  static_assert(MAX_CONVERGENCE_BLOCKS <= BLOCK_THREADS);
+  const PowerStep *step = &job.step;
+  ConvergenceSums *sums = job.sums;
   auto of_all = [](const double *of_blocks, auto combine) {
     double value = threadIdx.x < gridDim.x ? of_blocks[threadIdx.x] : 0;
     across_block(combine, value);

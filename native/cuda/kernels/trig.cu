@@ -1,6 +1,6 @@
 #include "command/trig/makhoul.h"
 #include "command/trig/mirror.h"
-#include "command/trig/turns.h"
+#include "command/trig/twiddles.h"
 #include "cuda/kernels/walk.cuh"
 
 // A thread loads all its columns before it stores any, to keep loads in flight.
@@ -18,7 +18,7 @@ __device__ __forceinline__ void move_segment(const RowSplit &split, Segment segm
 }
 
 template <DType REAL, int RANK, int TYPE>
-__device__ __forceinline__ void shuffle(Shuffle job, const RowSplit &split) {
+__device__ __forceinline__ void shuffle(Makhoul job, const RowSplit &split) {
   job.type = TYPE;
   job.lays_rows = false;
   for_each_segment(split, [&](Segment segment) {
@@ -33,19 +33,19 @@ __device__ __forceinline__ void shuffle(Shuffle job, const RowSplit &split) {
 }
 
 template <DType REAL, int RANK, int TYPE>
-__device__ __forceinline__ void orbit(Orbit job, int64_t columns, int64_t count) {
+__device__ __forceinline__ void combine(Makhoul job, int64_t columns, int64_t count) {
   job.type = TYPE;
   job.lays_rows = false;
   FOR_EACH_ELEMENT(i, count) {
     int64_t row = i;
     int64_t column = take_digit(&row, columns);
     MakhoulRow at = makhoul_at(&job, makhoul_row(&job, RANK, true, row), column);
-    orbit_store(&job, REAL, RANK, at, orbit_load(&job, REAL, RANK, at));
+    combine_store(&job, REAL, RANK, at, combine_load(&job, REAL, RANK, at));
   }
 }
 
 // A warp runs along the FFT's rows on their side of the pass, and across the columns on the other.
-template <DType REAL, typename Real, typename Complex, int TYPE, bool ORBITS>
+template <DType REAL, typename Real, typename Complex, int TYPE, bool COMBINES>
 __device__ __forceinline__ void pass_in_tiles(Makhoul job, int64_t tiles) {
   constexpr int WARPS = TRANSPOSE_THREADS(sizeof(Real)) / MAKHOUL_TILE;
   __shared__ Complex cells[MAKHOUL_TILE][MAKHOUL_TILE + 1];  // the extra column keeps banks apart
@@ -54,7 +54,7 @@ __device__ __forceinline__ void pass_in_tiles(Makhoul job, int64_t tiles) {
   __builtin_assume(job.inner > 1);
   const int lane = threadIdx.x % MAKHOUL_TILE, warp = threadIdx.x / MAKHOUL_TILE;
   for (int64_t number = blockIdx.x; number < tiles; number += gridDim.x) {
-    const MakhoulTile tile = makhoul_tile(&job, ORBITS, number);
+    const MakhoulTile tile = makhoul_tile(&job, COMBINES, number);
     auto for_each_cell = [&](bool along_rows, auto body) {
       UNROLL for (int k = 0; k < MAKHOUL_TILE; k += WARPS) {
         const int index = along_rows ? lane : warp + k, column = along_rows ? warp + k : lane;
@@ -64,24 +64,24 @@ __device__ __forceinline__ void pass_in_tiles(Makhoul job, int64_t tiles) {
       }
       __syncthreads();
     };
-    for_each_cell(ORBITS != (TYPE == 3), [&](MakhoulRow at, Complex &cell, bool) {
+    for_each_cell(COMBINES != (TYPE == 3), [&](MakhoulRow at, Complex &cell, bool) {
       Element value =
-          ORBITS ? orbit_load(&job, REAL, 1, at).of[0] : shuffle_load(&job, REAL, 1, at).value;
+          COMBINES ? combine_load(&job, REAL, 1, at).of[0] : shuffle_load(&job, REAL, 1, at).value;
       cell = {(Real)value.re, (Real)value.im};
     });
-    for_each_cell(ORBITS == (TYPE == 3), [&](MakhoulRow at, Complex cell, bool exists) {
-      if (exists && ORBITS) orbit_store(&job, REAL, 1, at, {{{cell.x, cell.y}}});
-      if (exists && !ORBITS)
+    for_each_cell(COMBINES == (TYPE == 3), [&](MakhoulRow at, Complex cell, bool exists) {
+      if (exists && COMBINES) combine_store(&job, REAL, 1, at, {{{cell.x, cell.y}}});
+      if (exists && !COMBINES)
         shuffle_store(&job, REAL, {shuffle_load(&job, REAL, 1, at).to, {cell.x, cell.y}});
     });
   }
 }
 
 #define IN_TILES(REAL, Real, Complex, TYPE)                                                    \
-  KERNEL shuffle_tiles_##REAL##_1_##TYPE(const __grid_constant__ Shuffle job, int64_t tiles) { \
+  KERNEL shuffle_tiles_##REAL##_1_##TYPE(const __grid_constant__ Makhoul job, int64_t tiles) { \
     pass_in_tiles<REAL, Real, Complex, TYPE, false>(job, tiles);                               \
   }                                                                                            \
-  KERNEL orbit_tiles_##REAL##_1_##TYPE(const __grid_constant__ Orbit job, int64_t tiles) {     \
+  KERNEL combine_tiles_##REAL##_1_##TYPE(const __grid_constant__ Makhoul job, int64_t tiles) { \
     pass_in_tiles<REAL, Real, Complex, TYPE, true>(job, tiles);                                \
   }
 #define ALL_IN_TILES(REAL, Real, Complex) \
@@ -89,12 +89,12 @@ __device__ __forceinline__ void pass_in_tiles(Makhoul job, int64_t tiles) {
 FOR_EACH_PRECISION(ALL_IN_TILES)
 
 #define MAKHOUL(REAL, RANK, TYPE)                                                                \
-  KERNEL shuffle_##REAL##_##RANK##_##TYPE(const __grid_constant__ Shuffle job, RowSplit split) { \
+  KERNEL shuffle_##REAL##_##RANK##_##TYPE(const __grid_constant__ Makhoul job, RowSplit split) { \
     shuffle<REAL, RANK, TYPE>(job, split);                                                       \
   }                                                                                              \
-  KERNEL orbit_##REAL##_##RANK##_##TYPE(const __grid_constant__ Orbit job, int64_t columns,      \
-                                        int64_t count) {                                         \
-    orbit<REAL, RANK, TYPE>(job, columns, count);                                                \
+  KERNEL combine_##REAL##_##RANK##_##TYPE(const __grid_constant__ Makhoul job, int64_t columns,  \
+                                          int64_t count) {                                       \
+    combine<REAL, RANK, TYPE>(job, columns, count);                                              \
   }
 #define MAKHOUL_OF_RANK(REAL, RANK) \
   MAKHOUL(REAL, RANK, 2) MAKHOUL(REAL, RANK, 3) MAKHOUL(REAL, RANK, 4)
@@ -120,6 +120,6 @@ __device__ __forceinline__ void mirror(const Mirror &job, const RowSplit &split)
   }
 FOR_EACH_PRECISION(MIRROR)
 
-KERNEL fill_turns(const __grid_constant__ Turns turns) {
-  FOR_EACH_ELEMENT(i, turns.count) turns_element(&turns, i);
+KERNEL fill_twiddles(const __grid_constant__ Twiddles twiddles) {
+  FOR_EACH_ELEMENT(i, twiddles.count) twiddles_element(&twiddles, i);
 }

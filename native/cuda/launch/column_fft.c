@@ -20,7 +20,6 @@ static void list_passes(ColumnFft *job, int max_radix) {
 }
 
 bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error) {
-  static Kernel kernels[2][2];
   const FftPass *pass = run->pass;
   ColumnFft job = {.in = run->in,
                    .out = run->out,
@@ -49,7 +48,7 @@ bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error) {
   int64_t blocks = min64(divide_up(job.columns, width),
                          (int64_t)gpu->multiprocessors * (THREADS_PER_MULTIPROCESSOR / shape.x));
   CUfunction kernel =
-      find_kernel(&kernels[job.real][pass->precision], error, "transform_%s_columns_%s",
+      FIND_KERNEL(VARIANT_OF(job.real, pass->precision, 0), "transform_%s_columns_%s",
                   job.real ? "real" : "complex", dtype_name(pass->precision));
   return launch_blocks(backend, kernel, blocks, shape, ARGUMENTS(&job), error);
 }

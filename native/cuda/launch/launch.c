@@ -51,8 +51,8 @@ static bool can_await(CUfunction kernel) {
   return result == CUDA_SUCCESS && architecture >= 90;
 }
 
-static bool launch(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
-                   bool awaits, const void **arguments, Error *error) {
+bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape, bool awaits,
+                 const void **arguments, Error *error) {
   if (!kernel) return false;
   Gpu *gpu = (Gpu *)backend;
   if (shape.shared_bytes > BLOCK_SHARED_BYTES &&
@@ -93,19 +93,16 @@ static int64_t looping_blocks(const Backend *backend, int64_t blocks) {
   return clamp64(blocks, 1, most);
 }
 
-bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
-                 const void **arguments, Error *error) {
-  return launch(backend, kernel, blocks, shape, false, arguments, error);
-}
-
 bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
                    const void **arguments, Error *error) {
-  return launch(backend, kernel, looping_blocks(backend, blocks), shape, false, arguments, error);
+  return launch_grid(backend, kernel, looping_blocks(backend, blocks), shape, false, arguments,
+                     error);
 }
 
 bool launch_sequel(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
                    const void **arguments, Error *error) {
-  return launch(backend, kernel, looping_blocks(backend, blocks), shape, true, arguments, error);
+  return launch_grid(backend, kernel, looping_blocks(backend, blocks), shape, true, arguments,
+                     error);
 }
 
 bool launch_threads(Backend *backend, CUfunction kernel, int64_t threads, const void **arguments,

@@ -25,8 +25,17 @@ CUresult load_kernels(void);
 CUfunction find_kernel(Kernel *known, Error *error, const char *name_format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// All fail for a NULL kernel.
-bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,
+// Each place that calls this remembers the variants of its name.
+#define FIND_KERNEL(variant, ...)                     \
+  ({                                                  \
+    static Kernel known[256];                         \
+    find_kernel(&known[variant], error, __VA_ARGS__); \
+  })
+// The first two are below 4, and the last below 16.
+#define VARIANT_OF(a, b, c) ((int)(a) + 4 * (int)(b) + 16 * (int)(c))
+
+// All fail for a NULL kernel. For `awaits`, see launch_sequel.
+bool launch_grid(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape, bool awaits,
                  const void **arguments, Error *error);
 // These are for kernels that loop, which may get fewer blocks than they ask for.
 bool launch_blocks(Backend *backend, CUfunction kernel, int64_t blocks, BlockShape shape,

@@ -5,16 +5,15 @@
 #define GREATEST_SHARE 2048
 
 bool gpu_sort(Backend *backend, const Sort *sort, Error *error) {
-  static Kernel counts[MAX_GRID_RANK], places[MAX_GRID_RANK], bins;
   int rank = sort->grid.rank;
   const void **arguments = ARGUMENTS(sort);
   return gpu_fill(backend, &(Fill){sort->points.bins, 0, bin_bytes(&sort->grid)}, error) &&
-         launch_threads(backend, find_kernel(&counts[rank - 1], error, "count_points_%d", rank),
-                        sort->points.count, arguments, error) &&
-         launch_threads(backend, find_kernel(&bins, error, "place_bins"), sort->grid.bin_count + 1,
+         launch_threads(backend, FIND_KERNEL(rank, "count_points_%d", rank), sort->points.count,
                         arguments, error) &&
-         launch_threads(backend, find_kernel(&places[rank - 1], error, "place_points_%d", rank),
-                        sort->points.count, arguments, error);
+         launch_threads(backend, FIND_KERNEL(0, "place_bins"), sort->grid.bin_count + 1, arguments,
+                        error) &&
+         launch_threads(backend, FIND_KERNEL(rank, "place_points_%d", rank), sort->points.count,
+                        arguments, error);
 }
 
 // Whether the points touch each cell of a tile often enough, on average.
@@ -26,12 +25,11 @@ static bool repays_tiles(const Exchange *job) {
 }
 
 static bool exchange_through_tiles(Backend *backend, const Exchange *job, Error *error) {
-  static Kernel kernels[2][COMPLEX128 + 1][MAX_GRID_RANK][2];
   int rank = job->grid.rank;
   bool wide = job->grid.width > NARROW_SPAN;
   int span = wide ? WIDE_SPAN : NARROW_SPAN;
   CUfunction kernel =
-      find_kernel(&kernels[job->gathers][job->dtype][rank - 1][wide], error, "%s_%s_%d_%d",
+      FIND_KERNEL(VARIANT_OF(job->dtype, rank, 2 * job->gathers + wide), "%s_%s_%d_%d",
                   job->gathers ? "gather" : "spread", dtype_name(job->dtype), rank, span);
   int64_t blocks_wanted = 16 * (int64_t)((Gpu *)backend)->multiprocessors;
   int64_t share =
@@ -43,29 +41,25 @@ static bool exchange_through_tiles(Backend *backend, const Exchange *job, Error 
 }
 
 static bool exchange_directly(Backend *backend, const Exchange *job, Error *error) {
-  static Kernel kernels[COMPLEX128 + 1];
   int lanes = power_of_two_from(job->grid.width, WARP);
-  return launch_threads(
-      backend,
-      find_kernel(&kernels[job->dtype], error, "exchange_directly_%s", dtype_name(job->dtype)),
-      job->members * job->points.count * lanes, ARGUMENTS(job, &lanes), error);
+  return launch_threads(backend,
+                        FIND_KERNEL(job->dtype, "exchange_directly_%s", dtype_name(job->dtype)),
+                        job->members * job->points.count * lanes, ARGUMENTS(job, &lanes), error);
 }
 
-static bool for_crowds(Backend *backend, const Exchange *job, Kernel *kernel, const char *verb,
-                       Error *error) {
-  return !job->crowds || launch_blocks(backend, find_kernel(kernel, error, "%s_crowds", verb),
-                                       crowd_slots(job), FULL_BLOCK, ARGUMENTS(job), error);
+static bool for_crowds(Backend *backend, const Exchange *job, bool closes, Error *error) {
+  return !job->crowds ||
+         launch_blocks(backend, FIND_KERNEL(closes, "%s_crowds", closes ? "close" : "open"),
+                       crowd_slots(job), FULL_BLOCK, ARGUMENTS(job), error);
 }
 
 bool gpu_exchange(Backend *backend, const Exchange *job, Error *error) {
-  static Kernel opening, closing;
-  return for_crowds(backend, job, &opening, "open", error) &&
+  return for_crowds(backend, job, false, error) &&
          (repays_tiles(job) ? exchange_through_tiles : exchange_directly)(backend, job, error) &&
-         for_crowds(backend, job, &closing, "close", error);
+         for_crowds(backend, job, true, error);
 }
 
 bool gpu_modes(Backend *backend, const Modes *job, Error *error) {
-  static Kernel kernel;
-  return launch_rows(backend, find_kernel(&kernel, error, "move_modes"), job, modes_rows(job),
+  return launch_rows(backend, FIND_KERNEL(0, "move_modes"), job, modes_rows(job),
                      modes_written(job, 2), MODES_DEPTH, error);
 }

@@ -37,10 +37,9 @@ static ProductSplit split_product(Backend *backend, const Product *product, int6
 }
 
 static bool multiply(Backend *backend, const Product *product, int64_t max_parts, Error *error) {
-  static Kernel kernels[4][2];
   ProductSplit split = split_product(backend, product, max_parts);
   CUfunction kernel =
-      find_kernel(&kernels[product->dtype][product->transposed], error, "sum_%s_%s",
+      FIND_KERNEL(VARIANT_OF(product->dtype, product->transposed, 0), "sum_%s_%s",
                   product->transposed ? "columns" : "rows", dtype_name(product->dtype));
   int64_t blocks = split.parts * split.blocks_per_part;
   if (!(product->transposed ? launch_sequel : launch_blocks)(backend, kernel, blocks, FULL_BLOCK,
@@ -62,34 +61,28 @@ bool gpu_product(Backend *backend, const Product *product, Error *error) {
 }
 
 bool gpu_power_step(Backend *backend, const PowerStep *step, Error *error) {
-  static Kernel kernels[2];
   DType dtype = step->product.dtype;
   ProductSplit split = split_product(backend, &step->product, 1);
-  return launch_blocks(backend,
-                       find_kernel(&kernels[dtype], error, "iterate_%s", dtype_name(dtype)),
+  return launch_blocks(backend, FIND_KERNEL(dtype, "iterate_%s", dtype_name(dtype)),
                        split.blocks_per_part, FULL_BLOCK, ARGUMENTS(step, &split), error);
 }
 
-bool gpu_judge(Backend *backend, const PowerJudge *judge, Error *error) {
-  static Kernel kernel;
+bool gpu_power_convergence(Backend *backend, const PowerConvergence *job, Error *error) {
   int64_t blocks =
-      min64(divide_up(judge->step.product.rows, 4 * (int64_t)BLOCK_THREADS), MAX_JUDGE_BLOCKS);
-  for (int stage = 0; stage < JUDGE_STAGES; stage++) {
-    if (!launch_blocks(backend, find_kernel(&kernel, error, "judge_stage"), blocks, FULL_BLOCK,
-                       ARGUMENTS(judge, &stage), error))
+      min64(divide_up(job->step.product.rows, 4 * (int64_t)BLOCK_THREADS), MAX_CONVERGENCE_BLOCKS);
+  for (int stage = 0; stage < CONVERGENCE_STAGES; stage++) {
+    if (!launch_blocks(backend, FIND_KERNEL(0, "convergence_stage"), blocks, FULL_BLOCK,
+                       ARGUMENTS(job, &stage), error))
       return false;
   }
   return true;
 }
 
 bool gpu_sparse(Backend *backend, const SparseProduct *job, Error *error) {
-  static Kernel kernels[2];
-  static Kernel long_rows;
   DType dtype = job->product.dtype;
-  return launch_blocks(backend,
-                       find_kernel(&kernels[dtype], error, "sum_sparse_%s", dtype_name(dtype)),
+  return launch_blocks(backend, FIND_KERNEL(dtype, "sum_sparse_%s", dtype_name(dtype)),
                        job->pattern.block_count, FULL_BLOCK, ARGUMENTS(job), error) &&
          (job->pattern.long_row_count == 0 ||
-          launch_threads(backend, find_kernel(&long_rows, error, "sum_long_rows"),
+          launch_threads(backend, FIND_KERNEL(0, "sum_long_rows"),
                          job->pattern.long_row_count * (int64_t)WARP, ARGUMENTS(job), error));
 }

@@ -35,30 +35,22 @@ static Remap widened(const Remap *remap) {
 }
 
 static CUfunction choose_kernel(const Remap *remap, Error *error) {
-  static Kernel shifts[4];
-  static Kernel moves[4];
-  static Kernel products[4];
-  static Kernel scalings[4];
-  static Kernel conversion;
   DType from = remap->from_type;
   if (remap_only_moves(remap) && shifts_nearby(remap))
-    return find_kernel(&shifts[from], error, "remap_shift_%d", (int)dtype_bytes(from));
-  if (remap_only_moves(remap))
-    return find_kernel(&moves[from], error, "remap_move_%d", (int)dtype_bytes(from));
+    return FIND_KERNEL(from, "remap_shift_%d", (int)dtype_bytes(from));
+  if (remap_only_moves(remap)) return FIND_KERNEL(from, "remap_move_%d", (int)dtype_bytes(from));
   if (remap->effect == REMAP_COPY && !remap->conjugates && dtype_is_complex(from) &&
       remap->to_type == from)
-    return find_kernel(&scalings[from], error, "remap_scale_%s", dtype_name(from));
+    return FIND_KERNEL(from, "remap_scale_%s", dtype_name(from));
   if (remap->effect == REMAP_MULTIPLY && !remap->conjugates &&
       remap->to_type == dtype_complex(from))
-    return find_kernel(&products[from], error, "remap_multiply_%s", dtype_name(from));
-  return find_kernel(&conversion, error, "remap_convert");
+    return FIND_KERNEL(from, "remap_multiply_%s", dtype_name(from));
+  return FIND_KERNEL(0, "remap_convert");
 }
 
 static bool transpose(Backend *backend, const Remap *remap, int down, Error *error) {
-  static Kernel kernels[4];
   int64_t tiles = remap_tile_count(remap, down);
-  CUfunction kernel = find_kernel(&kernels[remap->to_type], error, "transpose_%d",
-                                  (int)dtype_bytes(remap->to_type));
+  CUfunction kernel = FIND_KERNEL(remap->to_type, "transpose_%d", (int)dtype_bytes(remap->to_type));
   return launch_blocks(backend, kernel, tiles,
                        (BlockShape){TRANSPOSE_THREADS(dtype_bytes(remap->to_type)), 1, 1, 0},
                        ARGUMENTS(remap, &down, &tiles), error);
@@ -86,13 +78,11 @@ bool gpu_remap(Backend *backend, const Remap *remap, Error *error) {
 }
 
 bool gpu_take(Backend *backend, const Take *take, Error *error) {
-  static Kernel kernel;
-  return launch_threads(backend, find_kernel(&kernel, error, "take_elements"), take->count,
-                        ARGUMENTS(take), error);
+  return launch_threads(backend, FIND_KERNEL(0, "take_elements"), take->count, ARGUMENTS(take),
+                        error);
 }
 
 bool gpu_reseed(Backend *backend, const Reseed *job, Error *error) {
-  static Kernel kernel;
-  return launch_blocks(backend, find_kernel(&kernel, error, "set_seed"), 1,
-                       (BlockShape){1, 1, 1, 0}, ARGUMENTS(job), error);
+  return launch_blocks(backend, FIND_KERNEL(0, "set_seed"), 1, (BlockShape){1, 1, 1, 0},
+                       ARGUMENTS(job), error);
 }

@@ -15,7 +15,6 @@ static StencilAxis axis_of(const Stencil *stencil, int axis) {
 }
 
 static bool sum_down_columns(Backend *backend, const Stencil *stencil, int down, Error *error) {
-  static Kernel kernels[2][2][COLUMN_RUN];
   const int64_t *lengths = stencil->out_lengths;
   int64_t runs = divide_up(lengths[down], COLUMN_RUN);
   int64_t middle = down ? runs : lengths[1];
@@ -27,7 +26,7 @@ static bool sum_down_columns(Backend *backend, const Stencil *stencil, int down,
   bool on_one_axis = stencil->dtype == FLOAT32 && split.across.taps == 1 &&
                      split.down.taps == taps && (taps == 1 || split.along.taps == 1);
   CUfunction kernel =
-      find_kernel(&kernels[on_one_axis][stencil->dtype][taps], error, "sum_%s_%d_%s",
+      FIND_KERNEL(VARIANT_OF(on_one_axis, stencil->dtype, taps), "sum_%s_%d_%s",
                   on_one_axis ? "on_one_axis" : "down_columns", taps, dtype_name(stencil->dtype));
   return launch_threads(backend, kernel, stencil->batch * split.threads_per_item,
                         ARGUMENTS(stencil, &split), error);
@@ -36,14 +35,13 @@ static bool sum_down_columns(Backend *backend, const Stencil *stencil, int down,
 static bool sum_by_rows(Backend *backend, const Stencil *stencil, Error *error) {
   enum { NARROW, WIDE, ONE_ROW };
   static const char *const names[] = {"narrow", "wide", "one_row"};
-  static Kernel kernels[3][4];
   int64_t length = stencil->out_lengths[2];
   int form = length <= 3 * (int64_t)NARROW_LANES * STENCIL_RUN                 ? NARROW
              : stencil_volume(stencil->tap_lengths) == stencil->tap_lengths[2] ? ONE_ROW
                                                                                : WIDE;
   RowSplit split =
       split_rows(stencil_rows(stencil), length, form == NARROW ? NARROW_LANES : WARP, STENCIL_RUN);
-  CUfunction kernel = find_kernel(&kernels[form][stencil->dtype], error, "sum_taps_%s_%s",
+  CUfunction kernel = FIND_KERNEL(VARIANT_OF(form, stencil->dtype, 0), "sum_taps_%s_%s",
                                   names[form], dtype_name(stencil->dtype));
   return launch_threads(backend, kernel, split_threads(&split), ARGUMENTS(stencil, &split), error);
 }
@@ -73,8 +71,7 @@ bool gpu_stencil(Backend *backend, const Stencil *given, Error *error) {
 }
 
 bool gpu_fold(Backend *backend, const Fold *fold, Error *error) {
-  static Kernel kernel;
   int64_t count = fold->batch * stencil_volume(fold->out_lengths);
-  return launch_threads(backend, find_kernel(&kernel, error, "fold_elements"), count,
-                        ARGUMENTS(fold, &count), error);
+  return launch_threads(backend, FIND_KERNEL(0, "fold_elements"), count, ARGUMENTS(fold, &count),
+                        error);
 }

@@ -10,34 +10,15 @@
 
 Driver driver;
 
-static struct {
-  __typeof__(cuDriverGetVersion) *version;
-  __typeof__(cuInit) *init;
-
-  __typeof__(cuDeviceGetCount) *count;
-  __typeof__(cuDeviceGet) *device;
-  __typeof__(cuDeviceGetName) *name;
-  __typeof__(cuDeviceGetAttribute) *attribute;
-  __typeof__(cuDeviceTotalMem) *memory;
-} query;
 static Error load_error;
 
-// A driver that is too old lacks some of these, so they are looked for after its version.
 #define AS_ROW(ours, theirs, version) {#theirs version, &driver.ours},
 static const LibraryFunction WORK_FUNCTIONS[] = {DRIVER_FUNCTIONS(AS_ROW){NULL, NULL}};
 static const LibraryFunction NEWER_GRAPH_FUNCTIONS[] = {
     DRIVER_NEWER_GRAPH_FUNCTIONS(AS_ROW){NULL, NULL}};
 
 static void load_once(void) {
-  const LibraryFunction functions[] = {{"cuDriverGetVersion", &query.version},
-                                       {"cuInit", &query.init},
-                                       {"cuGetErrorString", &driver.error_text},
-                                       {"cuDeviceGetCount", &query.count},
-                                       {"cuDeviceGet", &query.device},
-                                       {"cuDeviceGetName", &query.name},
-                                       {"cuDeviceGetAttribute", &query.attribute},
-                                       {"cuDeviceTotalMem_v2", &query.memory},
-                                       {NULL, NULL}};
+  const LibraryFunction functions[] = {DRIVER_QUERIES(AS_ROW){NULL, NULL}};
   Error reason = {0};
   void *library = library_open(DRIVER_FILE, functions, &reason);
   driver.path = library ? library_path(library) : NULL;
@@ -46,7 +27,7 @@ static void load_once(void) {
               "no NVIDIA driver was found (%s). Install driver %d or later; start a container "
               "with --gpus all.",
               reason.message, OLDEST_DRIVER);
-  } else if (query.version(&driver.cuda_version) != CUDA_SUCCESS) {
+  } else if (driver.version(&driver.cuda_version) != CUDA_SUCCESS) {
     error_set(&load_error, STATUS_DEVICE_FAILED,
               "no NVIDIA driver was found: %s is a stub for linking. Take its folder "
               "off " LOADER_PATH_VARIABLE ".",
@@ -84,9 +65,9 @@ static bool check(CUresult result, Error *error) {
 int driver_count_gpus(Error *error) {
   if (!driver_load(error)) return 0;
   int count = 0;
-  CUresult started = query.init(0);
+  CUresult started = driver.init(0);
   if (started != CUDA_ERROR_NO_DEVICE &&
-      !(check(started, error) && check(query.count(&count), error)))
+      !(check(started, error) && check(driver.count(&count), error)))
     return 0;
   if (count == 0) {
     error_set(error, STATUS_DEVICE_FAILED,
@@ -96,9 +77,7 @@ int driver_count_gpus(Error *error) {
   return count;
 }
 
-static bool read_attribute(CUdevice gpu, CUdevice_attribute attribute, int *value, Error *error) {
-  return check(query.attribute(value, attribute, gpu), error);
-}
+#define READ(name, value) check(driver.attribute(value, CU_DEVICE_ATTRIBUTE_##name, gpu), error)
 
 bool driver_inspect_gpu(int ordinal, GpuFacts *facts, Error *error) {
   int count = driver_count_gpus(error);
@@ -113,17 +92,13 @@ bool driver_inspect_gpu(int ordinal, GpuFacts *facts, Error *error) {
   int major = 0;
   int minor = 0;
   size_t bytes = 0;
-  if (!check(query.device(&gpu, ordinal), error) ||
-      !check(query.name(facts->name, sizeof facts->name, gpu), error) ||
-      !check(query.memory(&bytes, gpu), error) ||
-      !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major, error) ||
-      !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor, error) ||
-      !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
-                      &facts->shared_bytes, error) ||
-      !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO,
-                      &facts->floats_per_double, error) ||
-      !read_attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &facts->multiprocessors,
-                      error)) {
+  if (!check(driver.device(&gpu, ordinal), error) ||
+      !check(driver.name(facts->name, sizeof facts->name, gpu), error) ||
+      !check(driver.memory(&bytes, gpu), error) || !READ(COMPUTE_CAPABILITY_MAJOR, &major) ||
+      !READ(COMPUTE_CAPABILITY_MINOR, &minor) ||
+      !READ(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &facts->shared_bytes) ||
+      !READ(SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, &facts->floats_per_double) ||
+      !READ(MULTIPROCESSOR_COUNT, &facts->multiprocessors)) {
     return false;
   }
   facts->handle = gpu;

@@ -19,7 +19,7 @@ typedef struct {
   const char *path;
   int cuda_version;  // 1000 * major + 10 * minor
   bool has_newer_graphs;
-  __typeof__(cuGetErrorString) *error_text;
+  DRIVER_QUERIES(AS_POINTER)
   DRIVER_FUNCTIONS(AS_POINTER)
   DRIVER_NEWER_GRAPH_FUNCTIONS(AS_POINTER)
 } Driver;

@@ -2,6 +2,17 @@
 // 12.0 on exports). Nothing of NVIDIA's is linked, so one source serves every system.
 #pragma once
 
+// Even a driver that is too old has these.
+#define DRIVER_QUERIES(X)                \
+  X(version, cuDriverGetVersion, "")     \
+  X(init, cuInit, "")                    \
+  X(error_text, cuGetErrorString, "")    \
+  X(count, cuDeviceGetCount, "")         \
+  X(device, cuDeviceGet, "")             \
+  X(name, cuDeviceGetName, "")           \
+  X(attribute, cuDeviceGetAttribute, "") \
+  X(memory, cuDeviceTotalMem, "_v2")
+
 #define DRIVER_FUNCTIONS(X)                                       \
   X(error_name, cuGetErrorName, "")                               \
   X(retain_context, cuDevicePrimaryCtxRetain, "")                 \

@@ -15,41 +15,29 @@ static const struct {
 } HEADERS[] = {
 #include "embedded_headers.inc"
 };
-#define HEADER_COUNT (sizeof HEADERS / sizeof *HEADERS)
 
-// Every function returns 0 on success.
-static struct {
-  int (*create)(void **program, const char *source, const char *name, int header_count,
-                const char *const *headers, const char *const *names);
-  int (*destroy)(void **program);
-  int (*compile)(void *program, int option_count, const char *const *options);
-  int (*version)(int *major, int *minor);
-  int (*architecture_count)(int *count);
-  int (*architectures)(int *list);
-  struct {
-    int (*size)(void *program, size_t *size);
-    int (*get)(void *program, char *code);
-  } machine_code, ptx;
-  int (*log_size)(void *program, size_t *size);
-  int (*log)(void *program, char *log);
-  const char *(*describe)(int result);
-} nvrtc;
+// All but the last return 0 on success.
+#define NVRTC_FUNCTIONS(X)                                                                   \
+  X(int, create, nvrtcCreateProgram, void **program, const char *source, const char *name,   \
+    int header_count, const char *const *headers, const char *const *names)                  \
+  X(int, destroy, nvrtcDestroyProgram, void **program)                                       \
+  X(int, compile, nvrtcCompileProgram, void *program, int count, const char *const *options) \
+  X(int, version, nvrtcVersion, int *major, int *minor)                                      \
+  X(int, architecture_count, nvrtcGetNumSupportedArchs, int *count)                          \
+  X(int, architectures, nvrtcGetSupportedArchs, int *list)                                   \
+  X(int, cubin_size, nvrtcGetCUBINSize, void *program, size_t *size)                         \
+  X(int, cubin, nvrtcGetCUBIN, void *program, char *code)                                    \
+  X(int, ptx_size, nvrtcGetPTXSize, void *program, size_t *size)                             \
+  X(int, ptx, nvrtcGetPTX, void *program, char *code)                                        \
+  X(int, log_size, nvrtcGetProgramLogSize, void *program, size_t *size)                      \
+  X(int, log, nvrtcGetProgramLog, void *program, char *log)                                  \
+  X(const char *, describe, nvrtcGetErrorString, int result)
 
-static const LibraryFunction FUNCTIONS[] = {
-    {"nvrtcCreateProgram", &nvrtc.create},
-    {"nvrtcDestroyProgram", &nvrtc.destroy},
-    {"nvrtcCompileProgram", &nvrtc.compile},
-    {"nvrtcVersion", &nvrtc.version},
-    {"nvrtcGetNumSupportedArchs", &nvrtc.architecture_count},
-    {"nvrtcGetSupportedArchs", &nvrtc.architectures},
-    {"nvrtcGetCUBINSize", &nvrtc.machine_code.size},
-    {"nvrtcGetCUBIN", &nvrtc.machine_code.get},
-    {"nvrtcGetPTXSize", &nvrtc.ptx.size},
-    {"nvrtcGetPTX", &nvrtc.ptx.get},
-    {"nvrtcGetProgramLogSize", &nvrtc.log_size},
-    {"nvrtcGetProgramLog", &nvrtc.log},
-    {"nvrtcGetErrorString", &nvrtc.describe},
-    {NULL, NULL}};
+#define AS_FUNCTION_POINTER(Result, ours, theirs, ...) Result (*(ours))(__VA_ARGS__);
+static struct { NVRTC_FUNCTIONS(AS_FUNCTION_POINTER) } nvrtc;
+
+#define AS_ROW(Result, ours, theirs, ...) {#theirs, &nvrtc.ours},
+static const LibraryFunction FUNCTIONS[] = {NVRTC_FUNCTIONS(AS_ROW){NULL, NULL}};
 
 static int version(void) {
   int major = 0;
@@ -113,28 +101,28 @@ static int nearest_architecture(int wanted, Error *error) {
 #define OPTIONS "-std=c++17", "-default-device", "-fmad=false", "-w"
 
 static char *compile(const char *source, int architecture, size_t *size, Error *error) {
-  const char *names[HEADER_COUNT];
-  const char *texts[HEADER_COUNT];
-  for (size_t i = 0; i < HEADER_COUNT; i++) {
+  const char *names[COUNT_OF(HEADERS)];
+  const char *texts[COUNT_OF(HEADERS)];
+  for (size_t i = 0; i < COUNT_OF(HEADERS); i++) {
     names[i] = HEADERS[i].name;
     texts[i] = HEADERS[i].text;
   }
   void *program = NULL;
   int nearest = nearest_architecture(architecture, error);
   if (error->status != STATUS_OK ||
-      !check(nvrtc.create(&program, source, "formula.cu", HEADER_COUNT, texts, names), NULL, error))
+      !check(nvrtc.create(&program, source, "formula.cu", COUNT_OF(HEADERS), texts, names), NULL,
+             error))
     return NULL;
-  __typeof__(nvrtc.ptx) output = nearest == architecture ? nvrtc.machine_code : nvrtc.ptx;
+  bool is_exact = nearest == architecture;
   char target[32];
-  (void)snprintf(target, sizeof target, "-arch=%s_%d", nearest == architecture ? "sm" : "compute",
-                 nearest);
+  (void)snprintf(target, sizeof target, "-arch=%s_%d", is_exact ? "sm" : "compute", nearest);
   const char *const options[] = {target, OPTIONS};
   char *code = NULL;
-  if (check(nvrtc.compile(program, sizeof options / sizeof *options, options), program, error) &&
-      check(output.size(program, size), program, error)) {
+  if (check(nvrtc.compile(program, COUNT_OF(options), options), program, error) &&
+      check((is_exact ? nvrtc.cubin_size : nvrtc.ptx_size)(program, size), program, error)) {
     code = allocate_zeroed(*size, error);
   }
-  if (code && !check(output.get(program, code), program, error)) {
+  if (code && !check((is_exact ? nvrtc.cubin : nvrtc.ptx)(program, code), program, error)) {
     free(code);
     code = NULL;
   }
@@ -150,8 +138,8 @@ static Digest key_of(const char *source, const char *compiler, int architecture)
   const char *const texts[] = {source, compiler, OPTIONS};
   Digest key = {0};
   digest_add(&key, numbers, sizeof numbers);
-  for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) digest_add_text(&key, texts[i]);
-  for (size_t i = 0; i < HEADER_COUNT; i++) digest_add_text(&key, HEADERS[i].text);
+  for (size_t i = 0; i < COUNT_OF(texts); i++) digest_add_text(&key, texts[i]);
+  for (size_t i = 0; i < COUNT_OF(HEADERS); i++) digest_add_text(&key, HEADERS[i].text);
   return key;
 }
 

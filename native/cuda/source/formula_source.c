@@ -190,9 +190,9 @@ char *formula_source(const Program *program, Error *error) {
       &(Writer){{0}, program->instructions, program->count, write_operand, .kernel = program};
   int tables = program->signature.tables;
   WRITE("#define MAX_FORMULA_WORDS %d\n", program->signature.words);
-  bool reaches = false;
-  FOR_EACH_INSTRUCTION(at, program) reaches |= is_indexed_access(at);
-  WRITE("#include \"cuda/kernels/formula%s.cuh\"\n", reaches ? "_reach" : "");
+  bool is_indexed = false;
+  FOR_EACH_INSTRUCTION(at, program) is_indexed |= is_indexed_access(at);
+  WRITE("#include \"cuda/kernels/formula%s.cuh\"\n", is_indexed ? "_indexed" : "");
   write_class(writer, program);
   if (tables) WRITE("struct Tables { Table items[%d]; };\n", tables);
   // Or the compiler saves registers by waiting for some loads before it starts the rest.

@@ -63,6 +63,7 @@ bool array_get(Call *call, const Array *array, const PerAxis *indices, double *v
     }
     offset = offset * shape->dims[axis] + index;
   }
-  return host_fetch_number(call, array->data + offset * dtype_bytes(array->dtype), array->dtype,
-                           value);
+  *value =
+      host_fetch_element(call, array->data + offset * dtype_bytes(array->dtype), array->dtype).re;
+  return call->error->status == STATUS_OK;
 }

@@ -1,9 +1,7 @@
 #include "ops/arrays/rearrange.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "os/memory.h"
 #include "runtime/transfer/host_copy.h"
 
 static bool check_arrays(const Call *call, const Array *source, const Array *target, DType dtype,
@@ -149,14 +147,13 @@ Indices *indices_make(Call *call, const int64_t *given, int64_t count) {
   Indices *indices = array_create_in(sizeof *indices, call, FLOAT64, &(Shape){1, {count}});
   if (!indices) return NULL;
   indices->least = indices->greatest = given[0];
-  double *values = allocate_zeroed((size_t)count * sizeof(double), call->error);
+  double *values = HOST_SCRATCH(call, double, count);
   for (int64_t i = 0; values && i < count; i++) {
     indices->least = min64(indices->least, given[i]);
     indices->greatest = max64(indices->greatest, given[i]);
     values[i] = (double)given[i];
   }
   if (values) host_send_doubles(call, values, count, FLOAT64, indices->values.data);
-  free(values);
   return array_unless_failed(call, &indices->values);
 }
 

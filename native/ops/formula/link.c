@@ -1,6 +1,6 @@
 #include "ops/formula/link.h"
 
-#include "command/formula_reach.h"
+#include "command/indexed_access.h"
 #include "formula/vocabulary.h"
 #include "ops/formula/link_reductions.h"
 
@@ -101,7 +101,7 @@ static bool is_only_scattered(const Name *name) {
 }
 
 // For two names of memory that overlaps, or for one name twice.
-static bool check_reach(const Name *a, const Name *b, Error *error) {
+static bool check_indexed_race(const Name *a, const Name *b, Error *error) {
   bool races = a->scattered ? !is_only_scattered(b) : a->gathered && b->assigned;
   if (!races) return true;
   return MISTAKE(error, a->first_use,
@@ -114,12 +114,12 @@ static bool check_reach(const Name *a, const Name *b, Error *error) {
 static bool find_alias(const Use *uses, int index, Binding *binding, Error *error) {
   const Use *own = &uses[index];
   binding->alias_of = (uint8_t)index;
-  if (!check_reach(own->name, own->name, error)) return false;
+  if (!check_indexed_race(own->name, own->name, error)) return false;
   for (int i = index - 1; own->array && i >= 0; i--) {
     const Array *other = uses[i].array;
     if (!other || !arrays_overlap(own->array, other)) continue;
-    if (!check_reach(own->name, uses[i].name, error) ||
-        !check_reach(uses[i].name, own->name, error))
+    if (!check_indexed_race(own->name, uses[i].name, error) ||
+        !check_indexed_race(uses[i].name, own->name, error))
       return false;
     bool reduces = own->name->assigned_reduction || uses[i].name->assigned_reduction;
     if (other->data == own->array->data && shape_equal(&other->shape, &own->array->shape) &&

@@ -65,11 +65,11 @@ static bool check_inside(Call *call, const Query *query, const Lookup *lookup) {
   for (int a = 0; a < lookup->table.rank; a++) {
     if (found[a] == UINT64_MAX) continue;
     const TableAxis *axis = &lookup->table.axes[a];
-    int64_t size = dtype_bytes(lookup->precision);
-    double given;
-    return host_fetch_number(call, (const char *)lookup->coordinates[a] + (int64_t)found[a] * size,
-                             lookup->precision, &given) &&
-           REFUSE(error,
+    int64_t offset = (int64_t)found[a] * dtype_bytes(lookup->precision);
+    double given =
+        host_fetch_element(call, (const char *)lookup->coordinates[a] + offset, lookup->precision)
+            .re;
+    return REFUSE(error,
                   "%s[%" PRIu64
                   "] is outside the table: needed %s%s to %s, given %s; choose clamping "
                   "or a fill value to allow it",

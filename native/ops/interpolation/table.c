@@ -2,10 +2,8 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "ops/interpolation/update.h"
-#include "os/memory.h"
 #include "runtime/transfer/host_copy.h"
 
 #define MAX_SWING 8
@@ -97,11 +95,9 @@ static void fill_knots(const TableAxis *axis, const AxisSpec *given, double *kno
 
 static bool send_knots(Call *call, const Table *table, const AxisSpec *axes, char *memory) {
   if (table->knot_count == 0) return true;
-  double *knots = allocate_zeroed((size_t)table->knot_count * sizeof(double), call->error);
+  double *knots = HOST_SCRATCH(call, double, table->knot_count);
   for (int a = 0; knots && a < table->rank; a++) fill_knots(&table->axes[a], &axes[a], knots);
-  bool ok = knots && host_send_doubles(call, knots, table->knot_count, FLOAT64, memory);
-  free(knots);
-  return ok;
+  return knots && host_send_doubles(call, knots, table->knot_count, FLOAT64, memory);
 }
 
 Interpolator *table_make(Call *call, Method method, int64_t rank, const AxisSpec *axes, DType dtype,

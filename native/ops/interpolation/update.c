@@ -1,10 +1,7 @@
 #include "ops/interpolation/update.h"
 
-#include "os/memory.h"
 #include "runtime/transfer/host_copy.h"
 #include "runtime/transfer/route.h"
-
-#include <stdlib.h>
 
 #define CUBIC_PIECE_NODES 512
 #define MAX_WORK_BYTES (256 * MIB)
@@ -94,19 +91,16 @@ static bool run_on_host(Call *call, Steps *steps, const Operand *values, char *m
   const Table *table = &steps->pack.table;
   int64_t bytes = round_up(table_bytes(table), 16);
   int64_t value_bytes = round_up(values->bytes, 16);
-  char *room = allocate_zeroed((size_t)(bytes + value_bytes + scratch_bytes(steps)), call->error);
-  bool ok = room && host_read(&values->host, 0, values->bytes, room + bytes, call->error) &&
-            (table->knot_count == 0 ||
-             host_fetch(call, memory, room, table->knot_count * dtype_bytes(FLOAT64)));
-  if (ok) {
-    give_memory(steps, room + bytes, room + bytes + value_bytes, room);
-    for (int i = 0; i < steps->count; i++)
-      solve_in_turn(&steps->solves[i], 0, 0, solve_tasks(&steps->solves[i]));
-    for (int64_t i = 0; i < table->count * table->table_scalars; i++) pack_scalar(&steps->pack, i);
-    ok = host_send(call, room, memory, table_bytes(table));
-  }
-  free(room);
-  return ok;
+  char *room = HOST_SCRATCH(call, char, bytes + value_bytes + scratch_bytes(steps));
+  if (!room || !host_read(&values->host, 0, values->bytes, room + bytes, call->error) ||
+      (table->knot_count > 0 &&
+       !host_fetch(call, memory, room, table->knot_count * dtype_bytes(FLOAT64))))
+    return false;
+  give_memory(steps, room + bytes, room + bytes + value_bytes, room);
+  for (int i = 0; i < steps->count; i++)
+    solve_in_turn(&steps->solves[i], 0, 0, solve_tasks(&steps->solves[i]));
+  for (int64_t i = 0; i < table->count * table->table_scalars; i++) pack_scalar(&steps->pack, i);
+  return host_send(call, room, memory, table_bytes(table));
 }
 
 bool table_update(Call *call, const Interpolator *interpolator, Operand *values) {

@@ -1,11 +1,9 @@
 #include "ops/matrix/power_method.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/random.h"
 #include "os/decimal.h"
-#include "os/memory.h"
 #include "runtime/recording/repeat.h"
 #include "runtime/transfer/host_copy.h"
 
@@ -55,15 +53,13 @@ static bool send_start(Call *call, Operand *start, const Product *product) {
                   dtype_name(dtype_complex(operand_precision(start))));
   if (start && !operand_check(call, start, operand_precision(start), &(Shape){1, {product->rows}}))
     return false;
-  double *vector = start ? host_fetch_doubles(call, start)
-                         : allocate_zeroed((size_t)product->rows * sizeof(double), call->error);
+  double *vector =
+      start ? host_fetch_doubles(call, start) : HOST_SCRATCH(call, double, product->rows);
   if (!vector) return false;
   for (int64_t i = 0; !start && i < product->rows; i++)
     vector[i] = 2 * random_fraction(random_bits(START_SEED, (uint64_t)i)) - 1;
-  bool ok = normalise(vector, product->rows, call->error) &&
-            host_send_doubles(call, vector, product->rows, product->dtype, (void *)product->x);
-  free(vector);
-  return ok;
+  return normalise(vector, product->rows, call->error) &&
+         host_send_doubles(call, vector, product->rows, product->dtype, (void *)product->x);
 }
 
 typedef struct {
@@ -77,15 +73,16 @@ static bool run_slice(void *context, Loop *loop, bool is_last, Error *error) {
          replay_slice(iteration->call, &iteration->replays, loop);
 }
 
-// A dense matrix's step is one command. A sparse one's is its product, and then the judgement.
+// A dense matrix's step is one command. A sparse one's is its product, and then the test of
+// convergence.
 static bool iterate(Call *call, const Command *product, const PowerStep *step, PowerState *result) {
   bool sparse = product->kind == COMMAND_SPARSE;
   int per_step = sparse ? 2 : 1;
   Command last = {COMMAND_POWER_STEP, .power_step = *step};
   if (sparse)
-    last = (Command){COMMAND_JUDGE, .judge = {*step, call_scratch(call, sizeof(JudgeSums))}};
-  Command *commands =
-      allocate_zeroed((size_t)per_step * STEPS_PER_REPLAY * sizeof *commands, call->error);
+    last = (Command){COMMAND_POWER_CONVERGENCE,
+                     .power_convergence = {*step, call_scratch(call, sizeof(ConvergenceSums))}};
+  Command *commands = HOST_SCRATCH(call, Command, per_step * STEPS_PER_REPLAY);
   for (int i = 0; commands && i < per_step * STEPS_PER_REPLAY; i++)
     commands[i] = (i + 1) % per_step ? *product : last;
   int64_t work = step->product.rows * (sparse ? 1 : step->product.rows) +
@@ -102,7 +99,6 @@ static bool iterate(Call *call, const Command *product, const PowerStep *step, P
   loop.limit += divide_up(step->max_iterations, STEPS_PER_REPLAY);
   ok = ok && repeat(call->device->runtime, &slice, &loop, run_slice, &iteration, call->error);
   replays_free(&iteration.replays, call->backend);
-  free(commands);
   return ok && host_fetch(call, step->state, result, sizeof *result);
 }
 
@@ -115,9 +111,7 @@ static bool store_vector(Call *call, const Array *unit, const Operand *out) {
   while (fabs(vector[leading]) < threshold) leading++;
   bool flips = vector[leading] < 0;
   for (int64_t i = 0; flips && i < length; i++) vector[i] = 0 - vector[i];
-  bool ok = host_write(&out->host, 0, out->bytes, vector, call->error);
-  free(vector);
-  return ok;
+  return host_write(&out->host, 0, out->bytes, vector, call->error);
 }
 
 bool matrix_dominant_eigenpair(Call *call, const Matrix *matrix, Operand *start, double tolerance,

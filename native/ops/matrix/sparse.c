@@ -1,7 +1,5 @@
 #include "ops/matrix/sparse.h"
 
-#include <stdlib.h>
-
 #include "os/memory.h"
 #include "runtime/transfer/host_copy.h"
 
@@ -52,8 +50,8 @@ static int64_t measure(const Compressed *side, DType dtype, int64_t bytes[PARTS]
 
 static void send(Call *call, const Compressed *side, const int64_t bytes[PARTS], char *to,
                  Matrix *matrix, int number) {
-  SparseBlock *blocks = allocate_zeroed((size_t)bytes[BLOCKS], call->error);
-  LongRow *long_rows = allocate_zeroed((size_t)bytes[LONG_ROWS] + 1, call->error);
+  SparseBlock *blocks = arena_take(&call->host_scratch, (size_t)bytes[BLOCKS], call->error);
+  LongRow *long_rows = arena_take(&call->host_scratch, (size_t)bytes[LONG_ROWS], call->error);
   SparsePattern pattern = share_out(side, blocks, long_rows);
   void *sources[PARTS] = {NULL, side->indices, side->starts, blocks, long_rows};
   const void *places[PARTS];
@@ -72,8 +70,6 @@ static void send(Call *call, const Compressed *side, const int64_t bytes[PARTS],
   pattern.long_rows = places[LONG_ROWS];
   matrix->sides[number].pattern = pattern;
   matrix->sides[number].values = places[VALUES];
-  free(blocks);
-  free(long_rows);
 }
 
 static Matrix *upload(Call *call, const Compressed sides[2], DType dtype) {
@@ -101,11 +97,10 @@ Matrix *sparse_make(Call *call, Entries entries, Operand *values) {
       (!is_empty && !operand_check(call, values, dtype, &shape)) ||
       !call_check_room(call, (entries.rows + entries.columns) * (int64_t)sizeof(int32_t)))
     return NULL;
-  double *numbers = is_empty ? NULL : host_fetch_doubles(call, values);
-  entries.values = numbers;
+  entries.values = is_empty ? NULL : host_fetch_doubles(call, values);
   Compressed sides[2] = {{0}, {0}};
-  bool ok = (is_empty || numbers) && entries_compress(&entries, sides, call->error);
-  free(numbers);
+  bool ok = (is_empty || entries.values) && entries_compress(&entries, sides, call->error);
+  arena_free(&call->host_scratch);
   Matrix *matrix = ok ? upload(call, sides, dtype) : NULL;
   compressed_free(&sides[0]);
   compressed_free(&sides[1]);

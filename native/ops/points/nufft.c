@@ -1,12 +1,9 @@
 #include "ops/points/nufft.h"
 
-#include <stdlib.h>
-
 #include "base/fast_size.h"
 #include "ops/fft/fft_schedule.h"
 #include "ops/points/mesh_call.h"
 #include "os/decimal.h"
-#include "os/memory.h"
 #include "runtime/transfer/host_copy.h"
 
 // A batch goes through as many fine grids at once as fit this, and at least one.
@@ -39,15 +36,13 @@ static bool check_arguments(double tolerance, const Shape *modes, Error *error) 
 }
 
 static bool send_corrections(Call *call, const Mesh *mesh, int64_t count) {
-  double *factors = allocate_zeroed((size_t)count * sizeof *factors, call->error);
+  double *factors = HOST_SCRATCH(call, double, count);
   if (!factors) return false;
   factors[0] = 1;
   for (int a = 0; a < mesh->grid.rank; a++)
     kaiser_corrections(mesh->grid.width, mesh->grid.axes[a].length, mesh->shape.dims[a] / 2 + 1,
                        factors + corrections_before(&mesh->shape, a));
-  bool ok = host_send(call, factors, mesh_extra(mesh), count * dtype_bytes(FLOAT64));
-  free(factors);
-  return ok;
+  return host_send(call, factors, mesh_extra(mesh), count * dtype_bytes(FLOAT64));
 }
 
 Mesh *nufft_make(Call *call, double tolerance, const Shape *modes) {

@@ -74,37 +74,39 @@ bool trig_take_room(Call *call, const TrigSpec *spec, DType precision, TrigRoom 
   return call->error->status == STATUS_OK;
 }
 
-static void add_run(Turns *turns, TurnRun run) {
-  turns->runs[turns->run_count++] = run;
-  turns->count += run.count;
+static void add_run(Twiddles *twiddles, TwiddleRun run) {
+  twiddles->runs[twiddles->run_count++] = run;
+  twiddles->count += run.count;
 }
 
-static const void *add_turns(Turns *turns, int rank, TurnRun run) {
-  const void *table = (const Element *)turns->out + turns->count;
-  add_run(turns, (TurnRun){min64(run.count, fine_turns(rank)), run.first, run.half_turn});
-  int64_t coarse = coarse_turns(rank, run.count);
-  if (coarse) add_run(turns, (TurnRun){coarse, 0, run.half_turn / (double)fine_turns(rank)});
+static const void *add_twiddles(Twiddles *twiddles, int rank, TwiddleRun run) {
+  const void *table = (const Element *)twiddles->out + twiddles->count;
+  add_run(twiddles, (TwiddleRun){min64(run.count, fine_twiddles(rank)), run.first, run.half_turn});
+  int64_t coarse = coarse_twiddles(rank, run.count);
+  if (coarse)
+    add_run(twiddles, (TwiddleRun){coarse, 0, run.half_turn / (double)fine_twiddles(rank)});
   return table;
 }
 
-static bool prepare_turns(Call *call, TrigStep *step) {
+static bool prepare_twiddles(Call *call, TrigStep *step) {
   Makhoul *passes = &step->passes;
   bool shifts = passes->type == 4;
   int64_t bytes = 0;
   TrigAxis *first = passes->axes + MAX_TRIG_AXES - passes->rank;
   for (const TrigAxis *axis = first; axis < passes->axes + MAX_TRIG_AXES; axis++)
-    bytes += turn_table_bytes(passes->rank, orbit_count(passes->type, axis->length)) +
-             (shifts ? turn_table_bytes(passes->rank, axis->length) : 0);
-  step->turns = (Turns){.out = call_scratch(call, bytes)};
-  for (TrigAxis *axis = first; step->turns.out && axis < passes->axes + MAX_TRIG_AXES; axis++) {
+    bytes += twiddle_table_bytes(passes->rank, group_count(passes->type, axis->length)) +
+             (shifts ? twiddle_table_bytes(passes->rank, axis->length) : 0);
+  step->twiddles = (Twiddles){.out = call_scratch(call, bytes)};
+  for (TrigAxis *axis = first; step->twiddles.out && axis < passes->axes + MAX_TRIG_AXES; axis++) {
     double length = (double)axis->length;
-    axis->turns =
-        add_turns(&step->turns, passes->rank,
-                  (TurnRun){orbit_count(passes->type, axis->length), shifts ? 0.5 : 0, 2 * length});
+    axis->twiddles = add_twiddles(
+        &step->twiddles, passes->rank,
+        (TwiddleRun){group_count(passes->type, axis->length), shifts ? 0.5 : 0, 2 * length});
     if (shifts)
-      axis->shifts = add_turns(&step->turns, passes->rank, (TurnRun){axis->length, 0, length});
+      axis->shifts =
+          add_twiddles(&step->twiddles, passes->rank, (TwiddleRun){axis->length, 0, length});
   }
-  return step->turns.out;
+  return step->twiddles.out;
 }
 
 static bool prepare_fft(Call *call, const TrigSpec *spec, unsigned axes, TrigStep *step) {
@@ -148,7 +150,7 @@ bool trig_schedule(Call *call, const TrigSpec *spec, DType precision, bool inver
         norm_along(spec, taken, inverse) * (axes ? 1 : gain_of_unit_axes(spec, inverse));
     schedule->whole.scale *= passes->scale;
     passes->first_weight = spec->along.norm != NORM_ORTHO ? 1 : sqrt(passes->type == 2 ? 0.5 : 2);
-    if (!prepare_fft(call, spec, taken, step) || (spec->type > 1 && !prepare_turns(call, step)))
+    if (!prepare_fft(call, spec, taken, step) || (spec->type > 1 && !prepare_twiddles(call, step)))
       return false;
   }
   return true;
@@ -162,14 +164,16 @@ static bool run_makhoul(const TrigStep *step, TrigRoom room, const void *in, voi
   void *after_fft = backwards ? room.samples : room.spectrum;
   Makhoul first = step->passes;
   Makhoul last = step->passes;
+  first.combines = backwards;
+  last.combines = !backwards;
   first.from = in;
   first.to = before_fft;
   last.from = after_fft;
   last.to = out;
-  return submit_turns(backend, &step->turns, error) &&
-         (backwards ? submit_orbit : submit_shuffle)(backend, &first, error) &&
+  return submit_dct_twiddles(backend, &step->twiddles, error) &&
+         submit_dct_pass(backend, &first, error) &&
          fft_execute(&step->fft, before_fft, after_fft, error) &&
-         (backwards ? submit_shuffle : submit_orbit)(backend, &last, error);
+         submit_dct_pass(backend, &last, error);
 }
 
 // Columns are first made rows, in whichever half of the room is free.

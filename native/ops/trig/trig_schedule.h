@@ -12,7 +12,7 @@ typedef struct {
 // One axis of type 1, or up to three of another type.
 typedef struct {
   Makhoul passes;
-  Turns turns;
+  Twiddles twiddles;
   FftSchedule fft;
 } TrigStep;
 

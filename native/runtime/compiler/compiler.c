@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "os/memory.h"
+#include "runtime/compiler/graph_build.h"
 #include "runtime/compiler/kernel_set.h"
 #include "runtime/compiler/pricing.h"
 #include "runtime/compiler/steps.h"
@@ -106,11 +107,11 @@ static void compile(Compiler *compiler, Tape *tape) {
     add_plain(compiler, node);
   }
   int64_t once = compiler->commands.count;
-  bool opens = once > 1 && graph->count == tape->nodes.count && compile_body(compiler);
+  bool has_opening = once > 1 && graph->count == tape->nodes.count && compile_body(compiler);
   if (compiler->error->status != STATUS_OK ||
       !kernel_set_plan(&compiler->kernels, graph->call, tape, &compiler->commands, compiler->error))
     return;
-  replays_adopt(&tape->replays, &compiler->commands, &compiler->launches, once, opens);
+  replays_adopt(&tape->replays, &compiler->commands, &compiler->launches, once, has_opening);
   for (PrivateArray *array = graph->private_arrays;
        array < graph->private_arrays + MAX_PRIVATE_ARRAYS; array++) {
     if (!array->is_used) continue;
@@ -131,19 +132,20 @@ static int32_t count_vertices(const Tape *tape) {
 bool compile_tape(const Call *call, Tape *tape, Error *error) {
   Call own = *call;
   own.error = error;
+  own.host_scratch = (Arena){0};
   Compiler compiler = {.schedule.graph = {&own, tape, .count = count_vertices(tape)},
                        .error = error};
   Graph *graph = &compiler.schedule.graph;
   tape_leave_plain(tape, "it comes too late in a long recording");
   if (graph->count == 0) return true;
-  graph->vertices = allocate_zeroed((size_t)graph->count * sizeof(Vertex), error);
-  compiler.schedule.fusion =
-      allocate_zeroed(sizeof(Fusion) + MAX_FUSED_INSTRUCTIONS * sizeof(Instruction), error);
+  graph->vertices = HOST_SCRATCH(&own, Vertex, graph->count);
+  compiler.schedule.fusion = (Fusion *)HOST_SCRATCH(
+      &own, char, sizeof(Fusion) + MAX_FUSED_INSTRUCTIONS * sizeof(Instruction));
   for (int32_t i = 0; error->status == STATUS_OK && i < graph->count; i++) {
     GraphNode *node = LIST_AT(tape->nodes, GraphNode, i);
     graph->vertices[i] =
         (Vertex){node, LIST_AT(tape->commands, Command, node->first_command), .members = 1};
-    vertex_judge(&graph->vertices[i], call->backend, error);
+    vertex_classify(&graph->vertices[i], &own);
   }
   if (error->status == STATUS_OK) compile(&compiler, tape);
   if (error->status != STATUS_OK) tape_leave_plain(tape, "compiling failed");
@@ -152,6 +154,6 @@ bool compile_tape(const Call *call, Tape *tape, Error *error) {
   free(compiler.commands.items);
   free(compiler.launches.items);
   free(compiler.schedule.order.items);
-  free(compiler.schedule.fusion);
+  arena_free(&own.host_scratch);
   return error->status == STATUS_OK;
 }

@@ -58,7 +58,7 @@ typedef struct {
 #define MAX_PRIVATE_ARRAYS 4
 
 typedef struct {
-  const Call *call;
+  Call *call;
   const Tape *tape;
   Vertex *vertices;
   int32_t count;
@@ -95,9 +95,3 @@ static inline bool views_are_same(const View *a, const View *b) {
 static inline bool is_rider(const Step *step) {
   return step->kind == STEP_MAP && step->lines.length == 1;
 }
-
-// Replaces the steps and edges by those of the nodes' present verdicts. The order of the steps
-// depends on what the calls do, and not on the order in which independent ones were made.
-bool graph_build(Graph *graph);
-// Gives back the private arrays that it still holds.
-void graph_free(Graph *graph);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "os/memory.h"
 #include "runtime/compiler/draft.h"
 
 // A kernel looks for more steps among this many that became ready last, which bounds the time.
@@ -160,15 +159,13 @@ static void restore_order(const Grouping *grouping) {
 bool group_steps(const Graph *graph, List *order) {
   Error *error = graph->call->error;
   size_t count = (size_t)graph->steps.count;
-  Grouping grouping = {graph, order, allocate_zeroed(count * sizeof(StepState), error),
-                       .ready = allocate_zeroed(count * sizeof(int32_t), error)};
+  Grouping grouping = {graph, order, HOST_SCRATCH(graph->call, StepState, count),
+                       .ready = HOST_SCRATCH(graph->call, int32_t, count)};
   order->count = 0;
   if (error->status == STATUS_OK) prepare(&grouping);
   while (grouping.ready_count > 0) make_group(&grouping);
   if (error->status == STATUS_OK) restore_order(&grouping);
   share_most_transforms(&grouping);
   free(grouping.joined.items);
-  free(grouping.ready);
-  free(grouping.states);
   return error->status == STATUS_OK;
 }

@@ -11,8 +11,8 @@ const Fusion *kernel_set_add(KernelSet *set, const Fusion *fusion, int limit, Er
     if (fusion_bytes(set->fusions[i]) == bytes && memcmp(set->fusions[i], fusion, bytes) == 0)
       return set->fusions[i];
   }
-  Fusion *copy = set->count < limit ? allocate_zeroed(bytes, error) : NULL;
-  return copy ? set->fusions[set->count++] = memcpy(copy, fusion, bytes) : NULL;
+  Fusion *copy = set->count < limit ? allocate_copy(fusion, bytes, error) : NULL;
+  return copy ? set->fusions[set->count++] = copy : NULL;
 }
 
 void kernel_set_keep_only(KernelSet *set, int count) {
@@ -39,9 +39,8 @@ static void plan_range(const void *context, int thread, int64_t begin, int64_t e
   }
 }
 
-bool kernel_set_plan(const KernelSet *set, const Call *call, Tape *tape, List *commands,
-                     Error *error) {
-  Outcome *outcomes = allocate_zeroed((size_t)set->count * sizeof *outcomes, error);
+bool kernel_set_plan(const KernelSet *set, Call *call, Tape *tape, List *commands, Error *error) {
+  Outcome *outcomes = HOST_SCRATCH(call, Outcome, set->count);
   if (!outcomes) return false;
   workers_for(call->device->workers, set->count, 1, plan_range, &(Planning){set, call, outcomes});
   for (int i = 0; i < set->count; i++) {
@@ -57,6 +56,5 @@ bool kernel_set_plan(const KernelSet *set, const Call *call, Tape *tape, List *c
     }
     if (!holdings_add(&tape->plans, plan, error)) plan_release(plan);
   }
-  free(outcomes);
   return error->status == STATUS_OK;
 }

@@ -17,5 +17,4 @@ void kernel_set_keep_only(KernelSet *set, int count);
 
 // Compiles the kernels side by side, gives their plans to the tape, and points the commands to
 // those.
-bool kernel_set_plan(const KernelSet *set, const Call *call, Tape *tape, List *commands,
-                     Error *error);
+bool kernel_set_plan(const KernelSet *set, Call *call, Tape *tape, List *commands, Error *error);

@@ -71,28 +71,29 @@ static Program *remap_program(const Remap *remap, const Signature *signature, Er
   return program;
 }
 
-static FormulaRun *remap_as_map(const Remap *remap, const char **why_not, Error *error) {
+static const FormulaRun *remap_as_map(const Remap *remap, const char **why_not, Call *call) {
   Signature signature;
   FormulaArguments arguments;
   *why_not = bind_remap(remap, &signature, &arguments) ? NULL : "it moves elements";
-  Program *program = *why_not ? NULL : remap_program(remap, &signature, error);
-  FormulaRun *map = program ? allocate_zeroed(sizeof *map + program_bytes(program), error) : NULL;
+  Program *program = *why_not ? NULL : remap_program(remap, &signature, call->error);
+  FormulaRun *map =
+      program ? arena_take(&call->host_scratch, sizeof *map + program_bytes(program), call->error)
+              : NULL;
   if (map)
     *map = (FormulaRun){memcpy(map + 1, program, program_bytes(program)), .arguments = arguments};
   free(program);
   return map;
 }
 
-FormulaRun *as_map(const Command *command, const char **why_not, Error *error) {
-  if (command->kind == COMMAND_REMAP) return remap_as_map(&command->remap, why_not, error);
+const FormulaRun *as_map(const Command *command, const char **why_not, Call *call) {
+  if (command->kind == COMMAND_REMAP) return remap_as_map(&command->remap, why_not, call);
   if (command->kind == COMMAND_COPY) {
     const Copy *copy = &command->copy;
     Remap remap = remap_make(copy->dtype, copy->from, copy->dtype, copy->to);
     remap_add(&remap, copy->bytes / dtype_bytes(copy->dtype), 1, 1);
-    return remap_as_map(&remap, why_not, error);
+    return remap_as_map(&remap, why_not, call);
   }
   *why_not = command->kind == COMMAND_FORMULA ? why_formula_is_no_map(&command->formula)
                                               : "it is neither a transform nor pointwise";
-  FormulaRun *map = *why_not ? NULL : allocate_zeroed(sizeof *map, error);
-  return map ? memcpy(map, &command->formula, sizeof *map) : NULL;
+  return *why_not ? NULL : &command->formula;
 }

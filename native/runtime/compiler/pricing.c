@@ -1,9 +1,5 @@
 #include "runtime/compiler/pricing.h"
 
-#include <stdlib.h>
-
-#include "os/memory.h"
-
 static double cost_of(const Schedule *schedule, const Command *command) {
   const Backend *backend = schedule->graph.call->backend;
   return backend->ops->cost(backend, command);
@@ -61,7 +57,7 @@ static void charge(Schedule *schedule, Account *accounts, Span group) {
 
 bool refuse_costly_kernels(Schedule *schedule) {
   const Graph *graph = &schedule->graph;
-  Account *accounts = allocate_zeroed((size_t)graph->count * sizeof *accounts, graph->call->error);
+  Account *accounts = HOST_SCRATCH(graph->call, Account, graph->count);
   if (!accounts) return false;
   for (int32_t i = 0; i < graph->count; i++) {
     const Vertex *vertex = &graph->vertices[i];
@@ -88,6 +84,5 @@ bool refuse_costly_kernels(Schedule *schedule) {
                                                   : "fusing it would cost more than it saves";
     refused = true;
   }
-  free(accounts);
   return refused;
 }

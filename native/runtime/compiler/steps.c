@@ -48,10 +48,11 @@ Lines order_passes(Vertex *vertex, const Lines *before) {
   return lines_along(vertex, vertex->axes[vertex->passes - 1]);
 }
 
-void vertex_judge(Vertex *vertex, const Backend *backend, Error *error) {
+void vertex_classify(Vertex *vertex, Call *call) {
   GraphNode *node = vertex->node;
+  const Backend *backend = call->backend;
   node->why_plain = NULL;
-  if (!node->transform.axes && !(vertex->map = as_map(vertex->commands, &node->why_plain, error)))
+  if (!node->transform.axes && !(vertex->map = as_map(vertex->commands, &node->why_plain, call)))
     return;
   int64_t size = vertex->map ? vertex->map->arguments.length : shape_size(&node->transform.shape);
   if (size > MAX_FUSED_SIZE) {

@@ -4,7 +4,7 @@
 #include "runtime/compiler/graph.h"
 
 // Finds whether the node can be fused at all.
-void vertex_judge(Vertex *vertex, const Backend *backend, Error *error);
+void vertex_classify(Vertex *vertex, Call *call);
 
 // Orders a transform's passes to follow one over `before`, and gives the lines of the last.
 Lines order_passes(Vertex *vertex, const Lines *before);

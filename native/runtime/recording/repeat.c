@@ -39,19 +39,16 @@ bool replay_slice(Call *call, Replays *replays, Loop *loop) {
     loop->replays = loop->limit;
     return replay_times(call, replays, times);
   }
-  while (!loop->stopped && loop->replays < loop->limit) {
+  while (call->error->status == STATUS_OK && !loop->stopped && loop->replays < loop->limit) {
     if (once->graphs[1])
       return call->backend->ops->replay_until(call->backend, once->graphs[1], loop, call->error);
     if (!replay(call, once, 1, once->was_tried[1])) return false;
     // A loop that ends at once would not repay a graph. It is built while the second replay runs.
     if (loop->replays > 0) sequence_graph(once, call->backend, true, call->error);
-    _Alignas(Element) char flag[sizeof(Element)];
-    if (call->error->status != STATUS_OK ||
-        !host_fetch(call, loop->flag, flag, dtype_bytes(loop->dtype)))
-      return false;
-    loop_goes_on(loop, element_load(flag, loop->dtype, 0));
+    if (call->error->status != STATUS_OK) return false;
+    loop_goes_on(loop, host_fetch_element(call, loop->flag, loop->dtype));
   }
-  return true;
+  return call->error->status == STATUS_OK;
 }
 
 bool repeat(const Runtime *runtime, _Atomic int64_t *slice, Loop *loop, RunSlice run, void *context,

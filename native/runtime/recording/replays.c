@@ -23,12 +23,13 @@ static int64_t compiled_bytes(const Replays *replays) {
          replays->launches.capacity * (int64_t)sizeof(Launch);
 }
 
-void replays_adopt(Replays *replays, List *commands, List *launches, int64_t once, bool opens) {
+void replays_adopt(Replays *replays, List *commands, List *launches, int64_t once,
+                   bool has_opening) {
   const Command *first = commands->items;
   *replays = (Replays){{first, .count = once},
-                       {first, .count = opens},
+                       {first, .count = has_opening},
                        {first + once, .count = commands->count - once},
-                       {first + opens, .count = once - opens},
+                       {first + has_opening, .count = once - has_opening},
                        *commands,
                        *launches};
   *commands = *launches = (List){0};

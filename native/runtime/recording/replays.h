@@ -29,7 +29,8 @@ typedef struct {
 } Replays;
 
 // Takes both lists over. The commands after the first `once` are the body.
-void replays_adopt(Replays *replays, List *commands, List *launches, int64_t once, bool opens);
+void replays_adopt(Replays *replays, List *commands, List *launches, int64_t once,
+                   bool has_opening);
 // A graph of transforms can disturb other CUDA code, so those are all made now. Others may wait.
 void replays_make_graphs(Replays *replays, Backend *backend, Error *error);
 void replays_free(Replays *replays, Backend *backend);

@@ -1,9 +1,7 @@
 #include "runtime/transfer/host_copy.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "os/memory.h"
 #include "runtime/memory/pinned.h"
 
 // A copy is cut on multiples of this, which every element size divides.
@@ -67,24 +65,20 @@ bool host_send(Call *call, void *from, void *to, int64_t bytes) {
   return host_upload(&call->queue->staging, &memory, to, bytes, call->error);
 }
 
-bool host_fetch_number(Call *call, const void *from, DType precision, double *value) {
-  if (precision == FLOAT64) return host_fetch(call, from, value, sizeof *value);
-  float narrow = 0;
-  bool ok = host_fetch(call, from, &narrow, sizeof narrow);
-  *value = narrow;
-  return ok;
+Element host_fetch_element(Call *call, const void *from, DType dtype) {
+  _Alignas(Element) char bytes[sizeof(Element)] = {0};
+  host_fetch(call, from, bytes, dtype_bytes(dtype));
+  return element_load(bytes, dtype, 0);
 }
 
 double *host_fetch_doubles(Call *call, const Operand *operand) {
   DType precision = operand_precision(operand);
   int64_t count = operand->bytes / dtype_bytes(precision);
-  double *values = allocate_zeroed((size_t)count * sizeof(double), call->error);
-  if (!values) return NULL;
-  if (operand->array ? !host_fetch(call, operand->array->data, values, operand->bytes)
-                     : !host_read(&operand->host, 0, operand->bytes, values, call->error)) {
-    free(values);
+  double *values = HOST_SCRATCH(call, double, count);
+  if (!values ||
+      (operand->array ? !host_fetch(call, operand->array->data, values, operand->bytes)
+                      : !host_read(&operand->host, 0, operand->bytes, values, call->error)))
     return NULL;
-  }
   for (int64_t i = count - 1; precision == FLOAT32 && i >= 0; i--) {
     float narrow;
     memcpy(&narrow, (char *)values + 4 * i, sizeof narrow);

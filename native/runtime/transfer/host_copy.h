@@ -9,8 +9,8 @@ bool host_download(Staging *staging, void *from, const HostData *to, int64_t byt
 // For the library's own use of host memory.
 bool host_fetch(Call *call, const void *from, void *to, int64_t bytes);
 bool host_send(Call *call, void *from, void *to, int64_t bytes);
-bool host_fetch_number(Call *call, const void *from, DType precision, double *value);
-// A checked operand's scalars, widened. For free().
+Element host_fetch_element(Call *call, const void *from, DType dtype);
+// A checked operand's scalars, widened, in the call's host scratch.
 double *host_fetch_doubles(Call *call, const Operand *operand);
 // May narrow `values` in place on the way.
 bool host_send_doubles(Call *call, double *values, int64_t count, DType precision, void *to);

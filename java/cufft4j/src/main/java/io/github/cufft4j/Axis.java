@@ -24,7 +24,7 @@ public final class Axis {
     this.numbers = numbers;
     // Where the library cannot load, opening a device says why. A table checks its axes again.
     if (NativeLibrary.loads()) {
-      Native.axisCheck(this);
+      Native.axisCheck(new Axis[] {this});
     }
   }
 

@@ -38,7 +38,7 @@ public final class Device extends NativeObject implements AutoCloseable {
     super(null, opener.applyAsLong(threads), Native::deviceRelease);
     this.opener = opener;
     this.gpu = gpu;
-    this.name = Native.deviceName(handle);
+    this.name = Native.deviceName(this);
   }
 
   /**

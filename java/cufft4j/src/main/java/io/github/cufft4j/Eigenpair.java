@@ -8,10 +8,9 @@ public final class Eigenpair {
   private final int iterations;
   private final boolean converged;
 
-  /** Called from native code. */
-  Eigenpair(double value, HostData vector, double residual, int iterations, boolean converged) {
+  Eigenpair(double value, double[] vector, double residual, int iterations, boolean converged) {
     this.value = value;
-    this.vector = (double[]) vector.storage;
+    this.vector = vector;
     this.residual = residual;
     this.iterations = iterations;
     this.converged = converged;

@@ -2,6 +2,10 @@ package io.github.cufft4j;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+
 /**
  * A matrix A on a device: dense, from {@link Device#matrix}, or sparse, from {@link
  * Device#sparseMatrix}. Vectors have one axis and the matrix's type, and x and y must not overlap.
@@ -210,7 +214,10 @@ public final class Matrix implements AutoCloseable {
 
   private Eigenpair iterate(Data start, double tolerance, int maxIterations) {
     double[] vector = new double[Shapes.javaLength(Math.min(rows(), columns()))];
-    return Native.matrixEigenpair(memory, start, tolerance, maxIterations, HostData.of(vector));
+    byte[] bytes =
+        Native.matrixEigenpair(memory, start, tolerance, maxIterations, HostData.of(vector));
+    DoubleBuffer pair = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asDoubleBuffer();
+    return new Eigenpair(pair.get(0), vector, pair.get(1), (int) pair.get(2), pair.get(3) != 0);
   }
 
   @Override

@@ -3,8 +3,8 @@ package io.github.cufft4j;
 import java.nio.ByteBuffer;
 
 /**
- * The entry points of the native library: each is {@code native_NAME} in native/jni. No object may
- * be null.
+ * The entry points of the native library: each is {@code native_NAME} in native/jni, which gets its
+ * arguments as cmake/NativeHeaders.java converts them. None is null unless it says so.
  */
 final class Native {
   private Native() {}
@@ -50,163 +50,157 @@ final class Native {
   /** Takes over a back end that another library has made, as the tests' does. */
   static native long deviceOpenOn(long backend, int threads);
 
-  static native void deviceClose(NativeObject device);
+  static native void deviceClose(Device device);
 
   static native void deviceRelease(long handle);
 
-  static native String deviceName(long handle);
+  static native String deviceName(Device device);
 
-  static native void deviceSynchronize(NativeObject device);
+  static native void deviceSynchronize(Device device);
 
-  static native void deviceSeed(NativeObject device, long seed);
+  static native void deviceSeed(Device device, long seed);
 
-  static native long deviceStat(NativeObject device, int stat);
+  static native long deviceStat(Device device, int stat);
 
-  static native void deviceLimitPlans(NativeObject device, long plans, long bytes);
+  static native void deviceLimitPlans(Device device, long plans, long bytes);
 
-  static native void deviceLimitIdleMemory(NativeObject device, long bytes);
+  static native void deviceLimitIdleMemory(Device device, long bytes);
 
-  static native void deviceClearPlans(NativeObject device);
+  static native void deviceClearPlans(Device device);
 
-  static native void deviceTrimMemory(NativeObject device);
+  static native void deviceTrimMemory(Device device);
 
-  static native long pinnedAllocate(NativeObject device, long bytes);
+  static native long pinnedAllocate(Device device, long bytes);
 
   static native ByteBuffer pinnedWrap(long address, long bytes);
 
   static native void pinnedRelease(long address);
 
-  static native long arrayZeros(NativeObject device, int dtype, long[] shape);
+  static native long arrayZeros(Device device, int dtype, long[] shape);
 
-  static native long arrayCopyOf(NativeObject device, int dtype, long[] shape, NativeObject values);
+  static native long arrayCopyOf(Device device, int dtype, long[] shape, Data values);
 
-  static native void arrayClose(NativeObject array);
+  static native void arrayClose(DeviceArray array);
 
   static native void arrayRelease(long handle);
 
-  static native long[] arrayShape(NativeObject array);
+  static native long[] arrayShape(DeviceArray array);
 
-  static native long arrayAt(NativeObject array, long index);
+  static native long arrayAt(DeviceArray array, long index);
 
-  static native long arrayRange(NativeObject array, long from, long to);
+  static native long arrayRange(DeviceArray array, long from, long to);
 
-  static native long arrayReshape(NativeObject array, long[] shape);
+  static native long arrayReshape(DeviceArray array, long[] shape);
 
-  static native double arrayGet(NativeObject array, long[] indices);
+  static native double arrayGet(DeviceArray array, long[] indices);
 
-  static native long interopAddress(NativeObject array);
+  static native long interopAddress(DeviceArray array);
 
-  static native long interopStream(NativeObject device);
+  static native long interopStream(Device device);
 
-  static native long interopView(NativeObject device, long address, int dtype, long[] shape);
+  static native long interopView(Device device, long address, int dtype, long[] shape);
 
-  static native void copy(NativeObject source, NativeObject target);
+  static native void copy(Data source, Data target);
 
   /** Null {@code axes} means all. */
-  static native byte[] fftSpec(
-      NativeObject device, long[] shape, boolean real, long[] axes, int norm);
+  static native byte[] fftSpec(Device device, long[] shape, boolean real, long[] axes, int norm);
 
   static native long[] fftSpectrumShape(byte[] spec);
 
   /** Null {@code out} means in place. */
-  static native void fftRun(
-      NativeObject device, byte[] spec, int flags, NativeObject in, NativeObject out);
+  static native void fftRun(Device device, byte[] spec, int flags, Data in, Data out);
 
   /** {@code scope} may be null. */
-  static native long formulaParse(NativeObject device, NativeObject scope, String text);
+  static native long formulaParse(Device device, Scope scope, String text);
 
   static native void formulaRelease(long handle);
 
   /** Takes the parts of a {@link Binding}. */
   static native void formulaBind(
-      NativeObject formula, String name, NativeObject array, int outside, double value);
+      Formula formula, String name, DeviceArray array, int outside, double value);
 
-  static native long scopeMake(NativeObject device);
+  static native long scopeMake(Device device);
 
   static native void scopeRelease(long handle);
 
   /** Takes the parts of a {@link Binding}. */
   static native void scopeBind(
-      NativeObject scope, String name, NativeObject array, int outside, double value);
+      Scope scope, String name, DeviceArray array, int outside, double value);
 
-  static native void formulaBoundary(NativeObject formula, int boundary);
+  static native void formulaBoundary(Formula formula, int boundary);
 
-  static native void formulaSetRandom(NativeObject formula, long seed, long runs);
+  static native void formulaSetRandom(Formula formula, long seed, long runs);
 
-  static native long[] formulaGetRandom(NativeObject formula);
+  static native long[] formulaGetRandom(Formula formula);
 
-  static native void formulaRun(NativeObject formula);
+  static native void formulaRun(Formula formula);
 
-  static native long recordingBegin(NativeObject device);
+  static native long recordingBegin(Device device);
 
   /** Returns why it could not be compiled, or null. */
-  static native byte[] recordingFinish(NativeObject recording, boolean fuses);
+  static native byte[] recordingFinish(Recording recording, boolean fuses);
 
-  static native long recordingCommands(NativeObject recording);
+  static native long recordingCommands(Recording recording);
 
-  static native boolean recordingWrites(NativeObject recording, NativeObject array);
+  static native boolean recordingWrites(Recording recording, DeviceArray array);
 
-  static native byte[] recordingDescribe(NativeObject recording);
+  static native byte[] recordingDescribe(Recording recording);
 
   /** Replays once, and gives a time for each line of the description. */
-  static native void recordingTime(NativeObject recording, double[] microseconds);
+  static native void recordingTime(Recording recording, double[] microseconds);
 
   /** Returns the replays that it made. With a null {@code done} it does not wait for the last. */
-  static native long recordingRun(NativeObject recording, NativeObject done, long limit);
+  static native long recordingRun(Recording recording, DeviceArray done, long limit);
 
-  static native void recordingClose(NativeObject recording);
+  static native void recordingClose(Recording recording);
 
   static native void recordingRelease(long handle);
 
-  static native void deviceLimitMemory(NativeObject device, long bytes);
+  static native void deviceLimitMemory(Device device, long bytes);
 
   static native long nextFastSize(long n, boolean real);
 
-  static native void arrayPad(
-      NativeObject source, NativeObject target, long[] before, int boundary);
+  static native void arrayPad(DeviceArray source, DeviceArray target, long[] before, int boundary);
 
   static native void arrayCopyBlock(
-      NativeObject source, long[] start, NativeObject target, long[] targetStart, long[] lengths);
+      DeviceArray source, long[] start, DeviceArray target, long[] targetStart, long[] lengths);
 
-  static native void arrayRoll(NativeObject source, NativeObject target, long[] shifts);
+  static native void arrayRoll(DeviceArray source, DeviceArray target, long[] shifts);
 
   static native void arrayFftshift(
-      NativeObject source, NativeObject target, long[] axes, boolean inverse);
+      DeviceArray source, DeviceArray target, long[] axes, boolean inverse);
 
-  static native void arrayTranspose(NativeObject source, NativeObject target, long[] axes);
+  static native void arrayTranspose(DeviceArray source, DeviceArray target, long[] axes);
 
-  static native void arrayConvert(NativeObject source, NativeObject target);
+  static native void arrayConvert(DeviceArray source, DeviceArray target);
 
-  static native long indicesMake(NativeObject device, long[] indices);
+  static native long indicesMake(Device device, Object longs);
 
-  static native void arrayTake(NativeObject source, NativeObject indices, NativeObject target);
+  static native void arrayTake(DeviceArray source, DeviceArray indices, DeviceArray target);
 
   /** Null {@code out} means in place. */
   static native void filterRun(
-      NativeObject device, byte[] spec, NativeObject multiplier, NativeObject in, NativeObject out);
+      Device device, byte[] spec, DeviceArray multiplier, Data in, Data out);
 
   /** With a {@code multiplier} it filters. Null {@code out} means in place. */
   static native void trigRun(
-      NativeObject device,
+      Device device,
       byte[] spec,
       int type,
       boolean sine,
       boolean inverse,
-      NativeObject multiplier,
-      NativeObject in,
-      NativeObject out);
+      DeviceArray multiplier,
+      Data in,
+      Data out);
 
-  static native void resampleCheck(NativeObject device, long[] from, long[] to);
-
-  static native void resampleRun(
-      NativeObject device, long[] from, long[] to, int dtype, NativeObject in, NativeObject out);
+  /** With a null {@code in} it only checks the shapes. */
+  static native void resample(Device device, long[] from, long[] to, int dtype, Data in, Data out);
 
   /** Null {@code origin} means SciPy's. */
   static native byte[] convolutionSpec(
       long[] kernel, long[] signal, int mode, int boundary, int algorithm, long[] origin);
 
-  static native long convolutionMake(
-      NativeObject device, byte[] spec, int dtype, NativeObject kernel);
+  static native long convolutionMake(Device device, byte[] spec, int dtype, Data kernel);
 
   static native void convolutionClose(NativeObject convolution);
 
@@ -215,62 +209,46 @@ final class Native {
   static native long[] convolutionOutShape(NativeObject convolution, byte[] spec);
 
   static native void convolutionRun(
-      NativeObject convolution,
-      byte[] spec,
-      int dtype,
-      int direction,
-      NativeObject in,
-      NativeObject out);
+      NativeObject convolution, byte[] spec, int dtype, int direction, Data in, Data out);
 
-  static native void axisCheck(Axis axis);
+  static native void axisCheck(Axis[] one);
 
   static native long tableMake(
-      NativeObject device, int method, Axis[] axes, int dtype, long[] shape, NativeObject values);
+      Device device, int method, Axis[] axes, int dtype, long[] shape, Data values);
 
-  static native void tableUpdate(NativeObject table, NativeObject values);
+  static native void tableUpdate(DeviceArray table, Data values);
 
   static native void interpolate(
-      NativeObject table,
-      int outside,
-      double fill,
-      boolean onGrid,
-      NativeObject[] coordinates,
-      NativeObject out);
+      DeviceArray table, int outside, double fill, boolean onGrid, Data[] coordinates, Data out);
 
-  static native long particleMeshMake(NativeObject device, int order, Axis[] axes);
+  static native long particleMeshMake(Device device, int order, Axis[] axes);
 
-  static native long nufftMake(NativeObject device, double tolerance, long[] modes);
+  static native long nufftMake(Device device, double tolerance, long[] modes);
 
   static native void meshClose(NativeObject mesh);
 
   static native void meshRelease(long handle);
 
-  static native void meshSetPoints(NativeObject mesh, NativeObject[] coordinates);
+  static native void meshSetPoints(NativeObject mesh, Data[] coordinates);
 
-  static native void meshRun(
-      NativeObject mesh, int action, int dtype, NativeObject in, NativeObject out);
+  static native void meshRun(NativeObject mesh, int action, int dtype, Data in, Data out);
 
-  static native long matrixMake(
-      NativeObject device, int dtype, long[] shape, String name, NativeObject entries);
+  static native long matrixMake(Device device, int dtype, long[] shape, String name, Data entries);
 
   /** {@code rowOf} has each entry's row, or if {@code compressed} each row's start. */
   static native long sparseMake(
-      NativeObject device,
+      Device device,
       long rows,
       long columns,
       boolean compressed,
       int[] rowOf,
       int[] columnOf,
-      NativeObject values);
+      Data values);
 
   static native void matrixMultiply(
-      NativeObject matrix, int form, double alpha, NativeObject x, double beta, NativeObject y);
+      DeviceArray matrix, int form, double alpha, Data x, double beta, Data y);
 
-  /** Null {@code start} means the default. */
-  static native Eigenpair matrixEigenpair(
-      NativeObject matrix,
-      NativeObject start,
-      double tolerance,
-      int maxIterations,
-      NativeObject vector);
+  /** Null {@code start} means the default. Gives the pair's four numbers, as doubles. */
+  static native byte[] matrixEigenpair(
+      DeviceArray matrix, Data start, double tolerance, int maxIterations, Data vector);
 }

@@ -16,7 +16,7 @@ public final class Resampler {
   private final boolean interleaved;
 
   Resampler(Device device, long[] from, long[] to, boolean interleaved) {
-    Native.resampleCheck(device, from, to);
+    Native.resample(device, from, to, 0, null, null);
     this.device = device;
     this.from = from;
     this.to = to;
@@ -33,7 +33,7 @@ public final class Resampler {
   /** Resamples real or complex data. The two must not overlap. */
   public void resample(Data in, Data out) {
     HostChecks.check("in", in, "out", out);
-    Native.resampleRun(device, from, to, Native.code(in.typeGiven(interleaved)), in, out);
+    Native.resample(device, from, to, Native.code(in.typeGiven(interleaved)), in, out);
   }
 
   /** As {@link #resample(Data, Data)}, on flat arrays. */

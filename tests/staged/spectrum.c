@@ -1,19 +1,20 @@
-// The CPU's own transforms need neither of these, so they are plain.
-#include "cpu/cpu_commands.h"
+#include "spectrum.h"
+
+#include "base/element.h"
 
 static Element load_scaled(const void *data, DType precision, int64_t index, double factor) {
   Element value = element_load(data, dtype_complex(precision), index);
   return (Element){value.re * factor, value.im * factor};
 }
 
-void cpu_scale(Workers *workers, const Scale *scale) {
+void run_scale(const Scale *scale) {
   for (int64_t i = 0; i < scale->count; i++) {
     element_store(scale->data, dtype_complex(scale->precision), i,
                   load_scaled(scale->data, scale->precision, i, scale->factor));
   }
 }
 
-void cpu_hermitian(Workers *workers, const Hermitian *job) {
+void run_hermitian(const Hermitian *job) {
   DType complex = dtype_complex(job->precision);
   for (int64_t i = 0; i < job->rows * hermitian_width(job); i++) {
     BinPair pair = hermitian_pair(job, i);

@@ -1,10 +1,9 @@
-#include "runtime/compiler/graph.h"
+#include "runtime/compiler/graph_build.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
-#include "os/memory.h"
 #include "runtime/compiler/dependencies.h"
 #include "runtime/compiler/steps.h"
 
@@ -112,9 +111,8 @@ bool graph_build(Graph *graph) {
     add_whole_step(graph, vertex);
   }
   size_t calls = (size_t)graph->vertices[graph->count - 1].node->call;
-  CallRank *ranks = find_dependencies(graph, false)
-                        ? allocate_zeroed(calls * sizeof *ranks, graph->call->error)
-                        : NULL;
+  CallRank *ranks =
+      find_dependencies(graph, false) ? HOST_SCRATCH(graph->call, CallRank, calls) : NULL;
   if (!ranks) return false;
   split_stacks(graph);
   order_all_passes(graph);
@@ -126,7 +124,6 @@ bool graph_build(Graph *graph) {
     for (int32_t i = rank->first_vertex; i < rank->end_vertex; i++)
       add_steps(graph, &graph->vertices[i]);
   }
-  free(ranks);
   return find_dependencies(graph, true);
 }
 
@@ -135,9 +132,6 @@ void graph_free(Graph *graph) {
     if (graph->private_arrays[i].block)
       pool_give(&graph->call->queue->pool, graph->private_arrays[i].block);
   }
-  for (int32_t i = 0; graph->vertices && i < graph->count; i++)
-    free((FormulaRun *)graph->vertices[i].map);
-  free(graph->vertices);
   free(graph->steps.items);
   free(graph->views.items);
   free(graph->edges.items);

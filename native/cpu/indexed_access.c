@@ -1,4 +1,4 @@
-#include "cpu/formula_reach.h"
+#include "cpu/indexed_access.h"
 
 #include <string.h>
 
@@ -27,8 +27,8 @@ static int64_t first_tally(const FormulaRun *run, const Binding *binding) {
   return binding->ordinal * (int64_t)run->program->signature.tally_share;
 }
 
-static int64_t reached_scalars(const FormulaRun *run, const Binding *binding) {
-  return reached_elements(&run->arguments, binding) * dtype_parts((DType)binding->dtype);
+static int64_t indexed_scalars(const FormulaRun *run, const Binding *binding) {
+  return indexed_elements(&run->arguments, binding) * dtype_parts((DType)binding->dtype);
 }
 
 void tallies_clear(const FormulaRun *run, double *tallies) {
@@ -37,7 +37,7 @@ void tallies_clear(const FormulaRun *run, double *tallies) {
     const Binding *binding = &signature->bindings[name];
     if (binding->tallied)
       memset(tallies + first_tally(run, binding), 0,
-             (size_t)reached_scalars(run, binding) * sizeof *tallies);
+             (size_t)indexed_scalars(run, binding) * sizeof *tallies);
   }
 }
 
@@ -45,7 +45,7 @@ void tallies_flush(const FormulaRun *run, const double *tallies) {
   const Signature *signature = &run->program->signature;
   for (int name = 0; signature->tally_share && name < MAX_FORMULA_NAMES; name++) {
     const Binding *binding = &signature->bindings[name];
-    int64_t scalars = binding->tallied ? reached_scalars(run, binding) : 0;
+    int64_t scalars = binding->tallied ? indexed_scalars(run, binding) : 0;
     for (int64_t i = 0; i < scalars; i++) {
       double total = tallies[first_tally(run, binding) + i];
       if (total != 0) add_scalar(run->arguments.words[name].data, (DType)binding->dtype, i, total);
@@ -82,8 +82,8 @@ static void gather(const void *data, DType dtype, int part, const double *offset
   }
 }
 
-void reach_run(const FormulaRun *run, const Instruction *instruction, const double *const *given,
-               int count, double *tallies, double *out) {
+void run_indexed_access(const FormulaRun *run, const Instruction *instruction,
+                        const double *const *given, int count, double *tallies, double *out) {
   const Signature *signature = &run->program->signature;
   const Binding *binding = &signature->bindings[instruction->number];
   const FormulaArguments *a = &run->arguments;

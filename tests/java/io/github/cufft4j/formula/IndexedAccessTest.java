@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Scopes, {@code at}, tables and special functions in formulas. */
-class FormulaReachTest {
+class IndexedAccessTest {
 
   private static final double NAN = Double.NaN;
 

@@ -2,7 +2,7 @@
 // formulas compile sooner without it.
 #pragma once
 
-#include "command/formula_reach.h"
+#include "command/indexed_access.h"
 #include "cuda/kernels/formula.cuh"
 
 // Without a branch, so that several loads can be in flight.

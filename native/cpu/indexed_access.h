@@ -5,8 +5,8 @@
 #include "command/formula_run.h"
 
 // `tallies` has TALLY_SCALARS entries. An addition has no `out`.
-void reach_run(const FormulaRun *run, const Instruction *instruction, const double *const *given,
-               int count, double *tallies, double *out);
+void run_indexed_access(const FormulaRun *run, const Instruction *instruction,
+                        const double *const *given, int count, double *tallies, double *out);
 
 void tallies_clear(const FormulaRun *run, double *tallies);
 void tallies_flush(const FormulaRun *run, const double *tallies);
