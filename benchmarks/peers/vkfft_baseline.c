@@ -1,4 +1,4 @@
-// VkFFT in place on doubles. fused_baselines.py builds it on the GPU's host, since it links with
+// VkFFT in place on doubles. vkfft.py builds it on the GPU's host, since it links with
 // NVRTC and the driver.
 #if __has_include(<nvrtc.h>) && __has_include(<vkFFT.h>)
 #define VKFFT_BACKEND 1

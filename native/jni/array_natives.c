@@ -12,7 +12,7 @@ jlong native_arrayCopyOf(Jni *jni, Device *device, jint dtype, const PerAxis *di
   return MAKE_IN_CALL(device, array_copy_of(&call, (DType)dtype, &shape, values));
 }
 
-void native_arrayClose(Jni *jni, Array *array) {
+void native_arrayClose(Jni *jni, void *array) {
   array_close(array);
 }
 

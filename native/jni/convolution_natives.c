@@ -17,14 +17,6 @@ jlong native_convolutionMake(Jni *jni, Device *device, Items spec, jint dtype, O
   return MAKE_IN_CALL(device, convolution_make(&call, spec.items, (DType)dtype, kernel));
 }
 
-void native_convolutionClose(Jni *jni, void *convolution) {
-  convolution_close(convolution);
-}
-
-void native_convolutionRelease(Jni *jni, jlong handle) {
-  convolution_release(shim_pointer(handle));
-}
-
 jlongArray native_convolutionOutShape(Jni *jni, void *convolution, Items spec) {
   Shape shape = {0};
   convolution_out_shape(convolution, spec.items, &shape, &jni->error);
@@ -33,7 +25,7 @@ jlongArray native_convolutionOutShape(Jni *jni, void *convolution, Items spec) {
 
 void native_convolutionRun(Jni *jni, void *convolution, Items spec, jint dtype, jint direction,
                            Operand *in, Operand *out) {
-  RUN_CALL(convolution_device(convolution), RECORDED,
+  RUN_CALL(((Array *)convolution)->device, RECORDED,
            convolution_run(&call, convolution, spec.items, (DType)dtype,
                            (ConvolutionDirection)direction, in, out_or_in(in, out)));
 }

@@ -13,14 +13,6 @@ jlong native_nufftMake(Jni *jni, Device *device, jdouble tolerance, const PerAxi
   return MAKE_IN_CALL(device, nufft_make(&call, tolerance, &shape));
 }
 
-void native_meshClose(Jni *jni, void *mesh) {
-  mesh_close(mesh);
-}
-
-void native_meshRelease(Jni *jni, jlong handle) {
-  mesh_release(shim_pointer(handle));
-}
-
 void native_meshSetPoints(Jni *jni, void *mesh, Coordinates points) {
   RUN_CALL(((Mesh *)mesh)->tables.device, RECORDED,
            mesh_set_points(&call, mesh, points.count, points.operands));

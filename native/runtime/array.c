@@ -53,6 +53,15 @@ bool array_of_scratch(Call *call, DType dtype, const Shape *shape, Array *array)
   return array->data;
 }
 
+static void drop_dependents(const Array *array, List dependents, bool closes) {
+  for (int64_t i = 0; i < dependents.count; i++) {
+    Array *other = *(Array **)((char *)dependents.items + (size_t)i * array->dependent_bytes);
+    if (closes) array_close(other);
+    array_release(other);
+  }
+  free(dependents.items);
+}
+
 void array_close(Array *array) {
   if (atomic_exchange(&array->closed, true) || array->owner != array) return;
   Call call;
@@ -64,7 +73,10 @@ void array_close(Array *array) {
     Backend *backend = call.queue->backend;
     backend->ops->wait(backend, NULL, &ignored);  // its library may free the memory next
   }
+  List dependents = array->dependents;
+  array->dependents = (List){0};
   call_end(&call);
+  drop_dependents(array, dependents, true);
 }
 
 const Array *array_retain(const Array *array) {
@@ -84,37 +96,13 @@ void array_release(const Array *held) {
   if (!array || atomic_fetch_sub(&array->references, 1) > 1) return;
   footprint_remove(&object_footprint, sizeof *array);
   if (array->owner == array) {
+    drop_dependents(array, array->dependents, false);
     array->orphan = (Orphan){NULL, array, free_orphan};
     device_abandon(array->device, &array->orphan);
   } else {
     array_release(array->owner);
     free(array);
   }
-}
-
-static void drop_all(List list, size_t item_bytes, bool closes) {
-  for (int64_t i = 0; i < list.count; i++) {
-    Array *array = *(Array **)((char *)list.items + (size_t)i * item_bytes);
-    if (closes) array_close(array);
-    array_release(array);
-  }
-  free(list.items);
-}
-
-void array_close_with(Array *array, List *others, size_t item_bytes) {
-  array_close(array);
-  Call call;
-  Error ignored = {0};  // a closed device has freed the others
-  if (!call_begin(&call, array->device, UNRECORDED, &ignored)) return;
-  List taken = *others;
-  *others = (List){0};
-  call_end(&call);
-  drop_all(taken, item_bytes, true);
-}
-
-void array_release_with(Array *array, List others, size_t item_bytes) {
-  drop_all(others, item_bytes, false);
-  array_release(array);
 }
 
 bool array_check_open(const Array *array, const char *name, Error *error) {

@@ -13,6 +13,10 @@ typedef struct Array {
   Shape shape;
   atomic_bool closed;
   atomic_int references;  // 0 for scratch
+  // Items of this size that each start with a pointer to an array, which is closed and released
+  // with this one. The device's lock guards them.
+  List dependents;
+  size_t dependent_bytes;
   Orphan orphan;
 } Array;
 
@@ -34,11 +38,6 @@ void array_close(Array *array);
 // Both pass over NULL. Neither takes the device's lock.
 const Array *array_retain(const Array *array);
 void array_release(const Array *array);
-
-// For an object that holds an array and a list of items, each of which starts with a pointer to
-// another. The device's lock guards the list. Closing takes that lock.
-void array_close_with(Array *array, List *others, size_t item_bytes);
-void array_release_with(Array *array, List others, size_t item_bytes);
 
 // Views. The indices are those of the first axis.
 Array *array_at(Array *array, int64_t index, Error *error);

@@ -131,7 +131,7 @@ static bool convolve_and_look_up(Call *call, Operand *u, Operand *v) {
                            {AXIS_PERIODIC, SIDE, (const double[]){0, 1}}};
   Interpolator *table = ok ? table_make(call, METHOD_CUBIC, 2, axes, FLOAT64, shape, v) : NULL;
   ok = table && interpolate(call, &(Query){table, OUTSIDE_THROW, 0, false, 2, {u, v}, v});
-  if (convolution) convolution_release(convolution);
+  array_release((Array *)convolution);
   if (table) array_release(&table->memory);
   return ok;
 }
@@ -154,7 +154,7 @@ static bool scatter(Call *call, Operand *modes) {
   bool ok = mesh && mesh_set_points(call, mesh, 1, &x) &&
             nufft_run(call, mesh, MESH_GATHER, COMPLEX128, modes, values) &&
             nufft_run(call, mesh, MESH_SPREAD, COMPLEX128, values, modes);
-  if (mesh) mesh_release(mesh);
+  array_release((Array *)mesh);
   return ok;
 }
 

@@ -16,6 +16,8 @@
 #define OPERATIONS_PER_FUNCTION 20
 // Fusing must win by more than this, since a loss is worse than a missed gain.
 #define DOUBT 1.04
+// Lines of over 64 KiB are estimated the worst.
+#define DOUBT_OF_LONG_LINES 1.3
 
 static double memory_time(const Gpu *gpu, double bytes) {
   return bytes * PER_BYTE / gpu->multiprocessors;
@@ -104,7 +106,8 @@ static double lines_cost(const Gpu *gpu, const Fusion *fusion, double operations
   double busy = blocks * (block * (1 + 2.6 / fmin(blocks, plan.least_blocks)) +
                           threads * own_operations * PER_OPERATION / 2);
   double waiting = ceil(blocks / plan.least_blocks) * (0.051 * trips + 7.6e-4 * own_operations);
-  return DOUBT * (1.3 + hypot(memory_time(gpu, bytes), busy + waiting));
+  double doubt = bytes_held / plan.held * plan.core > 64 * KIB ? DOUBT_OF_LONG_LINES : DOUBT;
+  return doubt * (1.3 + hypot(memory_time(gpu, bytes), busy + waiting));
 }
 
 static double fused_cost(const Gpu *gpu, const Command *command) {

@@ -1,17 +1,14 @@
 #include "ops/convolution/convolution.h"
 
-#include <stdlib.h>
-
 #include "ops/arrays/copy.h"
 #include "ops/convolution/convolution_sums.h"
-#include "os/memory.h"
 
 #define NAME "the convolution"
 // A program may try every origin, so the weights that have gone unused the longest make way.
 #define MAX_USES 64
 
 typedef struct {
-  Array *weights;  // first, for array_close_with
+  Array *weights;  // first, as in any dependent
   ConvolutionSpec spec;
   DType dtype;
   ConvolutionDirection direction;
@@ -19,10 +16,8 @@ typedef struct {
   int64_t last_run;
 } Use;
 
-// The device's lock guards the uses.
 struct Convolution {
-  Array *kernel;
-  List uses;
+  Array kernel;  // its dependents are the uses
   int64_t runs;
 };
 
@@ -31,29 +26,17 @@ Convolution *convolution_make(Call *call, const ConvolutionSpec *spec, DType ker
   ConvolutionPlan plan;
   if (!convolution_plan(spec, kernel_type, CONVOLVE, &call->backend->abilities, &plan, call->error))
     return NULL;
-  Convolution *convolution = allocate_zeroed(sizeof *convolution, call->error);
-  if (!convolution) return NULL;
-  convolution->kernel = array_copy_of(call, kernel_type, &spec->kernel, kernel);
-  if (convolution->kernel) return convolution;
-  free(convolution);
-  return NULL;
-}
-
-Device *convolution_device(const Convolution *convolution) {
-  return convolution->kernel->device;
-}
-
-void convolution_close(Convolution *convolution) {
-  array_close_with(convolution->kernel, &convolution->uses, sizeof(Use));
-}
-
-void convolution_release(Convolution *convolution) {
-  array_release_with(convolution->kernel, convolution->uses, sizeof(Use));
-  free(convolution);
+  Convolution *made = operand_check(call, kernel, kernel_type, &spec->kernel)
+                          ? array_create_in(sizeof *made, call, kernel_type, &spec->kernel)
+                          : NULL;
+  if (!made) return NULL;
+  made->kernel.dependent_bytes = sizeof(Use);
+  copy_operand(call, kernel, &(Operand){.name = NAME, .array = &made->kernel});
+  return array_unless_failed(call, &made->kernel);
 }
 
 static bool plan_use(const Convolution *convolution, Use *use, Error *error) {
-  const Array *kernel = convolution->kernel;
+  const Array *kernel = &convolution->kernel;
   return array_check_open(kernel, NAME, error) &&
          convolution_plan(&use->spec, use->dtype, use->direction, &kernel->device->abilities,
                           &use->plan, error);
@@ -61,7 +44,7 @@ static bool plan_use(const Convolution *convolution, Use *use, Error *error) {
 
 bool convolution_out_shape(const Convolution *convolution, const ConvolutionSpec *spec,
                            Shape *shape, Error *error) {
-  Use use = {.spec = *spec, .dtype = convolution->kernel->dtype, .direction = CONVOLVE};
+  Use use = {.spec = *spec, .dtype = convolution->kernel.dtype, .direction = CONVOLVE};
   if (!plan_use(convolution, &use, error)) return false;
   *shape = use.plan.out_shape;
   return true;
@@ -69,8 +52,8 @@ bool convolution_out_shape(const Convolution *convolution, const ConvolutionSpec
 
 static Use *find_use(const Convolution *convolution, const ConvolutionSpec *spec, DType dtype,
                      ConvolutionDirection direction) {
-  for (int64_t i = 0; i < convolution->uses.count; i++) {
-    Use *use = (Use *)convolution->uses.items + i;
+  for (int64_t i = 0; i < convolution->kernel.dependents.count; i++) {
+    Use *use = (Use *)convolution->kernel.dependents.items + i;
     if (use->dtype == dtype && use->direction == direction &&
         convolution_specs_equal(&use->spec, spec))
       return use;
@@ -79,9 +62,9 @@ static Use *find_use(const Convolution *convolution, const ConvolutionSpec *spec
 }
 
 static bool keep_use(Convolution *convolution, const Use *use, Error *error) {
-  if (convolution->uses.count < MAX_USES)
-    return list_append(&convolution->uses, use, sizeof *use, error);
-  Use *uses = convolution->uses.items;
+  if (convolution->kernel.dependents.count < MAX_USES)
+    return list_append(&convolution->kernel.dependents, use, sizeof *use, error);
+  Use *uses = convolution->kernel.dependents.items;
   Use *oldest = uses;
   for (int i = 1; i < MAX_USES; i++) {
     if (uses[i].last_run < oldest->last_run) oldest = &uses[i];
@@ -96,7 +79,7 @@ static bool add_use(const Call *outer, Convolution *convolution, Use *use) {
   Call call;
   call_begin_live_within(&call, outer);
   use->weights =
-      array_unless_failed(&call, convolution_weights(&call, &use->plan, convolution->kernel));
+      array_unless_failed(&call, convolution_weights(&call, &use->plan, &convolution->kernel));
   if (use->weights && !keep_use(convolution, use, call.error)) array_release(use->weights);
   return call_end(&call);
 }
@@ -109,7 +92,7 @@ static bool check_operands(const Call *call, const Use *use, Operand *in, Operan
 
 bool convolution_run(Call *call, Convolution *convolution, const ConvolutionSpec *spec, DType dtype,
                      ConvolutionDirection direction, Operand *in, Operand *out) {
-  if (!array_check_usable(call, convolution->kernel, NAME)) return false;
+  if (!array_check_usable(call, &convolution->kernel, NAME)) return false;
   Use *known = find_use(convolution, spec, dtype, direction);
   Use fresh = {.spec = *spec, .dtype = dtype, .direction = direction};
   Use *use = known ? known : &fresh;

@@ -4,14 +4,12 @@
 #include "ops/convolution/convolution_plan.h"
 #include "runtime/transfer/operand.h"
 
+// It is closed and released as the Array with which it starts.
 typedef struct Convolution Convolution;
 
 // Copies a kernel of the spec's shape, once the spec has passed its checks. Needs a live call.
 Convolution *convolution_make(Call *call, const ConvolutionSpec *spec, DType kernel_type,
                               Operand *kernel);
-Device *convolution_device(const Convolution *convolution);
-void convolution_close(Convolution *convolution);
-void convolution_release(Convolution *convolution);
 
 // Checks other options for the same shapes.
 bool convolution_out_shape(const Convolution *convolution, const ConvolutionSpec *spec,

@@ -47,6 +47,7 @@ Mesh *mesh_make(Call *call, const Mesh *model, const Window *window, int64_t ext
   Shape shape = {1, {(int64_t)(sizeof(Windows) / sizeof(double)) + extra}};
   Mesh *mesh = array_create_in(sizeof *mesh, call, FLOAT64, &shape);
   if (!mesh) return NULL;
+  mesh->tables.dependent_bytes = sizeof(void *);
   mesh->name = model->name;
   mesh->grid = grid;
   mesh->shape = model->shape;
@@ -68,14 +69,6 @@ const void *mesh_slope_window(const Mesh *mesh, DType dtype) {
   return window_of(mesh, dtype, 1);
 }
 
-void mesh_close(Mesh *mesh) {
-  array_close_with(&mesh->tables, &mesh->sets, sizeof(void *));
-}
-
-void mesh_release(Mesh *mesh) {
-  array_release_with(&mesh->tables, mesh->sets, sizeof(void *));
-}
-
 static SortedPoints lay_out(const Mesh *mesh, const Points *points) {
   int64_t count = shape_size(&points->shape);
   char *data = points->set->memory.data;
@@ -86,25 +79,26 @@ static SortedPoints lay_out(const Mesh *mesh, const Points *points) {
 static PointSet *set_for(Call *call, Mesh *mesh, int64_t count) {
   Shape shape = {
       1, {(record_bytes(&mesh->grid, count) + bin_bytes(&mesh->grid)) / dtype_bytes(FLOAT64)}};
-  for (int64_t i = 0; i < mesh->sets.count; i++) {
-    PointSet *set = ((PointSet **)mesh->sets.items)[i];
+  for (int64_t i = 0; i < mesh->tables.dependents.count; i++) {
+    PointSet *set = ((PointSet **)mesh->tables.dependents.items)[i];
     if (shape_equal(&set->memory.shape, &shape)) return set;
   }
   Call live;
   call_begin_live_within(&live, call);
   PointSet *set = array_create_in(sizeof *set, &live, FLOAT64, &shape);
-  if (call_end(&live) && list_append(&mesh->sets, &set, sizeof(void *), call->error)) return set;
+  if (call_end(&live) && list_append(&mesh->tables.dependents, &set, sizeof(void *), call->error))
+    return set;
   array_release((Array *)set);
   return NULL;
 }
 
 static void drop_unused_sets(Call *call, Mesh *mesh) {
-  PointSet **sets = mesh->sets.items;
-  for (int64_t i = mesh->sets.count - 1; i >= 0; i--) {
+  PointSet **sets = mesh->tables.dependents.items;
+  for (int64_t i = mesh->tables.dependents.count - 1; i >= 0; i--) {
     if (sets[i] == mesh->current.set || sets[i]->memory.references > 1) continue;
     if (sets[i] == mesh->recorded.set) mesh->recorded.set = NULL;
     array_release(&sets[i]->memory);
-    sets[i] = sets[--mesh->sets.count];
+    sets[i] = sets[--mesh->tables.dependents.count];
   }
   device_free_orphans(call->device);
 }

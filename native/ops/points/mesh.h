@@ -19,12 +19,13 @@ typedef struct {
 } Points;
 
 typedef struct {
-  Array tables;  // the windows, then the extra numbers
+  // The windows, then the extra numbers. Its dependents are the current points' set, and any other
+  // that a recording uses.
+  Array tables;
   const char *name;
   PointGrid grid;
   Shape shape;  // of what users exchange with the points: the grid's, or a Nufft's modes
   // The device's lock guards the rest, which is good only while `tables` is open.
-  List sets;  // that of the current points, and any other that a recording uses
   Points current;
   Points recorded;  // by the latest recorded setPoints, which may not have run
 } Mesh;
@@ -33,10 +34,6 @@ typedef struct {
 // has room for `extra` more doubles on the device.
 Mesh *mesh_make(Call *call, const Mesh *model, const Window *window, int64_t extra);
 double *mesh_extra(const Mesh *mesh);
-// These are as for an array.
-void mesh_close(Mesh *mesh);
-void mesh_release(Mesh *mesh);
-
 // `coordinates` is read only if `count` is the grid's rank.
 bool mesh_set_points(Call *call, Mesh *mesh, int count, Operand *const *coordinates);
 

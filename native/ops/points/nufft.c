@@ -56,9 +56,8 @@ Mesh *nufft_make(Call *call, double tolerance, const Shape *modes) {
   }
   int64_t count = corrections_before(modes, modes->rank);
   Mesh *mesh = mesh_make(call, &model, &window, count);
-  if (!mesh || send_corrections(call, mesh, count)) return mesh;
-  mesh_release(mesh);
-  return NULL;
+  if (mesh) send_corrections(call, mesh, count);
+  return array_unless_failed(call, (Array *)mesh);
 }
 
 // The two commands are for one group of members.

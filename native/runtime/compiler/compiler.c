@@ -78,18 +78,13 @@ static bool compile_body(Compiler *compiler) {
   const int64_t commands = compiler->commands.count;
   const int kernels = compiler->kernels.count;
   Span first = group_at(schedule, 0);
-  Span last = first;
-  FOR_EACH_GROUP(group, schedule) last = group;
-  Span both = {last.first, steps + first.end, 2 * steps};
-  bool joins =
-      kernel_cost(schedule, both) < kernel_cost(schedule, first) + kernel_cost(schedule, last);
+  const int64_t joined = cheapest_join(schedule);
+  const bool joins = joined < steps;
   bool ok = true;
   FOR_EACH_GROUP(group, schedule) {
-    if (joins && group.first == 0) continue;
-    ok = ok &&
-         add_group(compiler,
-                   joins && group.end == steps ? both : (Span){group.first, group.end, 2 * steps},
-                   2 * MAX_KERNELS);
+    if ((joins && group.first == 0) || group.first > joined) continue;
+    Span span = {group.first, group.first == joined ? steps + first.end : group.end, 2 * steps};
+    ok = ok && add_group(compiler, span, 2 * MAX_KERNELS);
   }
   if (ok && compiler->kernels.count > kernels) return joins;
   kernel_set_keep_only(&compiler->kernels, kernels);

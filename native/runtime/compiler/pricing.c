@@ -1,11 +1,14 @@
 #include "runtime/compiler/pricing.h"
 
+#include <math.h>
+
 static double cost_of(const Schedule *schedule, const Command *command) {
   const Backend *backend = schedule->graph.call->backend;
   return backend->ops->cost(backend, command);
 }
 
-double kernel_cost(Schedule *schedule, Span span) {
+// INFINITY if the steps do not fit one kernel.
+static double kernel_cost(Schedule *schedule, Span span) {
   return lower_steps(schedule, span) ? cost_of(schedule, &schedule->kernel) : INFINITY;
 }
 
@@ -27,6 +30,23 @@ void split_costly_ends(Schedule *schedule) {
     split_if_cheaper(schedule, group, end);
     split_if_cheaper(schedule, group_at(schedule, group.first), first);
   }
+}
+
+int64_t cheapest_join(Schedule *schedule) {
+  const int64_t steps = schedule->order.count;
+  const Span first = group_at(schedule, 0);
+  int64_t best = steps;
+  double apart = kernel_cost(schedule, first);
+  double saving = 0;
+  for (int64_t start = steps - 1, tried = 0; start >= first.end && tried < 2; start--) {
+    if (!placed_at(schedule, start)->starts_group) continue;
+    tried++;
+    apart += kernel_cost(schedule, group_at(schedule, start));
+    double gain = apart - kernel_cost(schedule, (Span){start, steps + first.end, 2 * steps});
+    if (gain > saving) best = start;
+    saving = fmax(saving, gain);
+  }
+  return best;
 }
 
 // Nodes that share kernels stand or fall together. Each leads to another of its set, and the last

@@ -3,8 +3,9 @@
 
 #include "runtime/compiler/lowering.h"
 
-// INFINITY if the steps do not fit one kernel.
-double kernel_cost(Schedule *schedule, Span span);
+// The step from which the last kernel or two best join the next replay's first, or the steps'
+// count.
+int64_t cheapest_join(Schedule *schedule);
 
 // Gives the maps before a kernel's first pass, or after its last, a kernel of their own where that
 // costs less.

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /**
@@ -51,14 +52,20 @@ public final class RandomTimings {
     return (System.nanoTime() - start) / 1e3 / replays;
   }
 
-  /** The two take turns on the same arrays, and the best round of each counts. */
-  private Timing measure(long seed) {
+  /**
+   * The two take turns on the same arrays, and the best round of each counts. Empty if nothing
+   * fuses, since both are then the same commands.
+   */
+  private Optional<Timing> measure(long seed) {
     Recording fused = record(stacks.recorded);
     fused.run(2);
     for (int replay = 0; replay < 2; replay++) {
       drawn.calls.forEach(call -> call.accept(stacks.plain));
     }
     stacks.compare(drawn.roundsToFloat());
+    if (!fused.profile(1).contains(" fused")) {
+      return Optional.empty();
+    }
     System.setProperty("cufft4j.fuse", "false");
     Recording unfused = record(stacks.recorded);
     System.clearProperty("cufft4j.fuse");
@@ -74,7 +81,7 @@ public final class RandomTimings {
                 drawn.calls.size(),
                 Arrays.toString(stacks.shape),
                 stacks.doubles ? "double" : "float");
-    return new Timing(seed, least[0], least[1], story);
+    return Optional.of(new Timing(seed, least[0], least[1], story));
   }
 
   public static void main(String[] args) {
@@ -92,7 +99,7 @@ public final class RandomTimings {
     List<Timing> timings = new ArrayList<>();
     for (long seed : seeds) {
       try (Device dev = Device.openGpu(0)) {
-        timings.add(new RandomTimings(dev, seed).measure(seed));
+        new RandomTimings(dev, seed).measure(seed).ifPresent(timings::add);
       }
     }
     timings.sort(Comparator.comparingDouble(Timing::ratio).reversed());
@@ -101,7 +108,7 @@ public final class RandomTimings {
     timings.stream().limit(Integer.getInteger("worst", 10)).forEach(System.out::println);
     System.out.printf(
         Locale.ROOT,
-        "%d of %d are over 3%% slower fused. The median ratio is %.2f.%n",
+        "%d of the %d that fuse are over 3%% slower fused. The median ratio is %.2f.%n",
         timings.stream().filter(timing -> timing.ratio() > 1.03).count(),
         timings.size(),
         timings.get(timings.size() / 2).ratio());

@@ -36,7 +36,7 @@ final class Stacks {
   record View(Kind kind, int first, int count) {}
 
   /** One of the two sets of arrays. */
-  final class World {
+  static final class World {
     private final List<DeviceArray> arrays = new ArrayList<>();
 
     DeviceArray of(Twin twin) {
@@ -44,7 +44,7 @@ final class Stacks {
     }
 
     DeviceArray of(Kind kind) {
-      return arrays.get(kind.ordinal());
+      return arrays.get(List.of(Kind.values()).indexOf(kind));
     }
 
     DeviceArray of(View view) {
@@ -154,7 +154,7 @@ final class Stacks {
     Formula measure =
         trial.dev.formula("error = sqrt(sum(abs2(a - b)) / sum(abs2(a) + 1))").bind("error", error);
     for (int i = 0; i < plain.arrays.size(); i++) {
-      if (i != Kind.DESTROYED.ordinal()) {
+      if (!plain.arrays.get(i).equals(plain.of(Kind.DESTROYED))) {
         measure
             .bind("a", plain.arrays.get(i).reshape(-1))
             .bind("b", recorded.arrays.get(i).reshape(-1))

@@ -63,7 +63,7 @@ public final class Convolution implements AutoCloseable {
       super(
           device,
           Native.convolutionMake(device, spec, Native.code(taps.typeGiven(false)), taps),
-          Native::convolutionRelease);
+          Native::arrayRelease);
       this.shape = shape;
       this.dtype = taps.typeGiven(false);
     }
@@ -305,7 +305,7 @@ public final class Convolution implements AutoCloseable {
   /** Frees the kernel and its spectra. */
   @Override
   public void close() {
-    Native.convolutionClose(kernel);
+    Native.arrayClose(kernel);
   }
 
   private Convolution with(Options changed) {

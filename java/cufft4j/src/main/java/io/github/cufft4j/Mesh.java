@@ -12,7 +12,7 @@ final class Mesh extends NativeObject {
   }
 
   Mesh(Device device, long handle) {
-    super(device, handle, Native::meshRelease);
+    super(device, handle, Native::arrayRelease);
   }
 
   void setPoints(Data[] coordinates) {

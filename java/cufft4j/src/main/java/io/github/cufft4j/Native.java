@@ -80,7 +80,7 @@ final class Native {
 
   static native long arrayCopyOf(Device device, int dtype, long[] shape, Data values);
 
-  static native void arrayClose(DeviceArray array);
+  static native void arrayClose(NativeObject array);
 
   static native void arrayRelease(long handle);
 
@@ -202,10 +202,6 @@ final class Native {
 
   static native long convolutionMake(Device device, byte[] spec, int dtype, Data kernel);
 
-  static native void convolutionClose(NativeObject convolution);
-
-  static native void convolutionRelease(long handle);
-
   static native long[] convolutionOutShape(NativeObject convolution, byte[] spec);
 
   static native void convolutionRun(
@@ -224,10 +220,6 @@ final class Native {
   static native long particleMeshMake(Device device, int order, Axis[] axes);
 
   static native long nufftMake(Device device, double tolerance, long[] modes);
-
-  static native void meshClose(NativeObject mesh);
-
-  static native void meshRelease(long handle);
 
   static native void meshSetPoints(NativeObject mesh, Data[] coordinates);
 

@@ -81,7 +81,7 @@ public final class Nufft implements AutoCloseable {
   /** Frees the points. */
   @Override
   public void close() {
-    Native.meshClose(mesh);
+    Native.arrayClose(mesh);
   }
 
   @Override

@@ -115,7 +115,7 @@ public final class ParticleMesh implements AutoCloseable {
   /** Frees the points. */
   @Override
   public void close() {
-    Native.meshClose(mesh);
+    Native.arrayClose(mesh);
   }
 
   @Override
