@@ -35,7 +35,7 @@ final class Points {
     }
     return method == Interpolation.LINEAR || row.operation().equals("update")
         ? Axis.uniform(0, n - 1.0, n)
-        : Axis.periodic(0, n, n);
+        : Axis.periodic(0, (double) n, n);
   }
 
   /**

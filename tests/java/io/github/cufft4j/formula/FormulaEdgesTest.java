@@ -164,7 +164,8 @@ public class FormulaEdgesTest {
     assertEquals(4.5e-18, complexValue(dev, DType.COMPLEX128, "log(1 + 3e-9 * I)", 0, 0)[0], 1e-32);
     for (DType dtype : List.of(DType.COMPLEX128, DType.COMPLEX64)) {
       double[] circle = new double[200];
-      Arrays.setAll(circle, i -> i % 2 == 0 ? Math.cos(i / 2 * 0.07) : Math.sin(i / 2 * 0.07));
+      Arrays.setAll(
+          circle, i -> i % 2 == 0 ? Math.cos((i >> 1) * 0.07) : Math.sin((i >> 1) * 0.07));
       double[] z = download(upload(dev, dtype, circle, 100));
       double[] logs = complexValue(dev, dtype, "log(z)", z);
       for (int i = 0; i < z.length; i += 2) {
