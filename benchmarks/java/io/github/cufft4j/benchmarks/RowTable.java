@@ -102,8 +102,8 @@ record RowTable(String name, String title, List<Column> columns, List<List<Strin
           timings.values().stream()
               .anyMatch(
                   other ->
-                      other != own
-                          && other != Timing.MISSING
+                      !other.equals(own)
+                          && other.fingerprint() != null
                           && own.fingerprint().matches(other.fingerprint()));
       if (!agrees
           && !own.fingerprint()
