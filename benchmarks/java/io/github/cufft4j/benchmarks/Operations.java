@@ -112,13 +112,14 @@ final class Operations {
     Scope scope =
         row.dev()
             .scope()
+            .bind("hop", hop)
             .bind("x", frames ? row.real(1, (shape[0] + 4) * hop + 4) : row.real(1, shape));
     String text =
         switch (row.operation()) {
           case "laplacian" -> laplacian(row.rank());
           case "mode" -> "y = x * mode(" + row.axis() + ")";
           case "broadcast" -> "y = x * w";
-          case "frames" -> "y = x.at(index(0) * " + hop + " + index(1)) * w";
+          case "frames" -> "y = x.at(index(0) * hop + index(1)) * w";
           case "axpy" -> "y = 2 * x + y";
           case "squares" -> "y = sum(abs2(x))";
           default ->

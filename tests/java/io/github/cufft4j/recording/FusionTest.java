@@ -126,7 +126,9 @@ class FusionTest {
   @OnEveryBackend
   void aModelOfLinesWithAClockIsOneKernelWhereverItTicks(Device dev) {
     assumeFuses(dev);
-    int lines = dev.isGpu() && !Backends.isEmulated(dev) ? 5000 : 40;
+    // A GeForce fuses transforms of at most 65,536 doubles.
+    int most = System.getenv("CARD_SHARED_BYTES") == null ? 5000 : 1024;
+    int lines = dev.isGpu() && !Backends.isEmulated(dev) ? most : 40;
     Scope s = dev.scope();
     DeviceArray z = s.array("z", DType.COMPLEX128, lines, 64);
     DeviceArray t = s.array("t", DType.FLOAT64);
