@@ -112,7 +112,7 @@ final class Operations {
     Scope scope =
         row.dev()
             .scope()
-            .bind("hop", hop)
+            .bind("hop", (double) hop)
             .bind("x", frames ? row.real(1, (shape[0] + 4) * hop + 4) : row.real(1, shape));
     String text =
         switch (row.operation()) {
