@@ -43,15 +43,13 @@ inline double2 make_double2(double x, double y) {
   inline float name(float x, float y) { \
     return name##f(x, y);               \
   }
-#define FOR_EACH_OF_ONE(X)                                                                         \
-  X(sin)                                                                                           \
-  X(cos)                                                                                           \
-  X(tan)                                                                                           \
-  X(asin)                                                                                          \
-  X(acos)                                                                                          \
-  X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(exp) X(exp2) X(expm1) X(log)        \
-      X(log2) X(log10) X(log1p) X(sqrt) X(cbrt) X(fabs) X(floor) X(ceil) X(rint) X(round) X(trunc) \
-          X(erf) X(erfc) X(lgamma) X(tgamma) X(j0) X(j1)
+#define EACH_CIRCULAR(X) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan)
+#define EACH_HYPERBOLIC(X) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh)
+#define EACH_POWERS(X) X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sqrt) X(cbrt)
+#define EACH_ROUNDING(X) X(fabs) X(floor) X(ceil) X(rint) X(round) X(trunc)
+#define EACH_SPECIAL(X) X(erf) X(erfc) X(lgamma) X(tgamma) X(j0) X(j1)
+#define FOR_EACH_OF_ONE(X) \
+  EACH_CIRCULAR(X) EACH_HYPERBOLIC(X) EACH_POWERS(X) EACH_ROUNDING(X) EACH_SPECIAL(X)
 #define FOR_EACH_OF_TWO(X) X(atan2) X(pow) X(hypot) X(fmod) X(fmin) X(fmax) X(copysign)
 FOR_EACH_OF_ONE(OF_ONE)
 FOR_EACH_OF_TWO(OF_TWO)
