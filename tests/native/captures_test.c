@@ -52,6 +52,7 @@ int main(void) {
   array_release(done);
   array_release(prime);
   array_release(square);
+  device_close(device);  // the released recording still holds arrays, which hold the device
   device_release(device);
   return finish_tests();
 }
