@@ -12,5 +12,7 @@ typedef struct {
 bool list_append(List *list, const void *item, size_t size, Error *error);
 
 #define LIST_AT(list, Type, index) ((Type *)(list).items + (index))
+// NOLINTBEGIN(bugprone-macro-parentheses): Type is a type
 #define FOR_EACH_ITEM(Type, item, list) \
   for (Type * (item) = (list).items; (item) < LIST_AT(list, Type, (list).count); (item)++)
+// NOLINTEND(bugprone-macro-parentheses)

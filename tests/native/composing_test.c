@@ -52,8 +52,8 @@ static void loop_until_it_arrives(Call *call, int distance, int64_t limit, doubl
       !copy_operand(call, host, &on_device))
     return;
   const Command commands[] = {
-      {COMMAND_COPY, .copy = {moved, line.data + 8, sizeof numbers - 8}},
-      {COMMAND_COPY, .copy = {line.data, moved, sizeof numbers - 8}},
+      {COMMAND_COPY, .copy = {moved, line.data + 8, sizeof numbers - 8, FLOAT64}},
+      {COMMAND_COPY, .copy = {line.data, moved, sizeof numbers - 8, FLOAT64}},
       {COMMAND_FFT,
        .fft = {&plan->key.pass, plan->made.handle, line.data, moved, NULL,
                call_scratch(call, plan->made.work_bytes), plan->made.work_bytes, false, 1}}};

@@ -123,7 +123,7 @@ static bool follow(Backend *backend, Stream *stream, Stream *leader, Error *erro
 
 static bool copy(Backend *backend, Stream *stream, void *to, const void *from, int64_t bytes,
                  Error *error) {
-  Work work = {.kind = WORK_TRANSFER, .command.copy = {to, from, bytes}};
+  Work work = {.kind = WORK_TRANSFER, .command.copy = {.to = to, .from = from, .bytes = bytes}};
   return give(backend, stream_add(take(backend), or_main(backend, stream), &work, error));
 }
 

@@ -10,8 +10,8 @@
 #define SLICE_BITS 6
 
 typedef struct {
-  int32_t corner[MAX_GRID_RANK];
   _Alignas(64) Real cells[2 * TILE_PLANE(MAX_GRID_RANK)];  // the real parts, then the imaginary
+  int32_t corner[MAX_GRID_RANK];
   // Only for spreading floats.
   uint8_t hits[TILE_PLANE(MAX_GRID_RANK)];  // on each first cell, since it was last carried
   bool has_carry;

@@ -225,7 +225,7 @@ BlockPlan plan_blocks(const Fusion *fusion, int shared_bytes) {
                        ? plan_flat(fusion)
                        : narrowest_plan(lines, wanted_held(fusion), shared_bytes);
   plan.counts_blocks = counts_blocks(fusion, places);
-  if (lines->family == FAMILY_NONE) return plan;
+  if (lines->family == FAMILY_NONE || !plan.core) return plan;
   plan.bytes_kept = bytes_kept(fusion, places, &plan);
   plan.is_latency_bound = plan.blocks * plan.threads <= FEW_THREADS;
   int registers = wanted_registers(fusion, &plan);

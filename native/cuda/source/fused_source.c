@@ -12,7 +12,7 @@ typedef struct {
   Placement places[MAX_FUSED_INSTRUCTIONS];
 } FusedKernel;
 
-static const char *side_name(int side) {
+static const char *side_name(Side side) {
   return side == SIDE_SPECTRUM ? "Spectrum" : side == SIDE_SIGNAL ? "Signal" : "Single";
 }
 

@@ -20,13 +20,13 @@ typedef struct Writer {
 
 #define WRITE(...) text_add(&writer->text, __VA_ARGS__)
 
-static inline const char *cuda_type(int dtype) {
+static inline const char *cuda_type(DType dtype) {
   static const char *const names[] = {"float", "double", "float2", "double2"};
   return names[dtype];
 }
 
-static inline const char *part_name(int dtype, int part) {
-  return !dtype_is_complex((DType)dtype) ? "" : part ? ".y" : ".x";
+static inline const char *part_name(DType dtype, int part) {
+  return !dtype_is_complex(dtype) ? "" : part ? ".y" : ".x";
 }
 
 void write_constant(Writer *writer, double value);

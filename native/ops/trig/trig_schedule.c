@@ -54,7 +54,7 @@ static unsigned take_step(const TrigSpec *spec, unsigned *axes, Makhoul *passes)
                       ? period_of(spec, length) / (spec->type == 1 ? 2 : 4) + 1
                       : length;
     batch = &along->batch;
-    taken |= 1U << axis;
+    taken |= 1U << axis;  // NOLINT(clang-analyzer-core.Undefined*): the rank is within MAX_RANK
   }
   *axes &= ~taken;
   return taken;

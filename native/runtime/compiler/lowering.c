@@ -215,8 +215,8 @@ bool lower_steps(Schedule *schedule, Span span) {
     append(&lowering, write);
   }
   fusion->lines = draft.lines;
-  fusion->loops =
-      span.end - span.first == schedule->order.count && graph->count == graph->tape->nodes.count;
+  fusion->loops = (int16_t)(span.end - span.first == schedule->order.count &&
+                            graph->count == graph->tape->nodes.count);
   fusion->count = prune(fusion->instructions, fusion->count);
   FOR_EACH_INSTRUCTION(at, fusion) {
     fusion->parameters[at->number].is_read |= at->op == OP_LOAD || at->op == OP_GATHER;
