@@ -18,18 +18,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct TemporaryFolder {
-  std::string path = fs::temp_directory_path() / "cufft4j-emulation-XXXXXX";
+class TemporaryFolder {
+  std::string folder = fs::temp_directory_path() / "cufft4j-emulation-XXXXXX";
 
+ public:
   TemporaryFolder() {
-    mkdtemp(path.data());
+    mkdtemp(folder.data());
   }
   ~TemporaryFolder() {
-    fs::remove_all(path);
+    fs::remove_all(folder);
+  }
+
+  const std::string &path() const {
+    return folder;
   }
 
   void write(const std::string &name, std::string_view contents) const {
-    fs::path file = fs::path(path) / name;
+    fs::path file = fs::path(folder) / name;
     fs::create_directories(file.parent_path());
     std::ofstream(file) << contents;
   }
@@ -87,9 +92,10 @@ int nvrtcDestroyProgram(Program **program) {
 }
 
 int nvrtcCompileProgram(Program *program, int, const char *const *) {
-  const std::string &folder = program->folder.path;
-  std::string words[] = {COMPILE_SCRIPT, folder + "/kernel.cu", folder + "/kernel.so",
-                         "-I" + folder,  "-L" BUILD_FOLDER,     "-lemulated_gpu"};
+  const std::string &folder = program->folder.path();
+  std::string words[] = {
+      COMPILE_SCRIPT, folder + "/kernel.cu", folder + "/kernel.so", "-I" + folder,
+      "-L",           BUILD_FOLDER,          "-lemulated_gpu"};
   std::vector<char *> command;
   for (std::string &word : words) command.push_back(word.data());
   command.push_back(nullptr);
@@ -131,7 +137,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   size_t size = strtoul(static_cast<const char *>(image), &colon, 10);
   TemporaryFolder folder;
   folder.write("kernel.so", {colon + 1, size});
-  return open_library(folder.path + "/kernel.so", module);
+  return open_library(folder.path() + "/kernel.so", module);
 }
 
 CUresult cuModuleUnload(CUmodule module) {
