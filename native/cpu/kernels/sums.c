@@ -3,6 +3,8 @@
 
 // Independent sums that hide the latency of a multiply-add.
 #define CHAINS 4
+// Floats drift in a long sum, so a lane hands its sum to a double after this many terms.
+#define DOT_RUN 64
 
 // Handles `chains` vectors of scalars.
 INLINE void add_taps_to_vectors(Real *out, const Real *in, const Real *taps, int64_t tap_count,
@@ -51,15 +53,17 @@ double VARIANT(dot)(const void *a, const void *b, int64_t count) {
   const Real *x = a;
   const Real *y = b;
   const int64_t block = (int64_t)CHAINS * LANES;
-  Vector sums[CHAINS] = {{0}};
-  int64_t i = 0;
-  for (; i + block <= count; i += block) {
-    UNROLL for (int64_t c = 0; c < CHAINS; c++) sums[c] +=
-        load(x + i + c * LANES) * load(y + i + c * LANES);
-  }
-  Vector total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
   double sum = 0;
-  UNROLL for (int lane = 0; lane < LANES; lane++) sum += total[lane];
+  int64_t i = 0;
+  while (i + block <= count) {
+    Vector sums[CHAINS] = {{0}};
+    for (int64_t end = min64(count, i + DOT_RUN * block); i + block <= end; i += block) {
+      UNROLL for (int64_t c = 0; c < CHAINS; c++) sums[c] +=
+          load(x + i + c * LANES) * load(y + i + c * LANES);
+    }
+    Vector total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    UNROLL for (int lane = 0; lane < LANES; lane++) sum += total[lane];
+  }
   for (; i < count; i++) sum += (double)x[i] * y[i];
   return sum;
 }
