@@ -16,10 +16,42 @@
   }
 FORMULA_OPERATIONS(AS_LOOP)
 
+// Adding this to a smaller magnitude, and taking it away, rounds to a whole number.
+#define ROUNDER ((Real)(REAL_BITS == 64 ? 0x1p52 : 0x1p23))
+
+static bool divides_whole_numbers(const Real *x, const Real *y, int length) {
+  Real misfits = 0;
+  for (int i = 0; i < length; i++) {
+    Real a = fabs(x[i]);
+    Real b = fabs(y[i]);
+    bool are_whole = (a + ROUNDER - ROUNDER == a) & (b + ROUNDER - ROUNDER == b);
+    bool fit = are_whole & (a < ROUNDER) & (b < ROUNDER) & (b != 0);
+    misfits = fit ? misfits : 1;
+  }
+  return misfits == 0;
+}
+
+// Many C libraries' fmod takes a step for each bit of the quotient. Whole numbers, such as indices,
+// need only a division, since all else here is then exact.
+static void whole_remainders(Real *restrict out, const Real *restrict x, const Real *restrict y,
+                             int length) {
+  for (int i = 0; i < length; i++) {
+    Real a = fabs(x[i]);
+    Real b = fabs(y[i]);
+    Real rest = a - (a / b + ROUNDER - ROUNDER) * b;
+    out[i] = copysign(rest + (rest < 0 ? b : 0), x[i]);
+  }
+}
+
 #define AS_ENTRY(name, text, count, expression) loop_##name,
 
 void VARIANT(operate)(int op, void *out, const void *const arguments[3], int count) {
   static void (*const loops[])(Real *, const Real *, const Real *, const Real *,
                                int) = {FORMULA_OPERATIONS(AS_ENTRY)};
-  loops[op](out, arguments[0], arguments[1], arguments[2], count);
+  // A look at the first pair spares fractions the whole search.
+  if (op == OP_REMAINDER && divides_whole_numbers(arguments[0], arguments[1], 1) &&
+      divides_whole_numbers(arguments[0], arguments[1], count))
+    whole_remainders(out, arguments[0], arguments[1], count);
+  else
+    loops[op](out, arguments[0], arguments[1], arguments[2], count);
 }
