@@ -84,15 +84,19 @@ class ConvolutionTest {
       int signal = n[0] * n[1] * n[2];
       int result = m[0] * m[1] * m[2];
       double[] out = new double[parts * batch * (adjoint ? signal : result)];
+      int[][] tapPlaces = new int[k[0] * k[1] * k[2]][];
+      Arrays.setAll(tapPlaces, j -> place(j, k));
       for (int o = 0; o < batch * result; o++) {
-        for (int j = 0; j < k[0] * k[1] * k[2]; j++) {
-          int z = source(boundary, o / m[2] / m[1] % m[0] + centre[0] - j / k[2] / k[1], n[0]);
-          int y = source(boundary, o / m[2] % m[1] + centre[1] - j / k[2] % k[1], n[1]);
-          int x = source(boundary, o % m[2] + centre[2] - j % k[2], n[2]);
+        int[] at = place(o % result, m);
+        int start = o / result * signal;
+        for (int j = 0; j < tapPlaces.length; j++) {
+          int z = source(boundary, at[0] + centre[0] - tapPlaces[j][0], n[0]);
+          int y = source(boundary, at[1] + centre[1] - tapPlaces[j][1], n[1]);
+          int x = source(boundary, at[2] + centre[2] - tapPlaces[j][2], n[2]);
           if (z < 0 || y < 0 || x < 0) {
             continue;
           }
-          int s = o / result * signal + (z * n[1] + y) * n[2] + x;
+          int s = start + (z * n[1] + y) * n[2] + x;
           int from = parts * (adjoint ? o : s);
           int to = parts * (adjoint ? s : o);
           out[to] += taps[parts * j] * in[from];
@@ -105,6 +109,12 @@ class ConvolutionTest {
       }
       return out;
     }
+  }
+
+  private static int[] place(int flat, int[] lengths) {
+    return new int[] {
+      flat / lengths[2] / lengths[1], flat / lengths[2] % lengths[1], flat % lengths[2]
+    };
   }
 
   private static long[] lastAxes(int[] lengths, int rank) {

@@ -19,7 +19,11 @@ record Tensor(DType dtype, long[] shape, double[] values) {
   }
 
   static int span(long[] shape, int from, int to) {
-    return Math.toIntExact(Arrays.stream(shape, from, to).reduce(1, Math::multiplyExact));
+    long span = 1;
+    for (int axis = from; axis < to; axis++) {
+      span = Math.multiplyExact(span, shape[axis]);
+    }
+    return Math.toIntExact(span);
   }
 
   static long[] join(long[] front, long[] back) {
