@@ -36,7 +36,7 @@ static bool is_due(void) {
   return countdown > 0 && atomic_fetch_sub(&countdown, 1) == 1;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 void *__real_calloc(size_t count, size_t size);
 int __real_posix_memalign(void **memory, size_t alignment, size_t size);
 static atomic_int in_backend;  // CUDA's static runtime allocates too, and is not under test
@@ -48,7 +48,7 @@ void *__wrap_calloc(size_t count, size_t size) {
 int __wrap_posix_memalign(void **memory, size_t alignment, size_t size) {
   return is_due() ? ENOMEM : __real_posix_memalign(memory, alignment, size);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier)
 
 static const BackendOps *real;
 static bool on_gpu;
