@@ -13,7 +13,6 @@
 #include "cuda/source/formula_source.h"
 #endif
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define CAPACITY 512
 
 static const char *const SEEDS[] = {
@@ -44,7 +43,7 @@ static void mutate(char *text, uint64_t *seed) {
   size_t length = strlen(text);
   size_t at = pick(seed, length + 1);
   size_t removed = (size_t)min64((int64_t)pick(seed, 3), (int64_t)(length - at));
-  const char *piece = pick(seed, 4) ? PIECES[pick(seed, COUNT(PIECES))] : "";
+  const char *piece = pick(seed, 4) ? PIECES[pick(seed, COUNT_OF(PIECES))] : "";
   char mutated[CAPACITY];
   (void)snprintf(mutated, sizeof mutated, "%.*s%s%s", (int)at, text, piece, text + at + removed);
   memcpy(text, mutated, sizeof mutated);
@@ -116,15 +115,16 @@ int main(int count, char **arguments) {
                      zeros(device, COMPLEX64, &(Shape){1, {3}}, &error),
                      NULL};
   Scope *scope = scope_make(device, &error);
-  for (size_t i = 0; i < COUNT(names); i++)
+  for (size_t i = 0; i < COUNT_OF(names); i++)
     CALL(device, &error, scope_bind(&call, scope, names[i], bound_to(arrays[i], 2)));
   CHECK(CALL(device, &error, bind_tables(&call, scope, arrays[0], arrays[1])), "%s", error.message);
   uint64_t seed = 1;
   long ran = 0;
   for (size_t round = 0; round < (size_t)rounds; round++) {
     char text[CAPACITY];
-    (void)snprintf(text, sizeof text, "%s", SEEDS[round % COUNT(SEEDS)]);
-    for (size_t i = round < COUNT(SEEDS) ? 0 : 1 + pick(&seed, 3); i > 0; i--) mutate(text, &seed);
+    (void)snprintf(text, sizeof text, "%s", SEEDS[round % COUNT_OF(SEEDS)]);
+    for (size_t i = round < COUNT_OF(SEEDS) ? 0 : 1 + pick(&seed, 3); i > 0; i--)
+      mutate(text, &seed);
     error_clear(&error);
     Formula *formula = formula_parse(device, scope, text, &error);
     if (formula) {
@@ -134,11 +134,11 @@ int main(int count, char **arguments) {
       formula_release(formula);
     }
     bool refused = error.status == STATUS_BAD_ARGUMENT && strstr(error.message, "formula line ") &&
-                   round >= COUNT(SEEDS);
+                   round >= COUNT_OF(SEEDS);
     CHECK(error.status == STATUS_OK || refused, "%s: %s", text, error.message);
   }
   CHECK(ran > rounds / 50, "only %ld formulas ran", ran);
-  for (size_t i = 0; i < COUNT(names); i++) array_release(arrays[i]);
+  for (size_t i = 0; i < COUNT_OF(names); i++) array_release(arrays[i]);
   scope_release(scope);
   device_release(device);
   return finish_tests();

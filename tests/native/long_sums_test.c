@@ -45,8 +45,8 @@ static void check_sum(DType dtype, int64_t count, float entry) {
 int main(void) {
   static const int64_t counts[] = {1, 63, 1000, 1025, 4099, 16384, 100003, 3000000};
   static const float entries[] = {0.1F, 0.3F, 0.7F, 1.1F};
-  for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
-    for (size_t j = 0; j < sizeof entries / sizeof *entries; j++) {
+  for (size_t i = 0; i < COUNT_OF(counts); i++) {
+    for (size_t j = 0; j < COUNT_OF(entries); j++) {
       check_sum(FLOAT32, counts[i], entries[j]);
       check_sum(COMPLEX64, counts[i], entries[j]);
     }

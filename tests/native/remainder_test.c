@@ -6,7 +6,6 @@
 #include "formula/syntax.h"
 #include "harness.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MOST 37
 
 static void check_remainders(DType dtype, const double *dividends, const double *divisors,
@@ -79,15 +78,15 @@ static void check_edges(DType dtype) {
                                  1e-30,
                                  INFINITY,
                                  NAN};
-  for (size_t pair = 0; pair < 4 * COUNT(edges) * COUNT(edges); pair++) {
+  for (size_t pair = 0; pair < 4 * COUNT_OF(edges) * COUNT_OF(edges); pair++) {
     double x[MOST];
     double y[MOST];
     for (int i = 0; i < MOST; i++) {
       x[i] = i;
       y[i] = 5;
     }
-    x[pair % MOST] = edges[pair / 4 % COUNT(edges)] * (pair & 1 ? -1 : 1);
-    y[pair % MOST] = edges[pair / 4 / COUNT(edges)] * (pair & 2 ? -1 : 1);
+    x[pair % MOST] = edges[pair / 4 % COUNT_OF(edges)] * (pair & 1 ? -1 : 1);
+    y[pair % MOST] = edges[pair / 4 / COUNT_OF(edges)] * (pair & 2 ? -1 : 1);
     check_remainders(dtype, x, y, MOST);
   }
 }
