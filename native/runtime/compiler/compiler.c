@@ -31,7 +31,11 @@ static bool add_plain(Compiler *compiler, const GraphNode *node) {
 static bool add_group(Compiler *compiler, Span group, int most_kernels) {
   Schedule *schedule = &compiler->schedule;
   const Step *first = placed_at(schedule, group.first)->step;
-  if (first->kind == STEP_PLAIN) return add_plain(compiler, first->vertex->node);
+  // A lone map has stayed a step so far, since it may yet join the next replay's first kernel.
+  bool is_lone_map =
+      first->kind == STEP_MAP && is_interchangeable(first->vertex) && group.end == group.first + 1;
+  if (is_lone_map) first->vertex->node->why_plain = IS_ALONE;
+  if (is_lone_map || first->kind == STEP_PLAIN) return add_plain(compiler, first->vertex->node);
   lower_steps(schedule, group);
   schedule->kernel.fused.fusion =
       kernel_set_add(&compiler->kernels, schedule->fusion, most_kernels, compiler->error);
@@ -138,8 +142,8 @@ bool compile_tape(const Call *call, Tape *tape, Error *error) {
       &own, char, sizeof(Fusion) + MAX_FUSED_INSTRUCTIONS * sizeof(Instruction));
   for (int32_t i = 0; error->status == STATUS_OK && i < graph->count; i++) {
     GraphNode *node = LIST_AT(tape->nodes, GraphNode, i);
-    graph->vertices[i] =
-        (Vertex){node, LIST_AT(tape->commands, Command, node->first_command), .members = 1};
+    graph->vertices[i] = (Vertex){node, LIST_AT(tape->commands, Command, node->first_command),
+                                  node->end_command - node->first_command, .members = 1};
     vertex_classify(&graph->vertices[i], &own);
   }
   if (error->status == STATUS_OK) compile(&compiler, tape);

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   GraphNode *node;
   const Command *commands;
+  int command_count;
   const FormulaRun *map;  // NULL for a transform, and for what cannot be fused
   int members;            // into which it is split along its first axes
   int passes, axes[MAX_RANK];

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+// A cut must win by this factor: on the row `turbulence:128`, one that won by less was a loss.
+#define DOUBT_OF_CUT 1.1
+
 static double cost_of(const Schedule *schedule, const Command *command) {
   const Backend *backend = schedule->graph.call->backend;
   return backend->ops->cost(backend, command);
@@ -16,8 +19,8 @@ static double kernel_cost(Schedule *schedule, Span span) {
 static void split_if_cheaper(Schedule *schedule, Span group, int64_t cut) {
   if (cut > group.first && cut < group.end)
     placed_at(schedule, cut)->starts_group =
-        kernel_cost(schedule, (Span){group.first, cut, group.horizon}) +
-            kernel_cost(schedule, (Span){cut, group.end, group.horizon}) <
+        DOUBT_OF_CUT * (kernel_cost(schedule, (Span){group.first, cut, group.horizon}) +
+                        kernel_cost(schedule, (Span){cut, group.end, group.horizon})) <
         kernel_cost(schedule, group);
 }
 
@@ -82,9 +85,7 @@ bool refuse_costly_kernels(Schedule *schedule) {
   for (int32_t i = 0; i < graph->count; i++) {
     const Vertex *vertex = &graph->vertices[i];
     accounts[i] = (Account){i, 1, !vertex->map, 0};
-    for (int k = 0;
-         !vertex->node->why_plain && k < vertex->node->end_command - vertex->node->first_command;
-         k++)
+    for (int k = 0; !vertex->node->why_plain && k < vertex->command_count; k++)
       accounts[i].saving += cost_of(schedule, vertex->commands + k);
   }
   FOR_EACH_GROUP(group, schedule) {
@@ -97,11 +98,12 @@ bool refuse_costly_kernels(Schedule *schedule) {
     const Account *account = account_of(accounts, i);
     bool is_lone_map = vertex->map && account->nodes == 1;
     // Without the transforms, the maps may yet gain.
-    if (vertex->node->why_plain || (account->saving > 0 && !is_lone_map) ||
+    if (vertex->node->why_plain ||
+        (is_lone_map ? is_interchangeable(vertex) : account->saving > 0) ||
         (vertex->map && account->transforms > 0))
       continue;
-    vertex->node->why_plain = account->nodes == 1 ? "nothing beside it would share its kernel"
-                                                  : "fusing it would cost more than it saves";
+    vertex->node->why_plain =
+        account->nodes == 1 ? IS_ALONE : "fusing it would cost more than it saves";
     refused = true;
   }
   return refused;

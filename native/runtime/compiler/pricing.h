@@ -3,6 +3,13 @@
 
 #include "runtime/compiler/lowering.h"
 
+#define IS_ALONE "nothing beside it would share its kernel"
+
+// A map whose plain command can stand where its step does.
+static inline bool is_interchangeable(const Vertex *vertex) {
+  return vertex->map && vertex->members == 1 && !vertex->map->work;
+}
+
 // The step from which the last kernel or two best join the next replay's first, or the steps'
 // count.
 int64_t cheapest_join(Schedule *schedule);

@@ -135,7 +135,7 @@ static void add_view(Graph *graph, const Vertex *vertex, View view, bool is_writ
 }
 
 static void add_plain_views(Graph *graph, const Vertex *vertex) {
-  for (int i = 0; i < vertex->node->end_command - vertex->node->first_command; i++) {
+  for (int i = 0; i < vertex->command_count; i++) {
     Accesses list;
     command_accesses(vertex->commands + i, &list);
     for (const Access *access = list.items; access < list.items + list.count; access++)
