@@ -245,7 +245,6 @@ void evaluator_run_block(const Evaluator *evaluator, int64_t visit, int64_t firs
   const Program *program = evaluator->formula->program;
   for (int i = 0; i < program->count; i++) {
     const Instruction *instruction = &program->instructions[i];
-
     if (instruction->op == OP_REDUCE) reduce_block(evaluator, instruction, visit, count);
     if (instruction->phase != PHASE_ELEMENT) continue;
     char *out = instruction_writes(instruction) ? NULL : register_of(evaluator, i);

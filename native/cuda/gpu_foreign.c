@@ -13,7 +13,7 @@ bool gpu_check_foreign(Backend *backend, const void *memory, int64_t bytes, Erro
   int gpu = -1;
   CUcontext context = NULL;
   unsigned is_managed = 0;
-  if (!gpu_check(driver.describe_pointer(sizeof asked / sizeof *asked, asked,
+  if (!gpu_check(driver.describe_pointer(COUNT_OF(asked), asked,
                                          (void *[]){&type, &gpu, &context, &is_managed}, address),
                  doing, error))
     return false;

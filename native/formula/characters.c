@@ -36,7 +36,7 @@ static bool is_name_part(int code) {
                                   {'a', 'z'},       {0xB5, 0xB5},     {0xC0, 0xD6},
                                   {0xD8, 0xF6},     {0xF8, 0x1FFF},   {0x2080, 0x2089},
                                   {0x2090, 0x209C}, {0x2102, 0x2138}, {0x3040, 0xDFFF}};
-  for (size_t i = 0; i < sizeof ranges / sizeof *ranges && code >= ranges[i][0]; i++) {
+  for (size_t i = 0; i < COUNT_OF(ranges) && code >= ranges[i][0]; i++) {
     if (code <= ranges[i][1]) return true;
   }
   return false;

@@ -67,7 +67,7 @@ static const char *read_symbol(Lexer *lexer, const char *at) {
   if (strchr("&|", *at) && is_digit(at[1 + strspn(at + 1, " \t(")]))
     MISTAKE(lexer->error, position,
             "there are no operators on bits; for x & 255 write x - 256 * floor(x / 256)");
-  for (size_t i = 0; i < sizeof FOREIGN / sizeof *FOREIGN; i++) {
+  for (size_t i = 0; i < COUNT_OF(FOREIGN); i++) {
     if (strncmp(at, FOREIGN[i].symbol, strlen(FOREIGN[i].symbol)) == 0)
       MISTAKE(lexer->error, position, "%s", FOREIGN[i].advice);
   }

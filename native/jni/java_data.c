@@ -41,7 +41,7 @@ bool java_data_init(JNIEnv *env) {
   };
   jclass type = (*env)->FindClass(env, PACKAGE "HostData");
   if (!type) return false;
-  for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
+  for (size_t i = 0; i < COUNT_OF(wanted); i++) {
     *wanted[i].id = (*env)->GetFieldID(env, type, wanted[i].name, wanted[i].signature);
     if (!*wanted[i].id) return false;
   }

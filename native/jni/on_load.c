@@ -20,7 +20,7 @@ static bool tell_java(JNIEnv *env, const char *name) {
 static bool register_natives(JavaVM *vm, JNIEnv *env) {
   jclass type = (*env)->FindClass(env, PACKAGE "Native");
   return type && shim_init(vm, env) && java_data_init(env) &&
-         (*env)->RegisterNatives(env, type, METHODS, sizeof METHODS / sizeof *METHODS) == 0;
+         (*env)->RegisterNatives(env, type, METHODS, COUNT_OF(METHODS)) == 0;
 }
 
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {

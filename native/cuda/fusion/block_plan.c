@@ -2,8 +2,6 @@
 
 #include "cuda/kernels/geometry.h"
 
-#define SECTOR_BYTES 32
-#define LINE_BYTES 128
 #define MAX_HELD 16
 #define MAX_THREADS 1024
 #define REGISTERS_PER_MULTIPROCESSOR 65536

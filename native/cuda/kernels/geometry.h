@@ -3,7 +3,7 @@
 
 #include "base/divisor.h"
 
-enum { WARP = 32, BLOCK_THREADS = 256 };
+enum { WARP = 32, BLOCK_THREADS = 256, SECTOR_BYTES = 32, LINE_BYTES = 128 };
 // What any GPU gives a block without being asked.
 #define BLOCK_SHARED_BYTES (48 * KIB)
 

@@ -1,8 +1,5 @@
 #include "cuda/launch/launch.h"
 
-// A block's columns fill a cache line if they fit.
-#define LINE_BYTES 128
-#define SECTOR_BYTES 32
 // Each block first works out the roots of unity, so it should have several turns.
 #define THREADS_PER_MULTIPROCESSOR 8192
 
@@ -32,7 +29,7 @@ bool gpu_column_fft(Backend *backend, const FftRun *run, Error *error) {
   list_passes(&job, MAX_COLUMN_RADIX(dtype_bytes(pass->precision)));
   const Gpu *gpu = (const Gpu *)backend;
   int64_t size = dtype_bytes(dtype_complex(pass->precision));
-  // Short columns go many at a time, to keep the threads busy.
+  // Columns fill a cache line if they fit. Short ones go many at a time, to keep the threads busy.
   int64_t width = power_of_two_from(
       max64(LINE_BYTES / size, (int64_t)BLOCK_THREADS * job.passes[0].radix / job.length),
       BLOCK_THREADS);

@@ -41,7 +41,7 @@ bool cufft_fail(CufftResult result, const char *doing, Error *error) {
   static const char *const meanings[] = {
       "success",        "invalid plan",     "out of memory", "invalid type", "invalid value",
       "internal error", "execution failed", "setup failed",  "invalid size", "unaligned data"};
-  bool known = result > 0 && (size_t)result < sizeof meanings / sizeof *meanings;
+  bool known = result > 0 && (size_t)result < COUNT_OF(meanings);
   return FAIL(error, result == ALLOC_FAILED ? STATUS_OUT_OF_MEMORY : STATUS_DEVICE_FAILED,
               "cuFFT failed while %s: %s (code %d)", doing,
               known ? meanings[result] : "see cufftResult", result);

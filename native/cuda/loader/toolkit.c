@@ -52,7 +52,7 @@ static void try_folder(Search *search, const char *folder, size_t length) {
   if (length == 0) return;
   append(search->places, sizeof search->places, ", ", folder, length);
   const char *const within[] = {LIBRARY_FOLDERS_OF_TOOLKIT};
-  for (size_t i = 0; i < sizeof within / sizeof *within; i++) {
+  for (size_t i = 0; i < COUNT_OF(within); i++) {
     char path[MAX_PATH_BYTES];
     int size = snprintf(path, sizeof path, "%.*s" FOLDER_SEPARATOR "%s%s", (int)length, folder,
                         within[i], search->file);

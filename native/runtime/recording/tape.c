@@ -88,12 +88,11 @@ const HostStep *tape_host_step(const Tape *tape, const void *subject) {
 }
 
 bool tape_take_host_steps(const Tape *tape, Backend *backend, Error *error) {
-  const HostStep *steps = tape->host_steps.items;
-  for (int64_t i = 0; i < tape->host_steps.count; i++) {
-    if (steps[i].check && !steps[i].check(&steps[i], error)) return false;
+  FOR_EACH_ITEM(const HostStep, step, tape->host_steps) {
+    if (step->check && !step->check(step, error)) return false;
   }
-  for (int64_t i = 0; i < tape->host_steps.count; i++) {
-    if (steps[i].change && !steps[i].change(&steps[i], backend, error)) return false;
+  FOR_EACH_ITEM(const HostStep, step, tape->host_steps) {
+    if (step->change && !step->change(step, backend, error)) return false;
   }
   return true;
 }
@@ -172,9 +171,8 @@ void tape_keep_scratch(Tape *tape, Block *block) {
 }
 
 void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Error *error) {
-  for (int64_t i = 0; i < plans->count; i++) {
-    Plan *plan = ((Plan **)plans->items)[i];
-    if (holdings_add(&tape->plans, plan, error)) plan->references++;
+  FOR_EACH_ITEM(Plan *, plan, *plans) {
+    if (holdings_add(&tape->plans, *plan, error)) (*plan)->references++;
   }
   bool refused = error->status != STATUS_OK;
   if (refused) {

@@ -79,7 +79,7 @@ bool host_read_past_cache(const HostData *host, int64_t first, int64_t bytes, vo
   for (const int64_t size = sizeof batch; done + size <= bytes; done += size) {
     if (!host_read(host, first + done, size, batch, error)) return false;
     __m128i *lines = (__m128i *)((char *)to + done);
-    for (size_t i = 0; i < sizeof batch / sizeof *batch; i++) _mm_stream_si128(lines + i, batch[i]);
+    for (size_t i = 0; i < COUNT_OF(batch); i++) _mm_stream_si128(lines + i, batch[i]);
   }
   _mm_sfence();
 #endif

@@ -23,7 +23,7 @@ void *route_place(Call *call, const Operand *operand) {
   return own ? own : call_scratch(call, operand->bytes);
 }
 
-bool route_load(Call *call, const Operand *operand, void *place) {
+static bool route_load(Call *call, const Operand *operand, void *place) {
   return place == own_memory(call, operand) ||
          host_upload(&call->queue->staging, &operand->host, place, operand->bytes, call->error);
 }

@@ -26,9 +26,8 @@ typedef struct {
 bool route_run(Call *call, const Operation *operation, const Operand *in, const Operand *out);
 
 // The steps of the plainest route, for operations with other numbers of operands: device memory
-// that stands for an operand, then its contents brought in or sent out.
+// that stands for an operand, and its contents sent out.
 void *route_place(Call *call, const Operand *operand);
-bool route_load(Call *call, const Operand *operand, void *place);
 bool route_store(Call *call, const Operand *operand, void *place);
-// Place and load together.
+// A place, with the operand's contents brought in.
 void *route_input(Call *call, const Operand *operand);
