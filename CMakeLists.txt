@@ -36,7 +36,7 @@ file(GLOB os_sources CONFIGURE_DEPENDS native/os/*.c native/os/${system}/*.c)
 set_source_files_properties(${os_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 include_directories(native ${CMAKE_BINARY_DIR}/generated)
 if(CUFFT4J_SANITIZE)
-  add_compile_options(-g -fsanitize=${CUFFT4J_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(-g1 -DUNROLL= -fsanitize=${CUFFT4J_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${CUFFT4J_SANITIZE})
 endif()
 

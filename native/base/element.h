@@ -60,3 +60,13 @@ SHARED Element element_conjugate(Element z) {
   Element conjugate = {z.re, -z.im};
   return conjugate;
 }
+
+// Scaled first, so that the squares cannot overflow.
+SHARED Element element_inverse(Element z) {
+  double scale = 1 / (fabs(z.re) + fabs(z.im));
+  double re = z.re * scale;
+  double im = z.im * scale;
+  scale /= re * re + im * im;
+  Element inverse = {re * scale, -im * scale};
+  return inverse;
+}

@@ -25,7 +25,9 @@ typedef unsigned uint32_t;
 #endif
 #else
 #define SHARED static inline
+#ifndef UNROLL  // the sanitizers would take minutes to compile it
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 #endif
 // For functions whose arguments become constants in their callers.
 #define SHARED_HOT SHARED __attribute__((always_inline))

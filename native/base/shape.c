@@ -105,3 +105,13 @@ bool shape_make_of_size(Shape *shape, PerAxis given, int64_t size, Error *error)
                 "shape: needed lengths whose product divides the %" PRId64 " elements, given %s",
                 size, shape_text(shape).text);
 }
+
+void shape_widen(Shape *shape, const Shape *other) {
+  Shape wider = {.rank = (int)max64(shape->rank, other->rank)};
+  for (int back = 1; back <= wider.rank; back++) {
+    wider.dims[wider.rank - back] =
+        max64(back <= shape->rank ? shape->dims[shape->rank - back] : 1,
+              back <= other->rank ? other->dims[other->rank - back] : 1);
+  }
+  *shape = wider;
+}

@@ -27,6 +27,9 @@ bool shape_axes(const Shape *shape, int64_t count, const int64_t *given, unsigne
 // The step through `shape` for each axis of `target`, by NumPy's rules. False if it does not fit.
 bool shape_broadcast_steps(const Shape *shape, const Shape *target, int64_t steps[MAX_RANK]);
 
+// To the shape to which both broadcast, if they do.
+void shape_widen(Shape *shape, const Shape *other);
+
 // The product of the lengths of axes from..to-1.
 int64_t shape_span(const Shape *shape, int from, int to);
 int64_t shape_size(const Shape *shape);

@@ -115,6 +115,8 @@ typedef struct {
   double command_cost;
   // A stencil's multiply-adds are cheaper by the rows of taps that it takes at once.
   bool reuses_stencil_rows;
+  // Threads share each line of a sweep, as command/sweep/tiling.h lays out.
+  bool sweeps_in_pieces;
 } Abilities;
 
 struct Backend {

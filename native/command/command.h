@@ -18,6 +18,7 @@
 #include "command/spectrum.h"
 #include "command/spline/solve.h"
 #include "command/stencil.h"
+#include "command/sweep/tiling.h"
 #include "command/take.h"
 #include "command/trig/makhoul.h"
 #include "command/trig/mirror.h"
@@ -47,6 +48,8 @@
   X(SPARSE, SparseProduct, sparse)                          \
   X(POWER_CONVERGENCE, PowerConvergence, power_convergence) \
   X(POWER_STEP, PowerStep, power_step)                      \
+  X(CUMSUM, LineSweep, cumsum)                              \
+  X(TRIDIAGONAL, Tridiagonal, tridiagonal)                  \
   X(FORMULA, FormulaRun, formula)                           \
   X(RESEED, Reseed, reseed)
 // clang-format on

@@ -196,6 +196,7 @@ static bool start(void *context, Error *error) {
                         .memory_bytes = facts.memory_bytes,
                         .abilities = {.max_column_length = MAX_COLUMN_LENGTH,
                                       .columns_may_be_real = true,
+                                      .sweeps_in_pieces = true,
                                       .reuses_stencil_rows = true,
                                       .max_pass_elements = MAX_PASS_ELEMENTS,
                                       .command_cost = LAUNCH_COST}};

@@ -16,7 +16,7 @@ enum { ELEMENTS, FINISH };
 typedef struct {
   GpuModule module;
   int depth;
-  bool marches;
+  bool marches, is_short;
 } GpuFormula;
 
 bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error) {
@@ -27,6 +27,7 @@ bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *mad
   GpuFormula *formula = made->handle;
   formula->depth = formula_depth(program);
   formula->marches = formula_marches(program);
+  formula->is_short = formula_short_length(program) > 0;
   return true;
 }
 
@@ -95,8 +96,8 @@ static bool launch_elements(Backend *backend, const FormulaRun *run, const Walk 
   if (run->program->reductions) {
     shape.x = power_of_two_from(a->inner, FORMULA_THREADS);
     int per_thread = a->outer * a->length * a->inner > MIB ? 2 * (int)max64(formula->depth, 2) : 4;
-    shape.y =
-        power_of_two_from(min64(a->length, a->part_length) / per_thread, FORMULA_THREADS / shape.x);
+    shape.y = power_of_two_from(min64(a->length, a->part_length) / per_thread,
+                                formula->is_short ? 1 : FORMULA_THREADS / shape.x);
     // A long row is better shared among too few threads than too many.
     if (a->inner == 1 && a->parts == 1 && shape.y > 8 && (int64_t)shape.y * per_thread > a->length)
       shape.y /= 2;
@@ -114,7 +115,8 @@ bool gpu_formula(Backend *backend, const FormulaRun *run, Error *error) {
   Walk walk = plan_walk(run);
   if (!launch_elements(backend, run, &walk, error)) return false;
   if (!a->partials)
-    return !a->random || launch(backend, FINISH, 1, (BlockShape){1, 1, 1, 0}, run, &walk, error);
+    return !a->runs_added ||
+           launch(backend, FINISH, 1, (BlockShape){1, 1, 1, 0}, run, &walk, error);
   int y = power_of_two_from(a->parts, FORMULA_THREADS);
   int x = FORMULA_THREADS / y;
   return launch(backend, FINISH, divide_up(a->outer * a->inner, x), (BlockShape){x, y, 1, 0}, run,

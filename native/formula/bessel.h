@@ -1,5 +1,5 @@
-// Bessel functions of the first kind, of order 0 or 1. CUDA's own lose three digits beyond 8, so
-// both back ends compile this header.
+// Bessel functions of the first kind, of order 0 or 1, and the modified one of order 0. CUDA's own
+// lose three digits beyond 8, so both back ends compile this header.
 #pragma once
 
 #include "base/numbers.h"
@@ -42,4 +42,15 @@ SHARED_HOT double bessel(int order, double x) {
                  : size == INFINITY ? 0
                                     : bessel_by_expansion(order, size);
   return order && x < 0 ? -value : value;
+}
+
+// For x >= 0. The power series has no cancellation, and from 25 on the asymptotic one serves.
+SHARED_HOT double bessel_i0(double x) {
+  double term = 1;
+  double sum = 1;
+  for (int k = 1; term > 1e-17 * sum; k++) {
+    term *= x < 25 ? x * x / (4 * k * k) : (2 * k - 1) * (2 * k - 1) / (8 * k * x);
+    sum += term;
+  }
+  return x < 25 ? sum : x == INFINITY ? x : exp(x / 2) * (sum / sqrt(2 * PI * x)) * exp(x / 2);
 }

@@ -210,6 +210,40 @@ static Value complex_wave(Builder *builder, Op op, Value z) {
   }
 }
 
+// Kahan's form. Beyond 22 the real part is 1 to rounding, and the square could overflow.
+static Value complex_tanh(Builder *builder, Value z) {
+  int one = emit_constant(builder, 1);
+  int t = unary(builder, OP_TAN, z.im);
+  int beta = sum(builder, one, product(builder, t, t));
+  int s = unary(builder, OP_SINH, z.re);
+  int divisor = sum(builder, one, product(builder, beta, product(builder, s, s)));
+  int re = product(builder, product(builder, beta, s), unary(builder, OP_COSH, z.re));
+  int is_far = binary(builder, OP_LESS, emit_constant(builder, 22), unary(builder, OP_ABS, z.re));
+  int is_infinite = unary(builder, OP_IS_INFINITE, z.re);
+  int sign = binary(builder, OP_COPY_SIGN, one, z.re);
+  // An angle that is not finite gives NaN, but for a real part of 0 or infinity.
+  re = choose(builder, is_far, sum(builder, sign, difference(builder, t, t)),
+              ratio(builder, re, divisor));
+  re = choose(builder, is_infinite, sign, choose(builder, z.re, re, z.re));
+  return (Value){re,
+                 choose(builder, is_infinite, NO_VALUE,
+                        choose(builder, z.im, ratio(builder, t, divisor), z.im)),
+                 true};
+}
+
+// The real part of exp(z) - 1 cancels only for small z, where it is expm1(x) cos(y) - 2 sin(y/2)^2.
+static Value complex_expm1(Builder *builder, Value z) {
+  int one = emit_constant(builder, 1);
+  Value whole = complex_exp(builder, z);
+  int half = unary(builder, OP_SIN, product(builder, emit_constant(builder, 0.5), z.im));
+  int near = difference(
+      builder, product(builder, unary(builder, OP_EXPM1, z.re), unary(builder, OP_COS, z.im)),
+      product(builder, sum(builder, half, half), half));
+  return (Value){choose(builder, binary(builder, OP_LESS, one, z.re),
+                        difference(builder, whole.re, one), near),
+                 whole.im, true};
+}
+
 // The exponent, if it is a whole constant from 1 to `most`, and else 0.
 static int small_power(const Builder *builder, Value exponent, int most) {
   if (exponent.complex) return 0;
@@ -312,6 +346,10 @@ static Value apply_complex(Builder *builder, const Node *node, const Value *argu
       return real_value(binary(builder, OP_HYPOT, a.re, a.im));
     case OP_EXP:
       return complex_exp(builder, a);
+    case OP_EXPM1:
+      return complex_expm1(builder, a);
+    case OP_TANH:
+      return complex_tanh(builder, a);
     case OP_LOG:
       return complex_log(builder, a);
     case OP_SQRT:

@@ -72,7 +72,7 @@ static const char *read_symbol(Lexer *lexer, const char *at) {
       MISTAKE(lexer->error, position, "%s", FOREIGN[i].advice);
   }
   const char *end = next_character(at);
-  if (!strchr("+-*/%()[],.?:<>=!;", *at)) {
+  if (!strchr("+-*/%()[]{},.?:<>=!;", *at)) {
     MISTAKE(lexer->error, position, "unexpected character '%.*s'%s", (int)(end - at), at,
             *at < ' ' || *at > '~' ? "; beyond printable ASCII, only letters are allowed" : "");
   }
@@ -87,7 +87,8 @@ static const char *skip_blanks(Lexer *lexer, const char *at, const char **line_b
     if (at[0] != '/' || (at[1] != '/' && at[1] != '*')) break;
     const char *end = at[1] == '/' ? at + strcspn(at, "\r\n") : strstr(at + 2, "*/");
     if (!end) {
-      MISTAKE(lexer->error, ((Position){lexer->text, at}), "this comment has no closing */");
+      MISTAKE(lexer->error, ((Position){lexer->text, at, lexer->caller}),
+              "this comment has no closing */");
       break;
     }
     at = at[1] == '/' ? end : end + 2;
@@ -101,14 +102,22 @@ void lexer_advance(Lexer *lexer) {
   const char *line_break;
   const char *at = skip_blanks(lexer, lexer->next, &line_break);
   Token *token = &lexer->token;
-  *token = (Token){.position = {lexer->text, at}};
+  bool follows_value =
+      at == lexer->next &&
+      (token->kind == TOKEN_NAME || token->kind == TOKEN_COMPONENT || token_is(token, ")"));
+  *token = (Token){.position = {lexer->text, at, lexer->caller}};
   // No statement starts with an operator, so such a line goes on from the one before.
   if (line_break && lexer->error->status == STATUS_OK && !(*at && strchr("+-*/%<>=!&|?:.", *at))) {
-    *token = (Token){*at ? TOKEN_NEWLINE : TOKEN_END, {lexer->text, line_break}, 0, 0};
+    *token =
+        (Token){*at ? TOKEN_NEWLINE : TOKEN_END, {lexer->text, line_break, lexer->caller}, 0, 0};
     lexer->next = at;
     return;
   }
-  if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
+  if (follows_value && *at == '.' && is_digit(at[1])) {
+    token->kind = TOKEN_COMPONENT;
+    at = skip_digits(at + 1);
+    token->number = value_of(token->position.at + 1, at, lexer->error);
+  } else if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
     token->kind = TOKEN_NUMBER;
     at = read_number(lexer, at);
   } else if (skip_name(at) != at) {

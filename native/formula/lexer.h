@@ -3,7 +3,14 @@
 
 #include "formula/mistake.h"
 
-typedef enum { TOKEN_END, TOKEN_NEWLINE, TOKEN_NUMBER, TOKEN_NAME, TOKEN_SYMBOL } TokenKind;
+typedef enum {
+  TOKEN_END,
+  TOKEN_NEWLINE,
+  TOKEN_NUMBER,
+  TOKEN_NAME,
+  TOKEN_SYMBOL,
+  TOKEN_COMPONENT,  // as ".0" right after a name
+} TokenKind;
 
 typedef struct {
   TokenKind kind;
@@ -14,6 +21,7 @@ typedef struct {
 
 typedef struct {
   const char *text, *next;
+  const Position *caller;
   Token token;
   Error *error;
 } Lexer;

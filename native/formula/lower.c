@@ -12,13 +12,11 @@ typedef struct {
 typedef struct {
   Builder builder;
   const Tree *tree;
-  const int *places;
   const Signature *signature;
-  Typed *nodes, *locals;
+  Typed *nodes;
   const Node *stores[MAX_FORMULA_NAMES];  // the latest for each array
   Typed stored[MAX_FORMULA_NAMES];
-  bool *feeds_float;  // for each node, and then for each local
-  int sites;
+  bool *feeds_float;  // for each node
 } Lowering;
 
 static unsigned all_axes(const Lowering *lowering) {
@@ -26,11 +24,11 @@ static unsigned all_axes(const Lowering *lowering) {
 }
 
 static int slot_of(const Lowering *lowering, int name) {
-  return lowering->signature->bindings[lowering->places[name]].alias_of;
+  return lowering->signature->bindings[name].alias_of;
 }
 
 static const Binding *binding_of(const Lowering *lowering, const Node *node) {
-  return &lowering->signature->bindings[lowering->places[node->name]];
+  return &lowering->signature->bindings[node->name];
 }
 
 static Instruction leaf(Op op, Phase phase, int number) {
@@ -48,20 +46,15 @@ static Phase phase_of(const Lowering *lowering, int value) {
 static bool is_element_target(const Lowering *lowering, int slot) {
   for (int i = 0; i < lowering->tree->name_count; i++) {
     const Name *name = &lowering->tree->names[i];
-    if (!name->local && name->assigned && !name->assigned_reduction && slot_of(lowering, i) == slot)
-      return true;
+    if (name->assigned && !name->assigned_reduction && slot_of(lowering, i) == slot) return true;
   }
   return false;
 }
 
 static void set_neighbour(Lowering *lowering, const Node *node, int slot, Instruction *load) {
   const Binding *binding = &lowering->signature->bindings[slot];
-  const Tree *tree = lowering->tree;
-  const char *text = tree->names[node->name].text;
-  Error *error = lowering->builder.error;
   if (binding->kind != BOUND_ARRAY || node->integer_count != binding->rank) {
-    MISTAKE(error, node->position, "'%s' needs %d offsets, one for each of its axes, given %d",
-            text, binding->rank, node->integer_count);
+    REFUSE_AS_ONE_PASS(lowering->builder.error, node->position);
     return;
   }
   for (int i = 0; i < node->integer_count; i++) {
@@ -69,10 +62,8 @@ static void set_neighbour(Lowering *lowering, const Node *node, int slot, Instru
     if (axis >= 0) load->offsets[axis] = node->integers[i];
     if (node->integers[i] != 0) load->shifted = true;
   }
-  if (load->shifted && is_element_target(lowering, slot)) {
-    MISTAKE(error, node->position,
-            "neighbours of '%s' cannot be read, because this formula writes that array", text);
-  }
+  if (load->shifted && is_element_target(lowering, slot))
+    REFUSE_AS_ONE_PASS(lowering->builder.error, node->position);
 }
 
 // One instruction for each part of the name that it reads.
@@ -93,11 +84,8 @@ static Typed lower_load(Lowering *lowering, const Node *node) {
   bool is_zero = load.shifted && binding->single && lowering->signature->boundary == BOUNDARY_ZERO;
   if (binding->single) load = leaf(OP_LOAD, PHASE_ELEMENT, slot);
   if (lowering->stores[slot]) {
-    if (lowering->tree->names[lowering->stores[slot]->name].assigned_reduction) {
-      MISTAKE(lowering->builder.error, node->position,
-              "'%s' holds a reduction's result, which only a later formula can use",
-              lowering->tree->names[node->name].text);
-    }
+    if (lowering->tree->names[lowering->stores[slot]->name].assigned_reduction)
+      REFUSE_AS_ONE_PASS(lowering->builder.error, node->position);
     return lowering->stored[slot];
   }
   if (is_zero) {
@@ -130,7 +118,7 @@ static Typed lower_store(Lowering *lowering, const Node *node, Typed typed) {
   for (int i = 0; i < 2; i++) {
     Phase phase = phase_of(lowering, *parts[i]);
     if (name->assigned_reduction && phase == PHASE_ELEMENT)
-      MISTAKE(builder->error, node->position, "only scalar arithmetic may wrap a reduction");
+      REFUSE_AS_ONE_PASS(builder->error, node->position);
     // Later statements see the value as it is stored.
     if (dtype_real(dtype) == FLOAT32 && *parts[i] != NO_VALUE &&
         builder->program->instructions[*parts[i]].precision == FLOAT64)
@@ -146,8 +134,7 @@ static int lower_axis(Lowering *lowering, const Node *node) {
   int rank = lowering->signature->rank;
   int axis = node->integers[0];
   if (axis >= -rank && axis < rank) return axis < 0 ? axis + rank : axis;
-  MISTAKE(lowering->builder.error, node->position,
-          "'%s' names axis %d, but the formula's shape has %d axes", node->label, axis, rank);
+  REFUSE_AS_ONE_PASS(lowering->builder.error, node->position);
   return 0;
 }
 
@@ -165,24 +152,19 @@ static int reduce_part(Lowering *lowering, const Node *node, int part) {
   reduce.arguments[0] = (int16_t)part;
   reduce.part = (uint8_t)node->reduction;
   reduce.number = (int16_t)builder->program->reductions++;
-  if (reduce.number == MAX_REDUCTIONS)
-    MISTAKE(builder->error, node->position,
-            "a formula may have at most %d reductions; a complex sum counts as two",
-            MAX_REDUCTIONS);
+  if (reduce.number == MAX_REDUCTIONS) REFUSE_AS_ONE_PASS(builder->error, node->position);
   return emit(builder, reduce);
 }
 
 static bool has_smaller_shape(const Lowering *lowering, unsigned axes) {
-  return axes != 0 && (axes | lowering->signature->unit_axes) != all_axes(lowering);
+  return !lowering->tree->is_stage && axes != 0 &&
+         (axes | lowering->signature->unit_axes) != all_axes(lowering);
 }
 
 static Value lower_reduction(Lowering *lowering, const Node *node, Typed typed) {
   Builder *builder = &lowering->builder;
   if (node->reduction != REDUCE_SUM) check_real(builder, typed.value, node->label);
-  if (has_smaller_shape(lowering, typed.axes)) {
-    MISTAKE(builder->error, node->position,
-            "what '%s' reduces has a smaller shape than the rest of the formula", node->label);
-  }
+  if (has_smaller_shape(lowering, typed.axes)) REFUSE_AS_ONE_PASS(builder->error, node->position);
   int re = reduce_part(lowering, node, typed.value.re);
   Value total = {re, reduce_part(lowering, node, typed.value.im), typed.value.complex};
   if (node->op != OP_MEAN) return total;
@@ -192,7 +174,7 @@ static Value lower_reduction(Lowering *lowering, const Node *node, Typed typed) 
 
 // An instruction about the node's own name, even if another is bound to the same array.
 static Instruction access_of(Lowering *lowering, const Node *node, int first) {
-  Instruction instruction = leaf(node->op, PHASE_ELEMENT, lowering->places[node->name]);
+  Instruction instruction = leaf(node->op, PHASE_ELEMENT, node->name);
   instruction.arguments[0] = (int16_t)or_zero(&lowering->builder, first);
   return instruction;
 }
@@ -206,13 +188,8 @@ static int lower_place(Lowering *lowering, const Node *node, const Value *argume
 }
 
 static Instruction access_at(Lowering *lowering, const Node *node, Value place) {
-  int rank = binding_of(lowering, node)->rank;
-  if (node->integer_count != rank) {
-    MISTAKE(lowering->builder.error, node->position,
-            "'%s.at' needs %d %s, one for each of its axes, given %d",
-            lowering->tree->names[node->name].text, rank, rank == 1 ? "index" : "indices",
-            node->integer_count);
-  }
+  if (node->integer_count != binding_of(lowering, node)->rank)
+    REFUSE_AS_ONE_PASS(lowering->builder.error, node->position);
   return access_of(lowering, node, place.re);
 }
 
@@ -220,11 +197,7 @@ static void lower_scatter(Lowering *lowering, const Node *node, const Value *arg
                           unsigned axes) {
   Builder *builder = &lowering->builder;
   check_storable(lowering, node, arguments[1]);
-  if (has_smaller_shape(lowering, axes)) {
-    MISTAKE(builder->error, node->position,
-            "what is added to '%s' has a smaller shape than the rest of the formula",
-            lowering->tree->names[node->name].text);
-  }
+  if (has_smaller_shape(lowering, axes)) REFUSE_AS_ONE_PASS(builder->error, node->position);
   Instruction scatter = access_at(lowering, node, arguments[0]);
   scatter.arguments[1] = (int16_t)or_zero(builder, arguments[1].re);
   scatter.arguments[2] = (int16_t)arguments[1].im;
@@ -249,8 +222,8 @@ static Value lower_table_call(Lowering *lowering, const Node *node, const Value 
   return emit_parts(lowering, emit_derived, call);
 }
 
-static int draw(Lowering *lowering) {
-  Instruction number = leaf(OP_RAND, PHASE_ELEMENT, lowering->sites++);
+static int draw(Lowering *lowering, int site) {
+  Instruction number = leaf(OP_RAND, PHASE_ELEMENT, site);
   if (lowering->builder.in_double) number.precision = FLOAT64;
   return emit(&lowering->builder, number);
 }
@@ -258,7 +231,7 @@ static int draw(Lowering *lowering) {
 // A draw in double that goes into a float must not round up to 1.
 static int draw_uniform(Lowering *lowering, const Node *node) {
   Builder *builder = &lowering->builder;
-  int number = draw(lowering);
+  int number = draw(lowering, node->site);
   if (!lowering->feeds_float[node - lowering->tree->nodes] ||
       builder->program->instructions[number].precision == FLOAT32)
     return number;
@@ -266,15 +239,16 @@ static int draw_uniform(Lowering *lowering, const Node *node) {
 }
 
 // Box and Muller's transform.
-static int draw_normal(Lowering *lowering) {
+static int draw_normal(Lowering *lowering, int site) {
   Builder *builder = &lowering->builder;
-  int logarithm = emit_operation(
-      builder, OP_LOG1P, emit_operation(builder, OP_NEGATE, draw(lowering), NO_VALUE, NO_VALUE),
-      NO_VALUE, NO_VALUE);
+  int logarithm =
+      emit_operation(builder, OP_LOG1P,
+                     emit_operation(builder, OP_NEGATE, draw(lowering, site), NO_VALUE, NO_VALUE),
+                     NO_VALUE, NO_VALUE);
   int square =
       emit_operation(builder, OP_MULTIPLY, emit_constant(builder, -2), logarithm, NO_VALUE);
-  int angle = emit_operation(builder, OP_MULTIPLY, emit_constant(builder, 2 * PI), draw(lowering),
-                             NO_VALUE);
+  int angle = emit_operation(builder, OP_MULTIPLY, emit_constant(builder, 2 * PI),
+                             draw(lowering, site + 1), NO_VALUE);
   return emit_operation(builder, OP_MULTIPLY,
                         emit_operation(builder, OP_SQRT, square, NO_VALUE, NO_VALUE),
                         emit_operation(builder, OP_COS, angle, NO_VALUE, NO_VALUE), NO_VALUE);
@@ -302,10 +276,8 @@ static Typed lower_node(Lowering *lowering, const Node *node) {
       return lower_load(lowering, node);
     case OP_STORE:
       return lower_store(lowering, node, first);
-    case OP_LOCAL:
-      return lowering->locals[node->name];
     case OP_LET:
-      return lowering->locals[node->name] = first;
+      return first;
     case OP_SIZE:
       return (Typed){
           real_value(emit(builder, leaf(OP_SIZE, PHASE_UNIFORM, lower_axis(lowering, node)))), 0};
@@ -315,7 +287,7 @@ static Typed lower_node(Lowering *lowering, const Node *node) {
     case OP_RAND:
       return (Typed){real_value(draw_uniform(lowering, node)), all_axes(lowering)};
     case OP_RANDN:
-      return (Typed){real_value(draw_normal(lowering)), all_axes(lowering)};
+      return (Typed){real_value(draw_normal(lowering, node->site)), all_axes(lowering)};
     case OP_REDUCE:
     case OP_MEAN:
       return (Typed){lower_reduction(lowering, node, first), 0};
@@ -352,14 +324,11 @@ static void emit_stores(Lowering *lowering) {
 
 static void find_what_feeds_floats(Lowering *lowering) {
   const Tree *tree = lowering->tree;
-  bool *of_local = lowering->feeds_float + tree->node_count;
   for (int i = tree->node_count - 1; i >= 0; i--) {
     const Node *node = &tree->nodes[i];
     bool feeds = node->op == OP_STORE
                      ? dtype_real((DType)binding_of(lowering, node)->dtype) == FLOAT32
-                 : node->op == OP_LET ? of_local[node->name]
-                                      : lowering->feeds_float[i];
-    if (feeds && node->op == OP_LOCAL) of_local[node->name] = true;
+                     : lowering->feeds_float[i];
     for (int k = 0; feeds && k < MAX_ARGUMENTS; k++) {
       if (node->arguments[k] != NO_NODE) lowering->feeds_float[node->arguments[k]] = true;
     }
@@ -377,11 +346,10 @@ static Program *pruned_copy(Program *program, Error *error) {
   return allocate_copy(program, program_bytes(program), error);
 }
 
-Program *program_lower(const Tree *tree, const int *places, const Signature *signature,
-                       Error *error) {
+Program *program_lower(const Tree *tree, const Signature *signature, Error *error) {
   Program *program =
       allocate_zeroed(sizeof *program + MAX_INSTRUCTIONS * sizeof(Instruction), error);
-  size_t count = (size_t)tree->node_count + (size_t)tree->name_count;
+  size_t count = (size_t)tree->node_count;
   Typed *values = allocate_zeroed(count * sizeof *values, error);
   bool *feeds_float = allocate_zeroed(count, error);
   if (program && values && feeds_float) {
@@ -389,10 +357,10 @@ Program *program_lower(const Tree *tree, const int *places, const Signature *sig
     program->draws_random = tree->draws_random;
     Lowering lowering = {.builder = builder_open(program, error),
                          .tree = tree,
-                         .places = places,
+
                          .signature = signature,
                          .nodes = values,
-                         .locals = values + tree->node_count,
+
                          .feeds_float = feeds_float};
     find_what_feeds_floats(&lowering);
     for (int i = 0; i < tree->node_count && error->status == STATUS_OK; i++)

@@ -9,15 +9,8 @@
 // Of a longer line, this many characters are shown, with the place about in their middle.
 #define SHOWN 80
 
-void formula_mistake(Error *error, Position position, const char *format, ...) {
-  if (error->status != STATUS_OK) return;
-  char cause[sizeof error->message / 2];
-  va_list arguments;
-  va_start(arguments, format);
-  // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): a false alarm of clang-tidy 14
-  (void)vsnprintf(cause, sizeof cause, format, arguments);
-  va_end(arguments);
-
+// Adds the line's number and text, and the mark.
+static void show(Error *error, const char *opening, Position position, const char *cause) {
   int line = 1;
   const char *start = position.text;
   for (const char *at = start; at < position.at; at++) {
@@ -34,7 +27,30 @@ void formula_mistake(Error *error, Position position, const char *format, ...) {
   char shown[SHOWN * MAX_CHARACTER_BYTES + 1] = "";
   // A tab would put the mark out of place.
   for (const char *at = start; at < stop; at++) shown[at - start] = (char)(*at == '\t' ? ' ' : *at);
-  error_set(error, STATUS_BAD_ARGUMENT, "formula line %d, column %d: %s\n  %s%s%s\n  %*s^", line,
-            before + 1, cause, hidden ? "..." : "", shown, stop < end ? "..." : "",
-            before - hidden + (hidden ? 3 : 0), "");
+  size_t used = strlen(error->message);
+  (void)snprintf(error->message + used, sizeof error->message - used,
+                 "%s line %d, column %d:%s%s\n  %s%s%s\n  %*s^", opening, line, before + 1,
+                 *cause ? " " : "", cause, hidden ? "..." : "", shown, stop < end ? "..." : "",
+                 before - hidden + (hidden ? 3 : 0), "");
+}
+
+static const Position *caller_of(const Position *position) {
+  return position->caller && position->caller->text ? position->caller : NULL;
+}
+
+void formula_mistake(Error *error, Position position, const char *format, ...) {
+  if (error->status != STATUS_OK) return;
+  char cause[sizeof error->message / 2];
+  va_list arguments;
+  va_start(arguments, format);
+  // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): a false alarm of clang-tidy 14
+  (void)vsnprintf(cause, sizeof cause, format, arguments);
+  va_end(arguments);
+
+  error_set(error, STATUS_BAD_ARGUMENT, "%s", "");
+  show(error, "formula", position, cause);
+  // Of a long chain, only the ends.
+  for (const Position *call = caller_of(&position); call; call = caller_of(call)) {
+    if (call == position.caller || !caller_of(call)) show(error, "\ncalled from", *call, "");
+  }
 }

@@ -10,6 +10,11 @@
 #include "formula/extremes.h"
 #include "os/special.h"
 
+// Gives a remainder the divisor's sign.
+SHARED double floor_mod(double rest, double divisor) {
+  return rest == 0 ? copysign(0.0, divisor) : (rest < 0) == (divisor < 0) ? rest : rest + divisor;
+}
+
 // X(name, name in a formula, arguments, expression in a, b and c). NaN is treated as in Java.
 // clang-format off
 #define FORMULA_OPERATIONS(X)                                                                   \
@@ -64,6 +69,12 @@
   X(ERFC, "erfc", 1, erfc(a))                                                                   \
   X(GAMMA, "gamma", 1, tgamma(a))                                                               \
   X(LOG_GAMMA, "logGamma", 1, log_gamma(a))                                                     \
+  /* Some late functions; vocabulary.c has their names. */                                      \
+  X(ASINH, "", 1, asinh(a))                                                                     \
+  X(ACOSH, "", 1, acosh(a))                                                                     \
+  X(ATANH, "", 1, atanh(a))                                                                     \
+  X(BESSEL_I0, "", 1, bessel_i0(fabs(a)))                                                       \
+  X(FLOOR_MOD, "", 2, floor_mod(fmod(a, b), b))                                                 \
   X(BESSEL_J0, "besselJ0", 1, bessel(0, a))                                                     \
   X(BESSEL_J1, "besselJ1", 1, bessel(1, a))                                                     \
   X(FLOOR, "floor", 1, floor(a))                                                                \
@@ -139,6 +150,9 @@ SHARED double formula_random(uint64_t stream, int64_t element, bool narrow) {
 #define MAX_FORMULA_WORDS 96
 #endif
 #define MAX_FORMULA_RANK 8
+// Up to this many, a reduction's outer indices go side by side, so that what broadcasts along them
+// is in the cache.
+#define FEW_LAYERS 16
 
 // What a run of a compiled formula needs to know. It is a kernel's one parameter.
 typedef struct {
@@ -149,6 +163,7 @@ typedef struct {
   int64_t parts, part_length;
   Partial *partials;  // NULL if there is one part, which then goes straight to its target
   RandomState *random;
+  int64_t runs_added;  // to its position: 1 in the last of a formula's stages that draws
   // One for each name, and then the extra ones that Binding describes.
   union {
     void *data;

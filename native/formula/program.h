@@ -42,7 +42,8 @@ typedef struct {
   uint8_t unit_axes;       // a bit for each axis of length 1, which counts as varying
   uint8_t parted_axes;     // a bit for each reduced axis, if they are not all neighbours
   uint8_t words, tables, unused;
-  uint16_t tally_share;  // of each array that is tallied; 0 if none is
+  uint8_t short_length, short_axis;  // if the reductions are along one axis of a few elements
+  uint16_t tally_share;              // of each array that is tallied; 0 if none is
   Binding bindings[MAX_FORMULA_NAMES];
 } Signature;
 
@@ -68,10 +69,16 @@ static inline bool program_is_dense(const Program *program, const Instruction *l
   return !load->shifted && signature->bindings[load->number].axes == (1U << signature->rank) - 1;
 }
 
+static inline bool program_writes(const Program *program, int name) {
+  FOR_EACH_INSTRUCTION(at, program) {
+    if (instruction_writes(at) && at->number == name) return true;
+  }
+  return false;
+}
+
 static inline bool is_indexed_access(const Instruction *instruction) {
   return instruction->op >= OP_PLACE && instruction->op <= OP_TABLE;
 }
 
-// `places` gives each of the tree's bound names its index among the bindings. For free().
-Program *program_lower(const Tree *tree, const int *places, const Signature *signature,
-                       Error *error);
+// For a tree that does not need stages. For free().
+Program *program_lower(const Tree *tree, const Signature *signature, Error *error);

@@ -28,6 +28,23 @@ static const Function FUNCTIONS[] = {{"conj", OP_CONJ, 1, 0},
                                      {"argmax", OP_REDUCE, 1, REDUCE_ARGMAX},
                                      FORMULA_OPERATIONS(AS_FUNCTION)};
 
+static const LateFunction LATE_FUNCTIONS[] = {{"asinh", OP_ASINH, 1, 1},
+                                              {"acosh", OP_ACOSH, 1, 1},
+                                              {"atanh", OP_ATANH, 1, 1},
+                                              {"besselI0", OP_BESSEL_I0, 1, 1},
+                                              {"floorMod", OP_FLOOR_MOD, 2, 2},
+                                              {"vec", OP_VEC, 1, MAX_COMPONENTS},
+                                              {"dot", OP_DOT, 2, 2},
+                                              {"cross", OP_CROSS, 2, 2},
+                                              {"norm", OP_NORM, 1, 1},
+                                              {"fft", OP_FFT, 1, 1 + MAX_RANK},
+                                              {"ifft", OP_IFFT, 1, 1 + MAX_RANK},
+                                              {"rfft", OP_RFFT, 1, 1 + MAX_RANK},
+                                              {"irfft", OP_IRFFT, 1, 1 + MAX_RANK},
+                                              {"resize", OP_RESIZE, 2, 1 + MAX_RANK},
+                                              {"cumsum", OP_CUMSUM, 2, 2},
+                                              {"tridiagonal", OP_TRIDIAGONAL, 5, 5}};
+
 static const Constant CONSTANTS[] = {{"I", OP_IMAGINARY_UNIT, 0},
                                      {"PI", OP_CONSTANT, PI},
                                      {"INF", OP_CONSTANT, INFINITY},
@@ -37,32 +54,17 @@ typedef struct {
   const char *typed, *meant;
 } Spelling;
 
-static const Spelling FUNCTION_SPELLINGS[] = {{"ln", "log"},
-                                              {"arcsin", "asin"},
-                                              {"arccos", "acos"},
-                                              {"arctan", "atan"},
-                                              {"arctan2", "atan2"},
-                                              {"fabs", "abs"},
-                                              {"power", "pow"},
-                                              {"sign", "signum"},
-                                              {"real", "re"},
-                                              {"imag", "im"},
-                                              {"angle", "arg"},
-                                              {"clip", "clamp"},
-                                              {"minimum", "min"},
-                                              {"maximum", "max"},
-                                              {"amin", "minOf"},
-                                              {"amax", "maxOf"},
-                                              {"average", "mean"},
-                                              {"random", "rand"},
-                                              {"lgamma", "logGamma"},
-                                              {"gammaln", "logGamma"},
-                                              {"j0", "besselJ0"},
-                                              {"j1", "besselJ1"},
-                                              {"mod", "a - b * floor(a / b)"},
-                                              {"where", "test ? a : b"},
-                                              {"not", "!"},
-                                              {NULL, NULL}};
+static const Spelling FUNCTION_SPELLINGS[] = {
+    {"ln", "log"},        {"arcsin", "asin"},   {"arccos", "acos"},     {"arctan", "atan"},
+    {"arctan2", "atan2"}, {"fabs", "abs"},      {"power", "pow"},       {"sign", "signum"},
+    {"real", "re"},       {"imag", "im"},       {"angle", "arg"},       {"clip", "clamp"},
+    {"minimum", "min"},   {"maximum", "max"},   {"amin", "minOf"},      {"amax", "maxOf"},
+    {"average", "mean"},  {"random", "rand"},   {"lgamma", "logGamma"}, {"gammaln", "logGamma"},
+    {"j0", "besselJ0"},   {"j1", "besselJ1"},   {"mod", "floorMod"},    {"arcsinh", "asinh"},
+    {"arccosh", "acosh"}, {"arctanh", "atanh"}, {"i0", "besselI0"},     {"fft2", "fft"},
+    {"fftn", "fft"},      {"ifft2", "ifft"},    {"ifftn", "ifft"},      {"rfft2", "rfft"},
+    {"rfftn", "rfft"},    {"irfft2", "irfft"},  {"irfftn", "irfft"},    {"where", "test ? a : b"},
+    {"not", "!"},         {NULL, NULL}};
 
 static const Spelling VALUE_SPELLINGS[] = {{"pi", "PI"},        {"\xCF\x80", "PI"}, {"i", "I"},
                                            {"j", "I"},          {"e", "Math.E"},    {"inf", "INF"},
@@ -73,6 +75,13 @@ const Function *find_function(const Token *token) {
   for (const Function *function = FUNCTIONS; function < FUNCTIONS + COUNT_OF(FUNCTIONS);
        function++) {
     if (token_is(token, function->name)) return function;
+  }
+  return NULL;
+}
+
+const LateFunction *find_late_function(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(LATE_FUNCTIONS); i++) {
+    if (strcmp(name, LATE_FUNCTIONS[i].name) == 0) return &LATE_FUNCTIONS[i];
   }
   return NULL;
 }
@@ -107,6 +116,9 @@ const char *function_meant(const Token *token) {
        function++) {
     if (is_in_any_case(token, function->name)) return function->name;
   }
+  for (size_t i = 0; i < COUNT_OF(LATE_FUNCTIONS); i++) {
+    if (is_in_any_case(token, LATE_FUNCTIONS[i].name)) return LATE_FUNCTIONS[i].name;
+  }
   return respell(token, FUNCTION_SPELLINGS);
 }
 
@@ -115,7 +127,7 @@ const char *value_meant(const Token *token) {
 }
 
 static Token token_of(const char *name) {
-  return (Token){TOKEN_NAME, {name, name}, (int)strlen(name), 0};
+  return (Token){TOKEN_NAME, {name, name, NULL}, (int)strlen(name), 0};
 }
 
 bool check_bindable(const char *name, bool for_table, Error *error) {

@@ -17,7 +17,15 @@ typedef struct {
   double value;
 } Constant;
 
+// A function that yields to a table of its name, and so is known only once names are bound.
+typedef struct {
+  const char *name;
+  Op op;
+  int least_arguments, most_arguments;
+} LateFunction;
+
 // NULL if there is none.
+const LateFunction *find_late_function(const char *name);
 const Function *find_function(const Token *token);
 const Constant *find_constant(const Token *token);
 

@@ -8,15 +8,15 @@ void native_formulaRelease(Jni *jni, jlong handle) {
   formula_release(shim_pointer(handle));
 }
 
-static Bound read_bound(const Array *array, jint outside, jdouble value) {
-  return outside < 0 ? bound_to(array, value)
-                     : (Bound){true, BOUND_TABLE, array, value, (OutsideRule)outside};
+static Bound read_bound(const Array *array, jint order, jint outside, jdouble value) {
+  BoundKind kind = outside >= 0 ? BOUND_TABLE : array ? BOUND_ARRAY : BOUND_SCALAR;
+  return (Bound){true, kind, array, value, (OutsideRule)max64(outside, 0), order};
 }
 
-void native_formulaBind(Jni *jni, Formula *formula, const char *name, Array *array, jint outside,
-                        jdouble value) {
+void native_formulaBind(Jni *jni, Formula *formula, const char *name, Array *array, jint order,
+                        jint outside, jdouble value) {
   RUN_CALL(formula_device(formula), UNRECORDED,
-           formula_bind(&call, formula, name, read_bound(array, outside, value)));
+           formula_bind(&call, formula, name, read_bound(array, order, outside, value)));
 }
 
 jlong native_scopeMake(Jni *jni, Device *device) {
@@ -27,10 +27,19 @@ void native_scopeRelease(Jni *jni, jlong handle) {
   scope_release(shim_pointer(handle));
 }
 
-void native_scopeBind(Jni *jni, Scope *scope, const char *name, Array *array, jint outside,
-                      jdouble value) {
+void native_scopeBind(Jni *jni, Scope *scope, const char *name, Array *array, jint order,
+                      jint outside, jdouble value) {
   RUN_CALL(scope_device(scope), UNRECORDED,
-           scope_bind(&call, scope, name, read_bound(array, outside, value)));
+           scope_bind(&call, scope, name, read_bound(array, order, outside, value)));
+}
+
+void native_scopeDefine(Jni *jni, Scope *scope, const char *text) {
+  RUN_CALL(scope_device(scope), UNRECORDED, scope_define(&call, scope, text));
+}
+
+void native_formulaOver(Jni *jni, Formula *formula, const PerAxis *dims) {
+  Shape shape = jni_shape(jni, "shape", dims);
+  RUN_CALL(formula_device(formula), UNRECORDED, formula_set_shape(&call, formula, shape));
 }
 
 void native_formulaBoundary(Jni *jni, Formula *formula, jint boundary) {

@@ -75,7 +75,7 @@ void *allocate_zeroed(size_t bytes, Error *error) {
 
 void *allocate_copy(const void *from, size_t bytes, Error *error) {
   void *copy = allocate_zeroed(bytes, error);
-  return copy ? memcpy(copy, from, bytes) : NULL;
+  return copy && bytes > 0 ? memcpy(copy, from, bytes) : copy;
 }
 
 void *arena_take(Arena *arena, size_t bytes, Error *error) {

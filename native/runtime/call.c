@@ -152,6 +152,21 @@ void *call_scratch(Call *call, int64_t bytes) {
   return block->memory;
 }
 
+void *call_temporary(Call *call, DType dtype, int64_t count, int ordinal) {
+  const int64_t bytes = count * dtype_bytes(dtype);
+  if (!call->tape) return call_scratch(call, bytes);
+  FOR_EACH_ITEM(const Temporary, known, call->tape->temporaries) {
+    if (known->dtype == dtype && known->count == count && known->ordinal == ordinal)
+      return known->block->memory;
+  }
+  Temporary made = {dtype, count, ordinal, call_allocate(call, bytes)};
+  if (!made.block) return NULL;
+  if (list_append(&call->tape->temporaries, &made, sizeof made, call->error))
+    return made.block->memory;
+  pool_give(&call->queue->pool, made.block);
+  return NULL;
+}
+
 const Plan *call_plan(Call *call, const PlanKey *key) {
   if (call->error->status != STATUS_OK) return NULL;
   PlanCache *cache = &call->device->plans;

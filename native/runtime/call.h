@@ -55,6 +55,9 @@ bool call_check_room(Call *call, int64_t bytes);
 // Memory that outlasts the call, for pool_give.
 Block *call_allocate(Call *call, int64_t bytes);
 void *call_scratch(Call *call, int64_t bytes);
+// Scratch that a recording's calls share in a way that does not depend on their order. Those of
+// one call with the same type and count differ in `ordinal`.
+void *call_temporary(Call *call, DType dtype, int64_t count, int ordinal);
 #define HOST_SCRATCH(call, Type, count) \
   ((Type *)arena_take(&(call)->host_scratch, (size_t)(count) * sizeof(Type), (call)->error))
 const Plan *call_plan(Call *call, const PlanKey *key);

@@ -5,8 +5,8 @@
 // close() finds the closed flag.
 #pragma once
 
+#include "os/list.h"
 #include "os/thread.h"
-#include "runtime/list.h"
 #include "runtime/memory/footprint.h"
 #include "runtime/memory/pool.h"
 #include "runtime/plan_cache.h"

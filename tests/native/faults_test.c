@@ -179,7 +179,15 @@ static bool record_and_replay(Device *device, Operand *u, Operand *v, Error *err
   FftSpec spec = {u->array->shape, 1, 0, NORM_BACKWARD};
   Formula *formula =
       formula_parse(device, NULL, "u = sin(u + v[1, 0]) + rand(); s = sum(u)", error);
-  Array *sum = formula ? zeros(device, FLOAT64, &(Shape){0}, error) : NULL;
+  Formula *staged =
+      formula
+          ? formula_parse(
+                device, NULL,
+                "let f(x) = irfft(rfft(x, 1), 1); u = cumsum(f(u[0, 1]), 0) / maxOf(abs(u))", error)
+          : NULL;
+  Array *sum = staged && bind_array(staged, "u", u->array, error)
+                   ? zeros(device, FLOAT64, &(Shape){0}, error)
+                   : NULL;
   bool ok = sum && bind_array(formula, "u", u->array, error) &&
             bind_array(formula, "v", v->array, error) && bind_array(formula, "s", sum, error) &&
             CALL(device, error, formula_set_random(&call, formula, (RandomState){1, 0}));
@@ -188,8 +196,15 @@ static bool record_and_replay(Device *device, Operand *u, Operand *v, Error *err
        CALL(device, error, filter_run(&call, &spec, sum, u, v)) &&
        CALL(device, error, array_roll(&call, v->array, v->array, &(PerAxis){2, {1, 2}})) &&
        CALL(device, error, resample_run(&call, &spec.shape, &spec.shape, FLOAT64, v, u)) &&
-       recording_finish(recording, true, error, error) && recording_run(recording, NULL, 2, error);
-  if (recording) recording_release(recording);
+       recording_finish(recording, true, error, error);
+  Recording *outer = ok ? recording_begin(device, error) : NULL;
+  if (outer) recording_run(recording, NULL, 2, error);
+  ok = outer && error->status == STATUS_OK && CALL(device, error, formula_run(&call, staged)) &&
+       recording_finish(outer, true, error, error) && recording_run(outer, NULL, 1, error) &&
+       error->status == STATUS_OK;
+  recording_release(recording);
+  recording_release(outer);
+  if (staged) formula_release(staged);
   if (formula) formula_release(formula);
   array_release(sum);
   return ok;

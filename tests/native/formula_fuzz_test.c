@@ -27,13 +27,20 @@ static const char *const SEEDS[] = {
     "r += mean(x, 0) * re(t(s, c.at(1, 0)))",
     "s = x.at(argmax(w, 0, 2, 1), 0) + Math.sin(u(0, mean(besselJ0(w), 2, 1, 0)))",
     "v += sum(gamma(w) * t(w, w), -1, 0)",
+    "x /= sqrt(sum(x * x)); let q = x[0, 1] + r; r = mean(q[1, 0], 0); f.at(0, r) += maxOf(q)",
+    "let g(p, q) = { let y = fft(p, 1); y *= q\n return ifft(y) }; z = g(z, c) - twice(g(x, a))",
+    "f = irfft(rfft(x) * index(1)) + resize(resize(f, 2 * a, 9), size(0), 5); s = norm(m).at(0, 1)",
+    "m = cross(m, vec(x, 1, m.z)); m.0 -= dot(m, dot(T, m)); T.1.y = floorMod(norm(T), a); z = k2",
+    "z = tridiagonal(a, 3 + x, I, cumsum(tanh(z), 0), 1); m = cumsum(m * rand(), -1) + asinh(r)",
 };
 static const char *const PIECES[] = {
-    "(",  ")",     "[",    "]",         ",",    "\n", ";",  "?", ":",        "-",
-    "*",  "=",     "+=",   "let ",      "x",    "z",  "f",  "r", "s",        "a",
-    "c",  "I",     "INF",  "0",         "1",    "9",  "e",  ".", "sum(",     "conj(",
-    "//", "[0,1]", "\xC3", "999999999", ".at(", "t(", "/*", "_", "\xCE\xB1", "\xE2\x88\x92",
-    "w",  ", 2"};
+    "(",     ")",         "[",      "]",  ",",    "\n",    ";",        "?",
+    ":",     "-",         "*",      "=",  "+=",   "let ",  "x",        "z",
+    "f",     "r",         "s",      "a",  "c",    "I",     "INF",      "0",
+    "1",     "9",         "e",      ".",  "sum(", "conj(", "//",       "[0,1]",
+    "\xC3",  "999999999", ".at(",   "t(", "/*",   "_",     "\xCE\xB1", "\xE2\x88\x92",
+    "w",     ", 2",       "m",      "T",  ".x",   ".0",    "vec(",     "fft(",
+    "rfft(", "irfft(",    "twice(", "{",  "}",    "k2"};
 
 static size_t pick(uint64_t *seed, size_t count) {
   return (size_t)((next_random(seed) + 1) / 2 * (double)count);
@@ -90,10 +97,19 @@ static bool bind_tables(Call *call, Scope *scope, const Array *real, const Array
                                      axes + stacked, values.array->dtype, &real->shape, &values);
     if (!table) return false;
     scope_bind(call, scope, stacked ? "u" : "t",
-               (Bound){true, BOUND_TABLE, &table->memory, NAN, OUTSIDE_DEFAULT});
+               (Bound){true, BOUND_TABLE, &table->memory, NAN, OUTSIDE_DEFAULT, 0});
     array_release(&table->memory);
   }
   return true;
+}
+
+static bool bind_field(Call *call, Scope *scope, const char *name, const Shape *shape) {
+  Array *array = array_zeros(call, FLOAT32, shape);
+  Bound field = bound_to(array, 0);
+  field.order = shape->rank - 2;
+  bool ok = array && scope_bind(call, scope, name, field);
+  array_release(array);
+  return ok;
 }
 
 int main(int count, char **arguments) {
@@ -114,10 +130,16 @@ int main(int count, char **arguments) {
                      zeros(device, FLOAT32, &(Shape){3, {2, 3, 4}}, &error),
                      zeros(device, COMPLEX64, &(Shape){1, {3}}, &error),
                      NULL};
+  device->queue.pool.max_bytes = 16 * MIB;
   Scope *scope = scope_make(device, &error);
   for (size_t i = 0; i < COUNT_OF(names); i++)
     CALL(device, &error, scope_bind(&call, scope, names[i], bound_to(arrays[i], 2)));
   CHECK(CALL(device, &error, bind_tables(&call, scope, arrays[0], arrays[1])), "%s", error.message);
+  CHECK(CALL(device, &error,
+             bind_field(&call, scope, "m", &(Shape){3, {3, 3, 5}}) &&
+                 bind_field(&call, scope, "T", &(Shape){4, {3, 3, 3, 5}}) &&
+                 scope_define(&call, scope, "let k2 = abs2(mode(0)); let twice(y) = y + y")),
+        "%s", error.message);
   uint64_t seed = 1;
   long ran = 0;
   for (size_t round = 0; round < (size_t)rounds; round++) {
@@ -130,12 +152,18 @@ int main(int count, char **arguments) {
     if (formula) {
       if (round % 7 < 5)
         CALL(device, &error, formula_set_boundary(&call, formula, (Boundary)(round % 7)));
+      if (round % 5 == 4 && round >= COUNT_OF(SEEDS))
+        CALL(device, &error, formula_set_shape(&call, formula, grid));
       ran += CALL(device, &error, formula_run(&call, formula));
       formula_release(formula);
     }
     bool refused = error.status == STATUS_BAD_ARGUMENT && strstr(error.message, "formula line ") &&
                    round >= COUNT_OF(SEEDS);
-    CHECK(error.status == STATUS_OK || refused, "%s: %s", text, error.message);
+    bool is_explained = !strstr(error.message, "one pass");
+    // A length of 999999999 is no mistake.
+    CHECK(error.status == STATUS_OK || error.status == STATUS_OUT_OF_MEMORY ||
+              (refused && is_explained),
+          "%s: %s", text, error.message);
   }
   CHECK(ran > rounds / 50, "only %ld formulas ran", ran);
   for (size_t i = 0; i < COUNT_OF(names); i++) array_release(arrays[i]);

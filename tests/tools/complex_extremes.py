@@ -20,6 +20,7 @@ FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "cos(z)": np.cos,
     "sinh(z)": np.sinh,
     "cosh(z)": np.cosh,
+    "tanh(z)": np.tanh,
     "pow(z, 0)": lambda z: z**0,
     # NumPy's quotient is NaN where both parts are infinite; C's is 0.
     "1 / z": lambda z: np.where(np.isinf(z.real) & np.isinf(z.imag), 0, 1 / z),

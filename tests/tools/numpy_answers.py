@@ -16,7 +16,8 @@ from scipy import interpolate, special, stats
 
 TYPES = "f4 f8 c8 c16 b1 i1 i2 i4 i8 u1 u2 u4 u8".split()
 FUNCTIONS = {"erf": special.erf, "erfc": special.erfc, "gamma": special.gamma, "logGamma": special.gammaln,
-             "besselJ0": lambda x: special.jv(0, x), "besselJ1": lambda x: special.jv(1, x)}
+             "besselJ0": lambda x: special.jv(0, x), "besselJ1": lambda x: special.jv(1, x),
+             "besselI0": special.i0, "asinh": np.arcsinh, "acosh": np.arccosh, "atanh": np.arctanh}
 
 
 def words(numbers: Any) -> str:
@@ -51,7 +52,8 @@ def special_lines() -> Iterator[str]:
     points += [8, 12, 16.5, -11.5, 24.875, 25, -25.25, 26, 170.5]
     yield "x " + words(points)
     for name, function in FUNCTIONS.items():
-        yield f"{name} {words(function(np.array(points)))}"
+        with np.errstate(all="ignore"):
+            yield f"{name} {words(function(np.array(points)))}"
 
 
 def wind_energy(factor: float, hub: float) -> float:

@@ -66,6 +66,8 @@ typedef struct {
   double (*dot)(const void *a, const void *b, int64_t count);
   // One of a formula's operations, elementwise. `out` overlaps no argument.
   void (*operate)(int op, void *out, const void *const arguments[3], int count);
+  // out = earlier * length + floor(index), where `earlier` may be NULL. False if any is outside.
+  bool (*place)(void *out, const void *index, const void *earlier, int64_t length, int count);
   // For the sorted points begin..end-1, and one member of the stack.
   void (*exchange)(const Exchange *job, int64_t member, int64_t begin, int64_t end,
                    GridLocks *locks);

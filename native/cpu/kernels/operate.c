@@ -55,3 +55,17 @@ void VARIANT(operate)(int op, void *out, const void *const arguments[3], int cou
   else
     loops[op](out, arguments[0], arguments[1], arguments[2], count);
 }
+
+bool VARIANT(place)(void *out, const void *index, const void *earlier, int64_t length, int count) {
+  Real *restrict offsets = out;
+  const Real *x = index;
+  const Real *before = earlier ? earlier : index;
+  const Real step = earlier ? (Real)length : 0;
+  LaneIndex outside = 0;
+  for (int i = 0; i < count; i++) {
+    Real nearest = x[i] + ROUNDER - ROUNDER;
+    outside |= !((x[i] >= 0) & (x[i] < (Real)length) & (before[i] >= 0));
+    offsets[i] = before[i] * step + (nearest + (nearest > x[i] ? (Real)-1 : 0));
+  }
+  return !outside;
+}

@@ -60,5 +60,5 @@ static void untangle(void *to, const void *from, const void *factors, int64_t ha
 }
 
 const Kernels VARIANT(cpu_kernels) = {
-    LANES,        VARIANT(sweep),   multiply,         untangle, VARIANT(add_taps),
-    VARIANT(dot), VARIANT(operate), VARIANT(exchange)};
+    LANES,        VARIANT(sweep),   multiply,       untangle,         VARIANT(add_taps),
+    VARIANT(dot), VARIANT(operate), VARIANT(place), VARIANT(exchange)};

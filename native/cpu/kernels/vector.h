@@ -119,6 +119,7 @@ INLINE void store_pair(Real *to, Vector vector) {
 void VARIANT(add_taps)(void *out, const void *in, const void *taps, int64_t tap_count,
                        int64_t count, bool is_complex);
 void VARIANT(operate)(int op, void *out, const void *const arguments[3], int count);
+bool VARIANT(place)(void *out, const void *index, const void *earlier, int64_t length, int count);
 double VARIANT(dot)(const void *a, const void *b, int64_t count);
 void VARIANT(transform_points)(const Radices *radices, Point *points);
 void VARIANT(sweep)(const Sweep *sweep, const void *from, void *to, int64_t first, int64_t end,

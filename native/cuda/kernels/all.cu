@@ -14,4 +14,6 @@
 #include "cuda/kernels/spectrum.cu"
 #include "cuda/kernels/stencil.cu"
 #include "cuda/kernels/stencil_columns.cu"
+#include "cuda/kernels/sweep/cumsum.cu"
+#include "cuda/kernels/sweep/tridiagonal.cu"
 #include "cuda/kernels/trig.cu"

@@ -2,6 +2,7 @@
 //
 //   Index, REDUCTIONS, DEPTH   the type of flat indices, and two counts
 //   RANK, PARTED, MARCHES      the shape's rank, its parted_axes, and whether threads march
+//   SHORT_LENGTH, SHORT_AXIS   of a reduction that is written out, or 0
 //   F(arguments, walk, tables) computes the uniform values
 //   start(), stop()            before and after a block's elements
 //   Loaded load(i)             reads the arrays that have the formula's own shape
@@ -54,6 +55,18 @@ __device__ inline void visit(F &f, Index first, Index end, Index step, Index bas
     }
   } else if constexpr (F::DEPTH > 1) {
     _Pragma("unroll 1") for (; at < end; at += step) compute(at, f.load(at));
+  }
+}
+
+// With no tests between them, all the loads are issued at once.
+template <typename F, typename Index = typename F::Index>
+__device__ inline void visit_short_axis(F &f, Index base, Index stride, Partial *partials) {
+  auto indices = indices_of(f, base);
+  typename F::Loaded loaded[F::SHORT_LENGTH];
+  UNROLL for (int k = 0; k < F::SHORT_LENGTH; k++) loaded[k] = f.load(base + k * stride);
+  UNROLL for (int k = 0; k < F::SHORT_LENGTH; k++) {
+    indices.of[F::SHORT_AXIS] = k;
+    f.element(base + k * stride, indices, loaded[k], k, partials);
   }
 }
 
@@ -129,21 +142,29 @@ __device__ inline void run_elements(const FormulaArguments &a, const Walk &walk,
     if (a.partials) admit_later_kernel();
     // Blocks' sides are powers of two.
     int64_t columns = (a.inner + blockDim.x - 1) >> (__ffs(blockDim.x) - 1);
-    int64_t tasks = ((a.outer + blockDim.z - 1) >> (__ffs(blockDim.z) - 1)) * a.parts * columns;
+    int64_t layers = (a.outer + blockDim.z - 1) >> (__ffs(blockDim.z) - 1);
+    int64_t tasks = layers * a.parts * columns;
     for (int64_t task = blockIdx.x; task < tasks; task += gridDim.x) {
       int64_t outer = task;
+      if (F::SHORT_LENGTH > 0 && layers <= FEW_LAYERS) {
+        int64_t layer = take_digit(&outer, layers);
+        outer += layer * columns;
+      }
       int64_t inner = (columns > 1 ? take_digit(&outer, columns) : 0) * blockDim.x + threadIdx.x;
       int64_t part = a.parts > 1 ? take_digit(&outer, a.parts) : 0;
       outer = outer * blockDim.z + threadIdx.z;
       bool exists = inner < a.inner && outer < a.outer;
       Partial partials[F::REDUCTIONS];
       UNROLL for (int r = 0; r < F::REDUCTIONS; r++) partials[r] = partial_of(0, -1);
-      if (exists) {
+      if constexpr (F::SHORT_LENGTH > 0) {
+        if (exists)
+          visit_short_axis<F, Index>(f, outer * a.length * a.inner + inner, a.inner, partials);
+      } else if (exists) {
         visit<F, Index>(f, part * a.part_length + threadIdx.y,
                         min64((part + 1) * a.part_length, a.length), blockDim.y,
                         outer * a.length * a.inner + inner, a.inner, partials);
       }
-      combine_rows<F>(partials);
+      if constexpr (F::SHORT_LENGTH == 0) combine_rows<F>(partials);
       bool holds_result = exists && threadIdx.y == 0;
       if (holds_result && a.partials) {
         UNROLL for (int r = 0; r < F::REDUCTIONS; r++) {
@@ -180,5 +201,5 @@ __device__ inline void run_finish(const FormulaArguments &a, const Walk &walk, c
       if (output < outputs && threadIdx.y == 0) f.finish(output, partials);
     }
   }
-  if (a.random && blockIdx.x == 0 && threadIdx.x == 0 && threadIdx.y == 0) a.random->runs++;
+  if (a.runs_added && blockIdx.x == 0 && threadIdx.x == 0 && threadIdx.y == 0) a.random->runs++;
 }

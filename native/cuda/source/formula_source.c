@@ -2,6 +2,9 @@
 
 #include "cuda/source/indexed_source.h"
 
+// Instructions, in a reduction along a short axis.
+#define MAX_WRITTEN_OUT 400
+
 static const Binding *binding_of(const Program *program, const Instruction *instruction) {
   return &program->signature.bindings[instruction->number];
 }
@@ -20,6 +23,11 @@ bool formula_marches(const Program *program) {
   bool shifts = false;
   FOR_EACH_INSTRUCTION(at, program) shifts |= at->shifted;
   return shifts && program->reductions == 0;
+}
+
+int formula_short_length(const Program *program) {
+  int length = program->signature.short_length;
+  return length * program->count <= MAX_WRITTEN_OUT ? length : 0;
 }
 
 int formula_depth(const Program *program) {
@@ -164,6 +172,8 @@ static void write_class(Writer *writer, const Program *program) {
   WRITE("static constexpr int REDUCTIONS = %d, DEPTH = %d, RANK = %d, PARTED = %d, MARCHES = %d;\n",
         program->reductions, formula_depth(program), signature->rank, signature->parted_axes,
         formula_marches(program));
+  WRITE("static constexpr int SHORT_LENGTH = %d, SHORT_AXIS = %d;\n", formula_short_length(program),
+        signature->short_axis);
   WRITE("const FormulaArguments &a;\nconst Walk &walk;\nconst void *tables;\n");
   write_phase(writer, PHASE_UNIFORM);
   write_addition_members(writer, program);
@@ -196,8 +206,8 @@ char *formula_source(const Program *program, Error *error) {
   write_class(writer, program);
   if (tables) WRITE("struct Tables { Table items[%d]; };\n", tables);
   // Or the compiler saves registers by waiting for some loads before it starts the rest.
-  bool holds_loads =
-      program->reductions > 0 && program->reductions <= 2 && formula_depth(program) > 4;
+  bool holds_loads = program->reductions > 0 && program->reductions <= 2 &&
+                     formula_depth(program) > 4 && !formula_short_length(program);
   for (int i = 0; i < 2; i++) {
     const char *kernel = i ? "finish" : "elements";
     WRITE(

@@ -12,3 +12,5 @@ int formula_depth(const Program *program);
 
 // Whether its threads go as a March says.
 bool formula_marches(const Program *program);
+// If one thread takes all of each reduction, its length; else 0.
+int formula_short_length(const Program *program);

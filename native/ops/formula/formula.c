@@ -4,37 +4,37 @@
 #include <string.h>
 
 #include "formula/vocabulary.h"
-#include "ops/formula/link.h"
+#include "ops/formula/command.h"
 #include "ops/formula/random_stream.h"
+#include "ops/formula/stages/run.h"
+#include "ops/formula/stages/stages.h"
 #include "os/memory.h"
 #include "runtime/transfer/host_copy.h"
 
 typedef struct {
-  const Name *name;
   Bound own;
   const Bound *in_scope;  // once it has been found there
-} Slot;
+} NameSlot;
 
 // The device's lock guards all that changes.
 struct Formula {
   Device *device;
   Tree tree;
-  int *places;
-  int count;
-  Slot *slots;
+  NameSlot *slots;  // for each of its names
   Scope *scope;
-  Boundary boundary;
-  bool boundary_was_set;
+  Settings settings;
   RandomStream *random;  // if it draws random numbers
-  Program *program;      // of the latest run
+  Program *program;      // of the latest run as one pass
+  Stages stages;         // of the latest other run
   int64_t footprint;
 };
 
 static void update_footprint(Formula *formula) {
   const Tree *tree = &formula->tree;
   size_t bytes = sizeof *formula + (size_t)tree->node_count * sizeof(Node) +
-                 (size_t)tree->name_count * (sizeof(Name) + sizeof(int) + sizeof(Slot)) +
-                 strlen(tree->text) + (formula->program ? program_bytes(formula->program) : 0);
+                 (size_t)tree->name_count * (sizeof(Name) + sizeof(NameSlot)) + strlen(tree->text) +
+                 (size_t)formula->stages.bytes +
+                 (formula->program ? program_bytes(formula->program) : 0);
   footprint_add(&object_footprint, (int64_t)bytes - formula->footprint);
   formula->footprint = (int64_t)bytes;
 }
@@ -50,27 +50,19 @@ Formula *formula_parse(Device *device, Scope *scope, const char *text, Error *er
   device_retain(device);
   formula->device = device;
   formula->scope = scope_retain(scope);
-  formula->boundary = BOUNDARY_WRAP;
-  const Tree *tree = &formula->tree;
-  if (tree_parse(text, &formula->tree, error)) {
-    formula->places = allocate_zeroed((size_t)tree->name_count * sizeof(int), error);
-    formula->slots = allocate_zeroed((size_t)tree->name_count * sizeof(Slot), error);
-  }
-  if (!formula->places || !formula->slots || !prepare_random(formula, error)) {
+  formula->settings.boundary = BOUNDARY_WRAP;
+  if (tree_parse(scope_definitions(scope), text, &formula->tree, error))
+    formula->slots = allocate_zeroed((size_t)formula->tree.name_count * sizeof(NameSlot), error);
+  if (!formula->slots || !prepare_random(formula, error)) {
     formula_release(formula);
     return NULL;
-  }
-  for (int i = 0; i < tree->name_count; i++) {
-    if (tree->names[i].local) continue;
-    formula->places[i] = formula->count;
-    formula->slots[formula->count++].name = &tree->names[i];
   }
   update_footprint(formula);
   return formula;
 }
 
 void formula_release(Formula *formula) {
-  for (int i = 0; formula->slots && i < formula->count; i++)
+  for (int i = 0; formula->slots && i < formula->tree.name_count; i++)
     array_release(formula->slots[i].own.array);
   scope_release(formula->scope);
   array_release((Array *)formula->random);
@@ -78,7 +70,7 @@ void formula_release(Formula *formula) {
   device_release(formula->device);
   tree_free(&formula->tree);
   free(formula->program);
-  free(formula->places);
+  stages_free(&formula->stages);
   free(formula->slots);
   free(formula);
 }
@@ -89,8 +81,9 @@ Device *formula_device(const Formula *formula) {
 
 bool formula_bind(const Call *call, Formula *formula, const char *name, Bound given) {
   if (given.kind == BOUND_TABLE && !check_bindable(name, true, call->error)) return false;
-  for (Slot *slot = formula->slots; slot < formula->slots + formula->count; slot++) {
-    if (strcmp(slot->name->text, name) == 0) return bound_replace(call, &slot->own, name, given);
+  for (int i = 0; i < formula->tree.name_count; i++) {
+    if (strcmp(formula->tree.names[i].text, name) == 0)
+      return bound_replace(call, &formula->slots[i].own, name, given);
   }
   return REFUSE(call->error,
                 "name: needed one that the formula uses and does not define with let, given '%s'",
@@ -98,8 +91,13 @@ bool formula_bind(const Call *call, Formula *formula, const char *name, Bound gi
 }
 
 void formula_set_boundary(const Call *call, Formula *formula, Boundary boundary) {
-  formula->boundary = boundary;
-  formula->boundary_was_set = true;
+  formula->settings.boundary = boundary;
+  formula->settings.bounds_indices = true;
+}
+
+void formula_set_shape(const Call *call, Formula *formula, Shape shape) {
+  formula->settings.shape = shape;
+  formula->settings.has_shape = true;
 }
 
 bool formula_set_random(Call *call, const Formula *formula, RandomState position) {
@@ -115,46 +113,72 @@ bool formula_get_random(Call *call, const Formula *formula, RandomState *positio
   return state && host_fetch(call, state, position, sizeof *position);
 }
 
-static Use look_up(const Scope *scope, Slot *slot) {
-  if (!slot->own.exists && !slot->in_scope && scope)
-    slot->in_scope = scope_find(scope, slot->name->text);
+static Use look_up(const Scope *scope, const Name *name, NameSlot *slot) {
+  static const Bound nothing;
+  if (!slot->own.exists && !slot->in_scope && scope) slot->in_scope = scope_find(scope, name->text);
   const Bound *bound = slot->own.exists || !slot->in_scope ? &slot->own : slot->in_scope;
-  return (Use){slot->name, bound, bound->kind == BOUND_ARRAY ? bound->array : NULL};
+  if (bound->kind != BOUND_TABLE && name_is_only_a_function(name)) bound = &nothing;
+  return (Use){name, bound, bound->kind == BOUND_ARRAY ? bound->array : NULL};
 }
 
-bool formula_run(Call *call, Formula *formula) {
-  Command command = {.kind = COMMAND_FORMULA};
-  FormulaArguments *arguments = &command.formula.arguments;
-  Use uses[MAX_FORMULA_NAMES];
-  for (int i = 0; i < formula->count; i++) uses[i] = look_up(formula->scope, &formula->slots[i]);
-  Signature signature;
-  if (!formula_link(call, &formula->tree, uses, formula->count, &signature, arguments))
-    return false;
-  signature.boundary = (uint8_t)formula->boundary;
-  signature.bounds_indices = formula->boundary_was_set;
-  if (!formula->program ||
-      memcmp(&formula->program->signature, &signature, sizeof signature) != 0) {
-    free(formula->program);
-    formula->program = program_lower(&formula->tree, formula->places, &signature, call->error);
-    update_footprint(formula);
-    if (!formula->program) return false;
+static bool may_be_one_pass(const Formula *formula, const Use *uses) {
+  const Tree *tree = &formula->tree;
+  for (const Use *use = uses; use < uses + tree->name_count; use++) {
+    if (use->bound->order > 0 || (use->name->called && use->bound->kind != BOUND_TABLE))
+      return false;
   }
+  return !tree->needs_stages && !formula->settings.has_shape &&
+         tree->name_count <= MAX_FORMULA_NAMES;
+}
+
+static bool prepare_one_pass(Formula *formula, const Use *uses, FormulaArguments *arguments,
+                             Error *error) {
+  Signature signature;
+  if (!formula_link(&formula->tree, uses, &formula->settings, &signature, arguments, error))
+    return false;
+  if (formula->program && memcmp(&formula->program->signature, &signature, sizeof signature) == 0)
+    return true;
+  free(formula->program);
+  formula->program = program_lower(&formula->tree, &signature, error);
+  update_footprint(formula);
+  return formula->program;
+}
+
+static bool run_one_pass(Call *call, const Formula *formula, const Use *uses, Command *command) {
+  FormulaArguments *arguments = &command->formula.arguments;
   const Plan *plan = call_plan(call, &(PlanKey){.program = formula->program});
   if (!plan) return false;
-  command.formula.program = plan->key.program;
-  command.formula.plan = plan->made.handle;
-  command.formula.work_bytes = plan->made.work_bytes;
-  if (plan->made.work_bytes) command.formula.work = call_scratch(call, plan->made.work_bytes);
-  int64_t partials =
-      formula->program->reductions * arguments->parts * arguments->outer * arguments->inner;
-  if (partials && (arguments->parts > 1 || formula->program->reads_results))
-    arguments->partials = call_scratch(call, partials * (int64_t)sizeof(Partial));
+  int64_t partial_bytes = formula_partial_bytes(formula->program, arguments);
+  void *work = plan->made.work_bytes ? call_scratch(call, plan->made.work_bytes) : NULL;
+  void *partials = partial_bytes ? call_scratch(call, partial_bytes) : NULL;
   if (formula->random && call->error->status == STATUS_OK)
     arguments->random = random_stream_use(call, formula->random);
-  if (call->error->status != STATUS_OK || !backend_run(call->backend, &command, call->error))
+  arguments->runs_added = formula->random != NULL;
+  if (call->error->status != STATUS_OK || !submit_formula_with(call, command, plan, work, partials))
     return false;
-  for (int i = 0; call->tape && i < formula->count; i++) {
+  for (int i = 0; call->tape && i < formula->tree.name_count; i++) {
     if (name_is_written(uses[i].name)) tape_add_subject(call->tape, uses[i].name->text);
   }
   return true;
+}
+
+// What one pass cannot do is cut into stages, and so is a mistake, since they explain it better.
+bool formula_run(Call *call, Formula *formula) {
+  const Tree *tree = &formula->tree;
+  Use uses[MAX_FORMULA_USES];
+  for (int i = 0; i < tree->name_count; i++)
+    uses[i] = look_up(formula->scope, &tree->names[i], &formula->slots[i]);
+  if (!formula_check_names(call, tree, uses)) return false;
+  if (!stages_suit(&formula->stages, tree, uses, &formula->settings)) {
+    Command command = {.kind = COMMAND_FORMULA};
+    if (may_be_one_pass(formula, uses) &&
+        prepare_one_pass(formula, uses, &command.formula.arguments, call->error))
+      return run_one_pass(call, formula, uses, &command);
+    if (call->error->status == STATUS_BAD_ARGUMENT) error_clear(call->error);
+    if (call->error->status == STATUS_OK)
+      stages_cut(&formula->stages, tree, uses, &formula->settings, call->error);
+    update_footprint(formula);
+  }
+  return call->error->status == STATUS_OK &&
+         stages_run(call, &formula->stages, uses, formula->random);
 }

@@ -12,9 +12,10 @@ void formula_release(Formula *formula);
 
 Device *formula_device(const Formula *formula);
 
-// These two take effect at once, so their call is UNRECORDED.
+// These three take effect at once, so their call is UNRECORDED.
 bool formula_bind(const Call *call, Formula *formula, const char *name, Bound given);
 void formula_set_boundary(const Call *call, Formula *formula, Boundary boundary);
+void formula_set_shape(const Call *call, Formula *formula, Shape shape);
 
 bool formula_set_random(Call *call, const Formula *formula, RandomState position);
 // Gives zeros for a formula that draws no random numbers.

@@ -13,9 +13,9 @@ static bool check_bound(const Call *call, const Use *use) {
   const Name *name = use->name;
   const Bound *bound = use->bound;
   Error *error = call->error;
-  if (!bound->exists) return refuse_unbound(name, error);
+  if (!bound->exists) return name_is_only_a_function(name) || refuse_unbound(name, error);
   if (bound->array && !array_check_usable(call, bound->array, name->text)) return false;
-  if (name->called && bound->kind != BOUND_TABLE) {
+  if (name->called && bound->kind != BOUND_TABLE && !name->is_late_function) {
     return MISTAKE(error, name->first_use, "there is no function '%s'; that name is bound to %s%s",
                    name->text, kinds[bound->kind],
                    bound->array ? ", whose elements at(...) reads" : ", so write a product with *");
@@ -29,14 +29,11 @@ static bool check_bound(const Call *call, const Use *use) {
                  name->text, name->text);
 }
 
-static void widen(Shape *shape, const Shape *other) {
-  Shape wider = {.rank = (int)max64(shape->rank, other->rank)};
-  for (int back = 1; back <= wider.rank; back++) {
-    wider.dims[wider.rank - back] =
-        max64(back <= shape->rank ? shape->dims[shape->rank - back] : 1,
-              back <= other->rank ? other->dims[other->rank - back] : 1);
+bool formula_check_names(const Call *call, const Tree *tree, const Use *uses) {
+  for (int i = 0; i < tree->name_count; i++) {
+    if (!check_bound(call, &uses[i])) return false;
   }
-  *shape = wider;
+  return true;
 }
 
 // The shape of the targets; without any, that to which the arrays broadcast.
@@ -51,7 +48,7 @@ static bool find_shape(const Use *uses, int count, Shape *shape, Error *error) {
     const Name *name = uses[i].name;
     if (uses[i].array && !name->assigned &&
         (name->read || (name->read_per_output && use_is_single(&uses[i]))))
-      widen(&widest, &uses[i].array->shape);
+      shape_widen(&widest, &uses[i].array->shape);
   }
   return shape_make(shape, "the formula's shape", widest.rank, widest.dims, error);
 }
@@ -70,30 +67,27 @@ static const char *advice_on_shapes(const Tree *tree) {
   return "";
 }
 
-static bool describe(const Tree *tree, const Use *use, const Shape *shape, Binding *binding,
-                     Error *error) {
-  const Name *name = use->name;
+bool refuse_broadcast(const Tree *tree, Position position, const char *name, const Shape *own,
+                      const Shape *wanted, Error *error) {
+  return MISTAKE(error, position,
+                 "'%s' has shape %s, which does not broadcast to the formula's %s%s", name,
+                 shape_text(own).text, shape_text(wanted).text, advice_on_shapes(tree));
+}
+
+static bool describe(const Use *use, const Shape *shape, Binding *binding) {
   const Array *array = use->array;
+  if (use->bound->kind == BOUND_TABLE) *binding = table_binding(use->bound);
   if (!array) return true;
-  *binding = (Binding){.dtype = (uint8_t)array->dtype,
-                       .rank = (uint8_t)array->shape.rank,
+  *binding = (Binding){BOUND_ARRAY, (uint8_t)array->dtype, (uint8_t)array->shape.rank,
                        .single = use_is_single(use)};
   int64_t steps[MAX_RANK] = {0};
   bool fits = shape_broadcast_steps(&array->shape, shape, steps) || binding->single;
-  if (is_element_target(use) && !shape_equal(&array->shape, shape) &&
-      !(binding->single && shape_size(shape) == 1)) {
-    return MISTAKE(error, name->first_use, "the target '%s' has shape %s, but the first has %s",
-                   name->text, shape_text(&array->shape).text, shape_text(shape).text);
-  }
-  if (!fits && name->read) {
-    return MISTAKE(error, name->first_use,
-                   "'%s' has shape %s, which does not broadcast to the formula's %s%s", name->text,
-                   shape_text(&array->shape).text, shape_text(shape).text, advice_on_shapes(tree));
-  }
   for (int axis = 0; axis < shape->rank; axis++) {
     if (steps[axis] != 0 || shape->dims[axis] == 1) binding->axes |= (uint8_t)(1U << axis);
   }
-  return true;
+  if (is_element_target(use))
+    return shape_equal(&array->shape, shape) || (binding->single && shape_size(shape) == 1);
+  return fits || !use->name->read;
 }
 
 static bool is_only_scattered(const Name *name) {
@@ -101,42 +95,34 @@ static bool is_only_scattered(const Name *name) {
 }
 
 // For two names of memory that overlaps, or for one name twice.
-static bool check_indexed_race(const Name *a, const Name *b, Error *error) {
-  bool races = a->scattered ? !is_only_scattered(b) : a->gathered && b->assigned;
-  if (!races) return true;
-  return MISTAKE(error, a->first_use,
-                 "'%s' is %s through at, so this formula cannot also %s %s'%s'; use two formulas",
-                 a->text, a->scattered ? "added to" : "read", b->assigned ? "assign to" : "read",
-                 a == b ? "" : "the same memory as ", b->text);
+static bool race_through_at(const Name *a, const Name *b) {
+  return a->scattered ? !is_only_scattered(b) : a->gathered && b->assigned;
 }
 
 // Two names for one array are one; any other overlap with a target is a race.
-static bool find_alias(const Use *uses, int index, Binding *binding, Error *error) {
+static bool find_alias(const Use *uses, int index, Binding *binding) {
   const Use *own = &uses[index];
-  binding->alias_of = (uint8_t)index;
-  if (!check_indexed_race(own->name, own->name, error)) return false;
+  if (race_through_at(own->name, own->name)) return false;
   for (int i = index - 1; own->array && i >= 0; i--) {
     const Array *other = uses[i].array;
     if (!other || !arrays_overlap(own->array, other)) continue;
-    if (!check_indexed_race(own->name, uses[i].name, error) ||
-        !check_indexed_race(uses[i].name, own->name, error))
+    if (race_through_at(own->name, uses[i].name) || race_through_at(uses[i].name, own->name))
       return false;
     bool reduces = own->name->assigned_reduction || uses[i].name->assigned_reduction;
     if (other->data == own->array->data && shape_equal(&other->shape, &own->array->shape) &&
         !(reduces && own->name->assigned && uses[i].name->assigned)) {
       binding->alias_of = (uint8_t)i;
     } else if (own->name->assigned || uses[i].name->assigned) {
-      return MISTAKE(error, own->name->first_use, "'%s' overlaps '%s', and one of them is written",
-                     own->name->text, uses[i].name->text);
+      return false;
     }
   }
   return true;
 }
 
-static DType find_precision(const Use *uses, int count) {
+DType formula_precision(const Tree *tree, const Use *uses) {
   bool any[2] = {false, false};  // among larger arrays, and among one-element ones
   bool doubles[2] = {false, false};
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < tree->name_count; i++) {
     if (!uses[i].array || (uses[i].name->assigned_reduction && use_is_single(&uses[i]))) continue;
     any[use_is_single(&uses[i])] = true;
     doubles[use_is_single(&uses[i])] |= dtype_real(uses[i].array->dtype) == FLOAT64;
@@ -144,48 +130,45 @@ static DType find_precision(const Use *uses, int count) {
   return (any[0] ? doubles[0] : !any[1] || doubles[1]) ? FLOAT64 : FLOAT32;
 }
 
-static void describe_table(const Bound *bound, Binding *binding, FormulaArguments *arguments) {
-  const Interpolator *interpolator = (const Interpolator *)bound->array;
+Binding table_binding(const Bound *bound) {
+  const Interpolator *interpolator = table_of(bound);
   const Table *table = &interpolator->table;
-  binding->dtype = (uint8_t)table->dtype;
-  binding->rank = (uint8_t)table->rank;
-  binding->stacked = interpolator->stacked;
-  binding->clamps = bound->outside == OUTSIDE_CLAMP;
-  binding->even = table_is_even(table);
-  binding->taps = method_taps(table->method) & 7;
-  arguments->words[binding->extra].value = bound->value;
-  arguments->words[binding->extra + 1].data = (void *)table;
+  return (Binding){BOUND_TABLE,
+                   (uint8_t)table->dtype,
+                   (uint8_t)table->rank,
+                   .stacked = interpolator->stacked,
+                   .clamps = bound->outside == OUTSIDE_CLAMP,
+                   .even = table_is_even(table),
+                   .taps = method_taps(table->method) & 7};
 }
 
-static bool fill_words(const Use *use, int index, Signature *signature, FormulaArguments *arguments,
-                       Error *error) {
-  const Name *name = use->name;
+void fill_value_words(const Bound *bound, const Binding *binding, int index,
+                      FormulaArguments *arguments) {
+  arguments->words[bound->array ? binding->extra : index].value = bound->value;
+  if (!bound->array) return;
+  arguments->words[index].data = bound->array->data;
+  arguments->words[binding->extra + 1].data = (void *)&table_of(bound)->table;
+}
+
+static bool fill_words(const Use *use, int index, Signature *signature,
+                       FormulaArguments *arguments) {
   Binding *binding = &signature->bindings[index];
-  binding->kind = (uint8_t)use->bound->kind;
-  if (!use->bound->array) {
-    arguments->words[index].value = use->bound->value;
+  const bool is_table = binding->kind == BOUND_TABLE;
+  if (is_table || use->name->gathered || use->name->scattered) {
+    int words = signature->words + (is_table ? 2 : binding->rank);
+    if (words > MAX_FORMULA_WORDS || signature->tables + is_table > MAX_FORMULA_TABLES)
+      return false;
+    binding->extra = signature->words;
+    signature->words = (uint8_t)words;
+  }
+  if (is_table) binding->ordinal = signature->tables++;
+  if (!use->array) {
+    fill_value_words(use->bound, binding, index, arguments);
     return true;
   }
-  arguments->words[index].data = use->bound->array->data;
-  if (!name->called && !name->gathered && !name->scattered) return true;
-  int extras = name->called ? 2 : binding->rank;
-  if (signature->words + extras > MAX_FORMULA_WORDS ||
-      (name->called && signature->tables == MAX_FORMULA_TABLES)) {
-    return MISTAKE(error, name->first_use,
-                   "a formula may call at most %d tables; and its bound names, the axes of those "
-                   "used through at, "
-                   "and two for each table may add up to at most %d",
-                   MAX_FORMULA_TABLES, MAX_FORMULA_WORDS);
-  }
-  binding->extra = signature->words;
-  signature->words = (uint8_t)(signature->words + extras);
-  if (name->called) {
-    binding->ordinal = signature->tables++;
-    describe_table(use->bound, binding, arguments);
-    return true;
-  }
-  for (int axis = 0; axis < extras; axis++)
-    arguments->words[binding->extra + axis].length = use->bound->array->shape.dims[axis];
+  arguments->words[index].data = use->array->data;
+  for (int axis = 0; binding->extra && axis < binding->rank; axis++)
+    arguments->words[binding->extra + axis].length = use->array->shape.dims[axis];
   return true;
 }
 
@@ -205,19 +188,19 @@ static void share_tallies(const Use *uses, int count, Signature *signature) {
   }
 }
 
-bool formula_link(const Call *call, const Tree *tree, const Use *uses, int count,
-                  Signature *signature, FormulaArguments *arguments) {
-  Error *error = call->error;
-  Shape shape;
-  for (int i = 0; i < count; i++) {
-    if (!check_bound(call, &uses[i])) return false;
-  }
-  if (!find_shape(uses, count, &shape, error)) return false;
+bool formula_link(const Tree *tree, const Use *uses, const Settings *settings, Signature *signature,
+                  FormulaArguments *arguments, Error *error) {
+  const int count = tree->name_count;
+  Shape shape = settings->shape;
+  if (!tree->is_stage && !find_shape(uses, count, &shape, error)) return false;
   int64_t size = shape_size(&shape);
-  *signature = (Signature){.precision = (uint8_t)find_precision(uses, count),
-                           .rank = (uint8_t)shape.rank,
-                           .wide = size > 1 << 30,
-                           .words = (uint8_t)count};
+  *signature =
+      (Signature){(uint8_t)(tree->is_stage ? settings->precision : formula_precision(tree, uses)),
+                  (uint8_t)shape.rank,
+                  (uint8_t)settings->boundary,
+                  settings->bounds_indices,
+                  .wide = size > 1 << 30,
+                  .words = (uint8_t)count};
   *arguments =
       (FormulaArguments){.outer = 1, .length = size, .inner = 1, .parts = 1, .part_length = size};
   for (int axis = 0; axis < shape.rank; axis++) {
@@ -225,10 +208,12 @@ bool formula_link(const Call *call, const Tree *tree, const Use *uses, int count
     if (shape.dims[axis] == 1) signature->unit_axes |= (uint8_t)(1U << axis);
   }
   for (int i = 0; i < count; i++) {
-    if (!describe(tree, &uses[i], &shape, &signature->bindings[i], error) ||
-        !find_alias(uses, i, &signature->bindings[i], error) ||
-        !fill_words(&uses[i], i, signature, arguments, error))
-      return false;
+    Binding *binding = &signature->bindings[i];
+    bool fits =
+        describe(&uses[i], &shape, binding) && fill_words(&uses[i], i, signature, arguments);
+    binding->alias_of = (uint8_t)i;
+    if (!fits || !(tree->is_stage || find_alias(uses, i, binding)))
+      return REFUSE_AS_ONE_PASS(error, uses[i].name->first_use);
   }
   share_tallies(uses, count, signature);
   return tree->reduction == NO_NODE ||

@@ -8,25 +8,18 @@
 #define MIN_PART_LENGTH (MAX_REDUCTIONS * (int64_t)sizeof(Partial) / 4)
 #define EXACT_IN_FLOAT (1 << 24)
 
-static bool find_axes(const Node *node, int rank, unsigned *axes, Error *error) {
+static bool find_axes(const Node *node, int rank, unsigned *axes) {
   *axes = node->integer_count == 0 ? (1U << rank) - 1 : 0;
   for (int i = 0; i < node->integer_count; i++) {
     int axis = node->integers[i] + (node->integers[i] < 0 ? rank : 0);
-    if (axis < 0 || axis >= rank) {
-      return MISTAKE(error, node->position,
-                     "'%s' names axis %d, but the formula's shape has %d axes", node->label,
-                     node->integers[i], rank);
-    }
-    if ((*axes >> axis) & 1)
-      return MISTAKE(error, node->position, "'%s' names axis %d twice", node->label, axis);
+    if (axis < 0 || axis >= rank || (*axes >> axis) & 1) return false;
     *axes |= 1U << axis;
   }
   return true;
 }
 
 // The reduced axes may be left out, or kept with length 1.
-static bool check_result_shape(const Use *use, const Shape *shape, unsigned axes, Error *error) {
-  const Name *name = use->name;
+static bool has_result_shape(const Use *use, const Shape *shape, unsigned axes) {
   Shape kept = *shape;
   Shape dropped = {0};
   for (int a = 0; a < shape->rank; a++) {
@@ -37,17 +30,8 @@ static bool check_result_shape(const Use *use, const Shape *shape, unsigned axes
     }
   }
   const Shape *given = &use->array->shape;
-  if (shape_size(&dropped) == 1 ? use_is_single(use)
-                                : shape_equal(given, &dropped) || shape_equal(given, &kept))
-    return true;
-  return MISTAKE(
-      error, name->first_use, "%s'%s' %s %s%s, given shape %s",
-      name->assigned_reduction
-          ? ""
-          : "only scalar arithmetic, and arrays of the result's shape, may wrap a reduction: ",
-      name->text, name->assigned_reduction ? "takes a reduction, so it needs" : "needs",
-      dropped.rank ? "shape " : "one element", dropped.rank ? shape_text(&dropped).text : "",
-      shape_text(given).text);
+  return shape_size(&dropped) == 1 ? use_is_single(use)
+                                   : shape_equal(given, &dropped) || shape_equal(given, &kept);
 }
 
 static bool check_holds_positions(const Tree *tree, const Use *use, int64_t length, Error *error) {
@@ -80,7 +64,8 @@ static void cut_into_parts(FormulaArguments *arguments) {
 bool link_reductions(const Tree *tree, const Use *uses, int count, const Shape *shape,
                      Signature *signature, FormulaArguments *arguments, Error *error) {
   unsigned axes;
-  if (!find_axes(&tree->nodes[tree->reduction], shape->rank, &axes, error)) return false;
+  const Node *first = &tree->nodes[tree->reduction];
+  if (!find_axes(first, shape->rank, &axes)) return REFUSE_AS_ONE_PASS(error, first->position);
   arguments->length = 1;
   for (int a = 0; a < shape->rank; a++) {
     bool reduced = (axes >> a) & 1;
@@ -90,11 +75,15 @@ bool link_reductions(const Tree *tree, const Use *uses, int count, const Shape *
     if (!reduced && axes >> a && axes % (1U << a)) signature->parted_axes = (uint8_t)axes;
   }
   cut_into_parts(arguments);
+  if (__builtin_popcount(axes) == 1 && arguments->length <= MAX_COMPONENTS) {
+    signature->short_length = (uint8_t)arguments->length;
+    signature->short_axis = (uint8_t)__builtin_ctz(axes);
+  }
   for (const Use *use = uses; use < uses + count; use++) {
     bool is_target = use->name->assigned_reduction;
     if ((is_target || (use->name->read_per_output && !use_is_single(use))) &&
-        !check_result_shape(use, shape, axes, error))
-      return false;
+        !has_result_shape(use, shape, axes))
+      return REFUSE_AS_ONE_PASS(error, first->position);
     if (is_target && !check_holds_positions(tree, use, arguments->length, error)) return false;
   }
   return true;

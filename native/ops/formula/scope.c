@@ -6,6 +6,9 @@
 #include "formula/vocabulary.h"
 #include "os/memory.h"
 
+// Every formula of the scope parses them all.
+#define MAX_DEFINED_CHARACTERS 65536
+
 typedef struct Entry {
   const char *name;
   struct Entry *next;
@@ -18,6 +21,7 @@ struct Scope {
   atomic_int references;
   Set by_name;
   Entry *entries;
+  _Atomic(Definitions *) definitions;
   int64_t footprint;
 };
 
@@ -51,6 +55,11 @@ void scope_release(Scope *scope) {
     next = entry->next;
     array_release(entry->bound.array);
     free(entry);
+  }
+  for (Definitions *given = scope->definitions, *next; given; given = next) {
+    next = given->next;
+    free(given->text);
+    free(given);
   }
   footprint_remove(&object_footprint, scope->footprint);
   device_release(scope->device);
@@ -86,4 +95,23 @@ bool scope_bind(const Call *call, Scope *scope, const char *name, Bound given) {
 const Bound *scope_find(const Scope *scope, const char *name) {
   const Entry *entry = set_find(&scope->by_name, &name);
   return entry ? &entry->bound : NULL;
+}
+
+bool scope_define(const Call *call, Scope *scope, const char *text) {
+  _Atomic(Definitions *) *end = &scope->definitions;
+  int64_t characters = count_characters(text, text + strlen(text));
+  for (Definitions *given; (given = *end); end = &given->next)
+    characters += count_characters(given->text, given->text + strlen(given->text));
+  if (characters > MAX_DEFINED_CHARACTERS)
+    return REFUSE(call->error, "text: a scope's definitions may have at most %d characters in all",
+                  MAX_DEFINED_CHARACTERS);
+  if (!*text) return true;
+  Definitions *made = definitions_parse(scope->definitions, text, call->error);
+  if (made) grow_footprint(scope, sizeof *made + strlen(made->text));
+  *end = made;
+  return made;
+}
+
+const Definitions *scope_definitions(const Scope *scope) {
+  return scope ? scope->definitions : NULL;
 }

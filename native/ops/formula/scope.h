@@ -1,6 +1,7 @@
 // Bindings that several formulas share. The device's lock guards them.
 #pragma once
 
+#include "formula/tree.h"
 #include "ops/formula/bound.h"
 
 typedef struct Scope Scope;
@@ -16,3 +17,7 @@ bool scope_bind(const Call *call, Scope *scope, const char *name, Bound given);
 // NULL if the name was never bound. Otherwise it follows later bindings, as long as the scope
 // lasts.
 const Bound *scope_find(const Scope *scope, const char *name);
+
+bool scope_define(const Call *call, Scope *scope, const char *text);
+// It needs no lock, and passes over NULL.
+const Definitions *scope_definitions(const Scope *scope);

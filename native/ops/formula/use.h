@@ -10,5 +10,6 @@ typedef struct {
 } Use;
 
 static inline bool use_is_single(const Use *use) {
-  return !use->array || shape_size(&use->array->shape) == 1;
+  return !use->array ||
+         shape_span(&use->array->shape, use->bound->order, use->array->shape.rank) == 1;
 }

@@ -97,7 +97,8 @@ static bool iterate(Call *call, const Command *product, const PowerStep *step, P
   iteration.replays.once.count = (int64_t)per_step * STEPS_PER_REPLAY;
   _Atomic int64_t slice = clamp64(FIRST_SLICE_WORK / STEPS_PER_REPLAY / work, 1, 128);
   loop.limit += divide_up(step->max_iterations, STEPS_PER_REPLAY);
-  ok = ok && repeat(call->device->runtime, &slice, &loop, run_slice, &iteration, call->error);
+  ok = ok && repeat(&(Progress){call->device->runtime, &loop, loop.limit, 0}, &slice, &loop,
+                    run_slice, &iteration, call->error);
   replays_free(&iteration.replays, call->backend);
   return ok && host_fetch(call, step->state, result, sizeof *result);
 }

@@ -1,6 +1,5 @@
 #include "runtime/compiler/map.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,21 +53,24 @@ static bool bind_remap(const Remap *remap, Signature *signature, FormulaArgument
   return !remap->scatters && remap->effect != REMAP_ADD;
 }
 
+// Its names are the target, the source and the scale.
 static Program *remap_program(const Remap *remap, const Signature *signature, Error *error) {
-  char text[32];
-  (void)snprintf(text, sizeof text, "y %s %s(x)%s", remap->effect == REMAP_MULTIPLY ? "*=" : "=",
-                 !dtype_is_complex(remap->to_type) ? "re"
-                 : remap->conjugates               ? "conj"
-                                                   : "",
-                 remap->scale == 1 ? "" : " * scale");
-  Tree tree = {0};
-  int places[3];
-  bool parsed = tree_parse(text, &tree, error);
-  for (int i = 0; parsed && i < tree.name_count; i++)
-    places[i] = (int)strcspn("yx", tree.names[i].text);
-  Program *program = parsed ? program_lower(&tree, places, signature, error) : NULL;
-  tree_free(&tree);
-  return program;
+  enum { TO, FROM, SCALE, PART, SCALED, PRODUCT, STORE, NODES };
+  const Position nowhere = {"", "", NULL};
+  Op part = !dtype_is_complex(remap->to_type) ? OP_RE : remap->conjugates ? OP_CONJ : OP_LET;
+  Node nodes[NODES] = {
+      [PART] = node_of(part, nowhere, NULL, FROM, NO_NODE),
+      [SCALED] = node_of(remap->scale == 1 ? OP_LET : OP_MULTIPLY, nowhere, NULL, PART, SCALE),
+      [PRODUCT] = node_of(OP_MULTIPLY, nowhere, NULL, TO, SCALED),
+      [STORE] = node_of(OP_STORE, nowhere, NULL, remap->effect == REMAP_MULTIPLY ? PRODUCT : SCALED,
+                        NO_NODE)};
+  for (int name = TO; name <= SCALE; name++) {
+    nodes[name] = node_of(OP_LOAD, nowhere, NULL, NO_NODE, NO_NODE);
+    nodes[name].name = name;
+  }
+  nodes[STORE].name = TO;
+  Tree tree = {NULL, nodes, NODES, 3, (Name[3]){{.assigned = true}}, .reduction = NO_NODE};
+  return program_lower(&tree, signature, error);
 }
 
 static const FormulaRun *remap_as_map(const Remap *remap, const char **why_not, Call *call) {

@@ -131,6 +131,8 @@ static void add_view(Graph *graph, const Vertex *vertex, View view, bool is_writ
   for (const Block *block = graph->tape->scratch; block; block = block->next_of_owner)
     view.is_scratch |= views_overlap(&view, &(View){block->memory, .bytes = block->bytes});
   view.is_temporary |= view.is_scratch;
+  FOR_EACH_ITEM(const Temporary, temporary, graph->tape->temporaries)
+  view.is_temporary |= view.data == temporary->block->memory;
   list_append(&graph->views, &view, sizeof view, graph->call->error);
 }
 

@@ -1,6 +1,5 @@
 #include "runtime/recording/profile.h"
 
-#include "base/text.h"
 #include "os/clock.h"
 
 // Past the last, it gives no node.
@@ -44,11 +43,12 @@ static const GraphNode *next_node(const Tape *tape, int64_t first, int64_t end,
   return next;
 }
 
-static void describe_launch(Text *out, const Tape *tape, int64_t first, int64_t end) {
+static void describe_launch(Text *out, const Tape *tape, int32_t calls, int64_t first,
+                            int64_t end) {
   for (const GraphNode *node, *before = NULL; (node = next_node(tape, first, end, before));
        before = node) {
     if (before) text_add(out, node->call == before->call ? ", " : "; ");
-    if (!before || node->call != before->call) text_add(out, "%d: ", node->call);
+    if (!before || node->call != before->call) text_add(out, "%d: ", calls + node->call);
     text_add(out, "%s%s%s", name_of(tape, node), node->subject[0] ? " for " : "", node->subject);
   }
   Launch launch = launch_at(tape, first);
@@ -64,11 +64,10 @@ static void describe_launch(Text *out, const Tape *tape, int64_t first, int64_t 
   }
 }
 
-char *profile_describe(const Tape *tape, Error *error) {
-  Text text = {0};
+int32_t profile_describe(const Tape *tape, int32_t earlier_calls, Text *text) {
   for (int64_t i = 0; launch_at(tape, i).node; i = end_of_launch(tape, i))
-    describe_launch(&text, tape, i, end_of_launch(tape, i));
-  return text_finish(&text, error);
+    describe_launch(text, tape, earlier_calls, i, end_of_launch(tape, i));
+  return tape->nodes.count ? LIST_AT(tape->nodes, GraphNode, tape->nodes.count - 1)->call : 0;
 }
 
 static bool time_on_host(Backend *backend, const Command *commands, int64_t count,

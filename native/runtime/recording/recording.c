@@ -4,114 +4,39 @@
 
 #include "os/memory.h"
 #include "runtime/compiler/compiler.h"
-#include "runtime/recording/profile.h"
-#include "runtime/recording/repeat.h"
-
-struct Recording {
-  Device *device;
-  Tape tape;
-  _Atomic int64_t slice;
-  Orphan orphan;
-};
-
-static void release_array(const void *array) {
-  array_release(array);
-}
+#include "runtime/recording/parts.h"
 
 Recording *recording_begin(Device *device, Error *error) {
   int64_t thread = device->runtime->thread_id(error);
   Call call;
   if (error->status != STATUS_OK || !call_begin(&call, device, NEEDS_HOST, error)) return NULL;
-  Recording *recording = allocate_zeroed(sizeof *recording, error);
-  if (recording) {
-    recording->device = device;
-    recording->slice = 1;
-    tape_start(&device->tapes, &recording->tape, call.backend, thread, release_array);
-    footprint_add(&object_footprint, sizeof *recording);
-    device_retain(device);
-  }
-  call_end(&call);
-  return recording;
-}
-
-static bool check_usable(const Tape *tape, Error *error) {
-  if (tape->closed) return FAIL(error, STATUS_WRONG_STATE, "the recording is closed");
-  for (int64_t i = 0; i < tape->arrays.list.count; i++) {
-    if (!array_check_open(held_item(&tape->arrays, i), "an array or object that the recording uses",
-                          error))
-      return false;
-  }
-  return true;
-}
-
-static bool prepare_replays(const Call *call, const Tape *tape, int64_t times) {
-  return check_usable(tape, call->error) &&
-         (times == 0 || tape_take_host_steps(tape, call->backend, call->error));
+  Recording *recording =
+      allocate_copy(&(Recording){device, .references = 1, .slice = 1}, sizeof *recording, error);
+  if (recording && start_part(recording, thread, error)) device_retain(device);
+  if (call_end(&call)) return recording;
+  free(recording);
+  return NULL;
 }
 
 bool recording_finish(Recording *recording, bool fuses, Error *setback, Error *error) {
   Call call;
   if (!call_begin(&call, recording->device, UNRECORDED, error)) return false;
-  Tape *tape = &recording->tape;
-  tape_stop(&call.device->tapes, tape);
-  bool can_fuse = call.backend->ops->plan_fusion;
-  tape_leave_plain(tape, can_fuse ? "cufft4j.fuse is false" : "only a GPU fuses");
-  if (check_usable(tape, error)) {
-    if (can_fuse && fuses) compile_tape(&call, tape, setback);
+  const bool can_fuse = call.backend->ops->plan_fusion;
+  FOR_EACH_PART(part, recording) {
+    Tape *tape = &part->tape;
+    tape_stop(&call.device->tapes, tape);
+    tape_leave_plain(tape, can_fuse ? "cufft4j.fuse is false" : "only a GPU fuses");
+    if (error->status != STATUS_OK || !tape_check_usable(tape, error)) continue;
+    if (can_fuse && fuses && setback->status == STATUS_OK) compile_tape(&call, tape, setback);
     replays_make_graphs(&tape->replays, call.backend, error);
   }
   return call_end(&call);
 }
 
 int64_t recording_commands(const Recording *recording) {
-  return recording->tape.commands.count;
-}
-
-char *recording_describe(Recording *recording, Error *error) {
-  char *text = NULL;
-  WITHIN_CALL(
-      call, recording->device, NEEDS_HOST, error,
-      check_usable(&recording->tape, error) && (text = profile_describe(&recording->tape, error)));
-  return text;
-}
-
-double *recording_time(Recording *recording, int64_t *launches, Error *error) {
-  List times = {0};
-  WITHIN_CALL(call, recording->device, NEEDS_HOST, error,
-              prepare_replays(&call, &recording->tape, 1) &&
-                  profile_replay(&recording->tape, call.backend, &times, error));
-  *launches = times.count;
-  return times.items;
-}
-
-static bool check_flag(const Call *call, const Array *done) {
-  return array_check_usable(call, done, "done") &&
-         (shape_size(&done->shape) == 1 ||
-          REFUSE(call->error, "done: needed one element, given shape %s",
-                 shape_text(&done->shape).text));
-}
-
-typedef struct {
-  Recording *recording;
-  const Array *done;
-} Run;
-
-// Each slice is a call of its own, so that other threads can use the device meanwhile.
-static bool run_slice(void *context, Loop *loop, bool is_last, Error *error) {
-  const Run *run = context;
-  Tape *tape = &run->recording->tape;
-  return WITHIN_CALL(call, run->recording->device, NEEDS_HOST, error,
-                     (!run->done || check_flag(&call, run->done)) &&
-                         prepare_replays(&call, tape, loop->limit - loop->replays) &&
-                         replay_slice(&call, &tape->replays, loop) &&
-                         (is_last || call.backend->ops->wait(call.backend, NULL, error)));
-}
-
-int64_t recording_run(Recording *recording, const Array *done, int64_t limit, Error *error) {
-  Loop loop = {done ? done->data : NULL, done ? done->dtype : FLOAT64, .limit = limit};
-  repeat(recording->device->runtime, &recording->slice, &loop, run_slice, &(Run){recording, done},
-         error);
-  return loop.replays;
+  int64_t count = 0;
+  FOR_EACH_PART(part, recording) count += part->tape.commands.count + (part->inner != NULL);
+  return count;
 }
 
 static bool tape_writes(const Tape *tape, const Array *array) {
@@ -127,16 +52,25 @@ static bool tape_writes(const Tape *tape, const Array *array) {
   return false;
 }
 
+static bool parts_write(const Recording *recording, const Array *array) {
+  FOR_EACH_PART(part, recording) {
+    if (tape_writes(&part->tape, array) || (part->inner && parts_write(part->inner, array)))
+      return true;
+  }
+  return false;
+}
+
 bool recording_writes(Recording *recording, const Array *array, Error *error) {
   bool writes = false;
-  WITHIN_CALL(call, recording->device, NEEDS_HOST, error,
-              writes = check_flag(&call, array) && check_usable(&recording->tape, error) &&
-                       tape_writes(&recording->tape, array));
+  WITHIN_CALL(call, recording->device, UNRECORDED, error,
+              writes = check_flag(&call, array) && recording_check_usable(recording, error) &&
+                       parts_write(recording, array));
   return writes;
 }
 
 static void close_locked(Recording *recording) {
-  tape_close(&recording->device->tapes, &recording->tape, &recording->device->queue.pool);
+  Device *device = recording->device;
+  FOR_EACH_PART(part, recording) tape_close(&device->tapes, &part->tape, &device->queue.pool);
 }
 
 void recording_close(Recording *recording) {
@@ -146,13 +80,21 @@ void recording_close(Recording *recording) {
   mutex_unlock(&recording->device->queue.lock);
 }
 
-static void free_orphan(void *recording) {
+static void free_orphan(void *orphan) {
+  Recording *recording = orphan;
   close_locked(recording);
-  footprint_remove(&object_footprint, sizeof(Recording));
+  footprint_remove(&object_footprint, recording->parts.count * (int64_t)sizeof(Part));
+  FOR_EACH_PART(part, recording) free(part);
+  free(recording->parts.items);
   free(recording);
 }
 
 void recording_release(Recording *recording) {
+  if (!recording || --recording->references > 0) return;
+  FOR_EACH_PART(part, recording) {
+    recording_release(part->inner);
+    array_release(part->done);
+  }
   recording->orphan = (Orphan){NULL, recording, free_orphan};
   device_abandon(recording->device, &recording->orphan);
 }

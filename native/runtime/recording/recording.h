@@ -14,8 +14,10 @@ int64_t recording_commands(const Recording *recording);
 char *recording_describe(Recording *recording, Error *error);
 double *recording_time(Recording *recording, int64_t *launches, Error *error);
 // Replays until the limit, or until a replay has left `done` other than 0, and gives their number.
-// If `done` is NULL it does not wait for the last of them.
+// If `done` is NULL it does not wait for the last of them. While the thread records, the run is
+// recorded.
 int64_t recording_run(Recording *recording, const Array *done, int64_t limit, Error *error);
 bool recording_writes(Recording *recording, const Array *array, Error *error);
 void recording_close(Recording *recording);
+// Passes over NULL.
 void recording_release(Recording *recording);

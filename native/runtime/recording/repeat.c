@@ -5,6 +5,7 @@
 
 // A long loop waits about this often, which is when an interrupt or another thread gets its turn.
 #define SLICE_NANOSECONDS 20e6
+#define LONG_REPLAY_NANOSECONDS 500000000
 #define MOST_SLICE_GROWTH 8
 
 static bool replay(const Call *call, Sequence *sequence, int64_t times, bool may_build) {
@@ -51,8 +52,14 @@ bool replay_slice(Call *call, Replays *replays, Loop *loop) {
   return call->error->status == STATUS_OK;
 }
 
-bool repeat(const Runtime *runtime, _Atomic int64_t *slice, Loop *loop, RunSlice run, void *context,
-            Error *error) {
+bool progress_check(const Progress *progress, const Loop *loop, Error *error) {
+  return (loop != progress->loop &&
+          clock_nanoseconds() - progress->replay_start < LONG_REPLAY_NANOSECONDS) ||
+         progress->runtime->check_not_interrupted(progress->loop->replays, progress->limit, error);
+}
+
+bool repeat(const Progress *progress, _Atomic int64_t *slice, Loop *loop, RunSlice run,
+            void *context, Error *error) {
   for (const int64_t limit = loop->limit;;) {
     const int64_t count = min64(*slice, limit - loop->replays);
     const int64_t start = clock_nanoseconds();
@@ -62,6 +69,6 @@ bool repeat(const Runtime *runtime, _Atomic int64_t *slice, Loop *loop, RunSlice
     double growth =
         fmin(SLICE_NANOSECONDS / (double)(clock_nanoseconds() - start), MOST_SLICE_GROWTH);
     *slice = (int64_t)fmax((double)count * growth, 1);
-    if (!runtime->check_not_interrupted(loop->replays, limit, error)) return false;
+    if (!progress_check(progress, loop, error)) return false;
   }
 }

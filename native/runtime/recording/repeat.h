@@ -10,7 +10,19 @@ bool replay_slice(Call *call, Replays *replays, Loop *loop);
 // Calls replay_slice, and unless it `is_last` waits for the device.
 typedef bool (*RunSlice)(void *context, Loop *loop, bool is_last, Error *error);
 
+// Of the loop that a user has started, which may have others within it.
+typedef struct {
+  const Runtime *runtime;
+  const Loop *loop;
+  int64_t limit;
+  int64_t replay_start;  // in nanoseconds, if it has
+} Progress;
+
+// Fails for an interrupt. Within a replay of the outermost loop, it does so only if that has taken
+// long.
+bool progress_check(const Progress *progress, const Loop *loop, Error *error);
+
 // Runs the loop in slices, between which it can be interrupted. `slice` is the replays of the
 // first, and follows their speed.
-bool repeat(const Runtime *runtime, _Atomic int64_t *slice, Loop *loop, RunSlice run, void *context,
-            Error *error);
+bool repeat(const Progress *progress, _Atomic int64_t *slice, Loop *loop, RunSlice run,
+            void *context, Error *error);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "command/backend.h"
-#include "runtime/list.h"
+#include "os/list.h"
 
 typedef struct {
   const Command *commands;

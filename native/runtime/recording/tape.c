@@ -23,6 +23,11 @@ static void keep_only(Holdings *holdings, int64_t count) {
   }
 }
 
+static void keep_temporaries(Tape *tape, int64_t count, Pool *pool) {
+  while (tape->temporaries.count > count)
+    pool_give(pool, LIST_AT(tape->temporaries, Temporary, --tape->temporaries.count)->block);
+}
+
 static void release_plan(const void *plan) {
   plan_release((Plan *)plan);
 }
@@ -135,12 +140,14 @@ void tape_close(Tapes *tapes, Tape *tape, Pool *pool) {
   replays_free(&tape->replays, pool->backend);
   keep_only(&tape->plans, 0);
   pool_give_all(pool, tape->scratch);
+  keep_temporaries(tape, 0, pool);
   keep_only(&tape->arrays, 0);
   free(tape->arrays.list.items);
   free(tape->plans.list.items);
   free(tape->commands.items);
   free(tape->nodes.items);
   free(tape->host_steps.items);
+  free(tape->temporaries.items);
   footprint_remove(&object_footprint, commands_bytes(tape));
 }
 
@@ -159,6 +166,7 @@ Backend *tape_start_call(Tape *tape) {
   tape->commands_before_call = tape->commands.count;
   tape->nodes_before_call = tape->nodes.count;
   tape->host_steps_before_call = tape->host_steps.count;
+  tape->temporaries_before_call = tape->temporaries.count;
   tape->plans.count_before_call = tape->plans.list.count;
   tape->arrays.count_before_call = tape->arrays.list.count;
   return &tape->recorder;
@@ -179,6 +187,7 @@ void tape_end_call(Tape *tape, const List *plans, Block *scratch, Pool *pool, Er
     tape->commands.count = tape->commands_before_call;
     tape->nodes.count = tape->nodes_before_call;
     tape->host_steps.count = tape->host_steps_before_call;
+    keep_temporaries(tape, tape->temporaries_before_call, pool);
     keep_only(&tape->plans, tape->plans.count_before_call);
     keep_only(&tape->arrays, tape->arrays.count_before_call);
   }

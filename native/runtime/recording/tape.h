@@ -5,7 +5,7 @@
 // commands and runs none. The device's lock guards all of this.
 #pragma once
 
-#include "runtime/list.h"
+#include "os/list.h"
 #include "runtime/memory/pool.h"
 #include "runtime/plan_cache.h"
 #include "runtime/recording/replays.h"
@@ -36,13 +36,21 @@ typedef struct HostStep {
   Shape shape;
 } HostStep;
 
+// See call_temporary.
+typedef struct {
+  DType dtype;
+  int64_t count;
+  int ordinal;
+  Block *block;
+} Temporary;
+
 typedef struct Tape {
   Backend recorder;       // first, so that the stand-in finds its tape
   LIST_ENTRY(Tape) link;  // until it is closed
   int64_t thread;
   bool is_recording, closed;
-  List commands, nodes, host_steps;
-  int64_t commands_before_call, nodes_before_call, host_steps_before_call;
+  List commands, nodes, host_steps, temporaries;
+  int64_t commands_before_call, nodes_before_call, host_steps_before_call, temporaries_before_call;
   bool is_in_transform;
   Holdings plans, arrays;
   Block *scratch;

@@ -102,7 +102,7 @@ class FormulaSpellingTest {
       {"y = x(0)", "at(...)"},
       {"y = α(x + 1)", "'α'", "with *"},
       {"y = 1_", "number"},
-      {"y = mod(x, 8)", "write a - b * floor(a / b)"},
+      {"y = mod(x, 8)", "write floorMod"},
       {"y = x & 255", "no operators on bits", "x - 256 * floor(x / 256)"},
     };
     try (Device dev = Device.openCpu()) {

@@ -284,13 +284,8 @@ class FormulaTest {
       assertRefused(() -> dev.formula("x = \0π"), "ASCII");
       assertRefused(() -> dev.formula("PI = 3"), "reserved");
       assertRefused(() -> dev.formula("let a = 1"), "assigns to no array");
-      assertRefused(() -> dev.formula("s = sum(x); x = x / s"), "column 21", "later formula");
-      assertRefused(() -> dev.formula("let s = sum(x); y = s"), "let value");
-      assertRefused(() -> dev.formula("s = sum(x - maxOf(x))"), "another reduction");
-      assertRefused(() -> dev.formula("s = sum(x, 0); t = sum(x)"), "same axis");
       assertRefused(() -> dev.formula("x = " + "(".repeat(5000)), "nest at most 64");
       assertRefused(() -> dev.formula("x = " + "-".repeat(5000) + "1"), "nest at most 64");
-      assertRefused(() -> dev.formula("x = 1" + "+1".repeat(3000)), "at most 4096");
       assertRefused(() -> dev.formula(" ".repeat(20_000)), "at most 16384");
       assertRefused(() -> dev.formula("x = 1").bind("y", 2), "name", "'y'");
     }
@@ -305,23 +300,14 @@ class FormulaTest {
         dev.formula("x = 0\nx = y").bind("x", x)::run, "line 2, column 5", "'y' is not bound");
     assertRefused(
         dev.formula("x = y").bind("x", x).bind("y", two)::run, "column 5", "[2]", "[2, 3]");
-    assertRefused(
-        dev.formula("x = 0; y = 0").bind("x", x).bind("y", two)::run, "column 8", "target");
     assertRefused(dev.formula("x = 0; y = 0").bind("x", x).bind("y", 1)::run, "needs an array");
     assertRefused(dev.formula("x = I * x").bind("x", x)::run, "complex value", "FLOAT64");
     assertRefused(dev.formula("x = I < 1").bind("x", x)::run, "column 7", "'<' needs a real");
-    assertRefused(dev.formula("x = y[0, 1]").bind("x", x).bind("y", x)::run, "neighbours of 'y'");
     assertRefused(dev.formula("x = y[1, 1]").bind("x", x).bind("y", one)::run, "offsets");
-    assertRefused(dev.formula("x = y").bind("x", x).bind("y", x.slice(1))::run, "overlaps");
     assertRefused(dev.formula("x = index(2)").bind("x", x)::run, "axis 2");
-    assertRefused(dev.formula("s = sum(x)").bind("x", x).bind("s", two)::run, "one element");
-    assertRefused(dev.formula("s = sum(x, 0)").bind("x", x).bind("s", two)::run, "[3]");
+    assertRefused(dev.formula("s = sum(x, 0)").bind("x", x).bind("s", two)::run, "[1, 3]", "[2]");
     assertRefused(
-        dev.formula("s = sum(x) + x").bind("x", x).bind("s", one)::run, "scalar arithmetic");
-    assertRefused(
-        dev.formula("x = 0; s = sum(y)").bind("x", x).bind("y", two.reshape(2, 1)).bind("s", one)
-            ::run,
-        "smaller shape");
+        dev.formula("s = sum(x) + x").bind("x", x).bind("s", one)::run, "column 14", "[2, 3]");
     assertRefused(
         dev.formula("s = argmax(x)")
                 .bind("x", dev.array(DType.FLOAT32, 1 << 25))

@@ -160,29 +160,22 @@ class IndexedAccessTest {
   void misuseIsRefusedWithNothingWritten(Device dev) {
     DeviceArray x = upload(dev, DType.FLOAT64, oneTo(6), 2, 3);
     Interpolator table = dev.interpolator(Interpolation.LINEAR, x, Axis.uniform(0, 1, 3));
-    Scope s = dev.scope().bind("x", x).bind("row", x.slice(0)).bind("c", 1).bind("f", table);
+    Scope s = dev.scope().bind("x", x).bind("c", 1).bind("f", table);
     s.array("y", DType.FLOAT64, 2, 3);
     s.array("r", DType.FLOAT64, 3);
     String[][] cases = {
-      {"x = x.at(0, 0)", "read through at", "assign"},
-      {"x = row.at(0)", "same memory"},
-      {"x.at(0, 0) += x", "added to through at", "read"},
-      {"x.at(0, 0) += x.at(1, 1)", "added to"},
-      {"row.at(0) += 1; x = 0", "same memory"},
       {"x = y.at(0)", "needs 2 indices", "given 1"},
       {"x = y.at(0, 0, 0)", "given 3"},
       {"x = y.at(I, 0)", "real"},
       {"x.at(0, 0) += I", "complex"},
       {"x = c.at(0)", "needs an array"},
-      {"x.at(0, 0) += sum(y)", "reduction"},
-      {"y = 0; x.at(0, r) += 1", "smaller shape"},
       {"x = f(y)", "index into its stack"},
       {"x = f(0, I)", "real"},
       {"x = f", "is a table"},
       {"f = 1", "given a table"},
       {"r = sum(y, 0, -2)", "twice"},
-      {"r = sum(y, 0) + x", "result's shape"},
-      {"let k = 1; x = k.at(0)", "let value"},
+      {"r = sum(y, 0) + x", "does not broadcast"},
+      {"let k = y; k.at(0, 0) += 1", "let value"},
     };
     for (String[] parts : cases) {
       assertRefused(() -> s.formula(parts[0]).run(), Arrays.copyOfRange(parts, 1, parts.length));
@@ -190,10 +183,11 @@ class IndexedAccessTest {
     assertRefused(() -> s.bind("g", table.throwOutside()), "cannot throw");
     assertRefused(() -> s.bind("gamma", table), "is a function");
     IntStream.range(0, 11).forEach(i -> s.bind("f" + i, table));
-    assertRefused(s.formula(sumOfTables(11))::run, "at most 10 tables");
     assertArrayEquals(oneTo(6), x.toDoubleArray());
     s.formula(sumOfTables(10)).run();
     assertArrayEquals(filled(6, 55), x.toDoubleArray());
+    s.formula(sumOfTables(11)).run();
+    assertArrayEquals(filled(6, 60.5), x.toDoubleArray());
     s.formula("x = f(index(1) - 0.5, 0)").run();
     assertArrayEquals(new double[] {NAN, 1, 4}, x.slice(0).toDoubleArray());
     table.close();
@@ -222,7 +216,7 @@ class IndexedAccessTest {
           // Near their zeros, these are exact only against the size of their waves.
           double size =
               Math.max(
-                  Math.abs(wanted), name.startsWith("bessel") || name.startsWith("log") ? 0.5 : 0);
+                  Math.abs(wanted), name.startsWith("besselJ") || name.startsWith("log") ? 0.5 : 0);
           double limit =
               Double.isFinite(wanted) ? size * (Types.isDouble(dtype) ? 1e-14 : 1e-6) : 0;
           assertEquals(wanted, values[i], limit, name + " of " + points[i] + " in " + dtype);

@@ -120,7 +120,7 @@ class RecordingTest {
             x::toDoubleArray,
             () -> dev.fft(1).forward(new double[2]),
             dev::synchronize,
-            empty::run,
+            () -> empty.profile(1),
             () -> dev.record(() -> {}),
             () -> dev.array(DType.FLOAT32),
             () -> dev.convolution(x, 2),

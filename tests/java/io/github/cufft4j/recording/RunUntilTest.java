@@ -85,7 +85,8 @@ class RunUntilTest {
     assertEquals(5, empty.runUntil(done, 5));
     assertRefused(() -> empty.runUntil(done, -1), "limit");
     assertRefused(() -> empty.runUntil(dev.array(DType.FLOAT64, 2), 1), "done", "[2]");
-    assertThrows(IllegalStateException.class, () -> dev.record(() -> empty.runUntil(done, 1)));
+    DeviceArray two = dev.array(DType.FLOAT64, 2);
+    assertRefused(() -> dev.record(() -> empty.runUntil(two, 1)), "done", "[2]");
     try (Device other = Device.openCpu()) {
       assertRefused(() -> empty.runUntil(other.array(DType.FLOAT64), 1), "device");
     }

@@ -3,8 +3,8 @@ package io.github.cufft4j;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Arithmetic at each element of device arrays, from {@link Device#formula} or {@link
- * Scope#formula}. On a GPU it is one fused kernel. It needs no closing, and keeps its arrays from
+ * Statements on whole device arrays, from {@link Device#formula} or {@link Scope#formula}. On a
+ * GPU, arithmetic at each element is one kernel. It needs no closing, and keeps its arrays from
  * being collected.
  *
  * <pre>{@code
@@ -34,7 +34,17 @@ public final class Formula extends NativeObject {
 
   /** Binds a name to an array, which broadcasts as in NumPy. */
   public Formula bind(String name, DeviceArray array) {
-    return bind(name, Binding.of(array));
+    return bind(name, Binding.of(array, 0));
+  }
+
+  /** Binds a name to an array whose first axis holds up to 9 components, such as {@code m.x}. */
+  public Formula bindVectorField(String name, DeviceArray array) {
+    return bind(name, Binding.of(array, 1));
+  }
+
+  /** Binds a name to an array whose first two axes hold components, such as {@code c.0.1}. */
+  public Formula bindTensorField(String name, DeviceArray array) {
+    return bind(name, Binding.of(array, 2));
   }
 
   /** Binds a name to a scalar. */
@@ -49,7 +59,18 @@ public final class Formula extends NativeObject {
 
   private Formula bind(String name, Binding binding) {
     Native.formulaBind(
-        this, Binding.spell("name", name), binding.array(), binding.outside(), binding.value());
+        this,
+        Binding.spell("name", name),
+        binding.array(),
+        binding.order(),
+        binding.outside(),
+        binding.value());
+    return this;
+  }
+
+  /** Names the shape for the places where no array shows it, as in {@code sum(index(0))}. */
+  public Formula over(long... shape) {
+    Native.formulaOver(this, requireNonNull(shape, "shape"));
     return this;
   }
 

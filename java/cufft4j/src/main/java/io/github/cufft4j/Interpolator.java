@@ -157,7 +157,7 @@ public final class Interpolator implements AutoCloseable {
   }
 
   Binding binding() {
-    return new Binding(table.memory, Native.code(outside), fill);
+    return new Binding(table.memory, 0, Native.code(outside), fill);
   }
 
   /** Frees the table. */

@@ -117,7 +117,7 @@ final class Native {
 
   /** Takes the parts of a {@link Binding}. */
   static native void formulaBind(
-      Formula formula, String name, DeviceArray array, int outside, double value);
+      Formula formula, String name, DeviceArray array, int order, int outside, double value);
 
   static native long scopeMake(Device device);
 
@@ -125,7 +125,11 @@ final class Native {
 
   /** Takes the parts of a {@link Binding}. */
   static native void scopeBind(
-      Scope scope, String name, DeviceArray array, int outside, double value);
+      Scope scope, String name, DeviceArray array, int order, int outside, double value);
+
+  static native void scopeDefine(Scope scope, String text);
+
+  static native void formulaOver(Formula formula, long[] shape);
 
   static native void formulaBoundary(Formula formula, int boundary);
 

@@ -48,7 +48,8 @@ public final class Recording extends NativeObject implements AutoCloseable {
   }
 
   /**
-   * Replays the calls this many times, and returns once the last replays are queued.
+   * Replays the calls this many times, and returns once the last replays are queued. Within {@link
+   * Device#record}, the run is recorded.
    *
    * @throws IllegalStateException if the recording or anything that it uses is closed
    * @throws RunInterruptedException if the thread is interrupted with replays still to come
@@ -61,7 +62,8 @@ public final class Recording extends NativeObject implements AutoCloseable {
   /**
    * Replays the calls until a replay leaves {@code done} other than 0, or {@code limit} replays are
    * made, and returns how many were. NaN stops it too. What {@code done} holds beforehand does not
-   * matter. A GPU decides by itself, with no trip to the host for each replay.
+   * matter. A GPU decides by itself, with no trip to the host for each replay. Within {@link
+   * Device#record}, the loop is recorded and this returns 0.
    *
    * @param done an array of one element, which the recorded calls write
    * @throws IllegalStateException if the recording or anything that it uses is closed

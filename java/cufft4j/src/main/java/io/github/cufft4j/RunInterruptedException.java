@@ -4,7 +4,8 @@ import java.util.concurrent.CancellationException;
 
 /**
  * A {@link Recording} or an iteration stopped between replays because its thread is interrupted, as
- * it still is.
+ * it still is. A replay that runs other recordings can be stopped within one of those, once it has
+ * taken half a second.
  */
 public final class RunInterruptedException extends CancellationException {
   private static final long serialVersionUID = 1;

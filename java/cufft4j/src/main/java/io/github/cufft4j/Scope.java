@@ -2,8 +2,8 @@ package io.github.cufft4j;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /**
  * Names that all of a model's formulas share, from {@link Device#scope}. It needs no closing, and
@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
  * here. No formula need use a name. The {@code bind} methods change this scope and return it.
  */
 public final class Scope extends NativeObject {
-  private final Set<String> names = new ConcurrentSkipListSet<>();
+  private final Map<String, Binding> bindings = new ConcurrentSkipListMap<>();
 
   Scope(Device device) {
     super(device, Native.scopeMake(device), Native::scopeRelease);
@@ -33,7 +33,17 @@ public final class Scope extends NativeObject {
 
   /** Binds a name to an array. */
   public Scope bind(String name, DeviceArray array) {
-    return bind(name, Binding.of(array));
+    return bind(name, Binding.of(array, 0));
+  }
+
+  /** Binds a name to an array whose first axis holds up to 9 components, such as {@code m.x}. */
+  public Scope bindVectorField(String name, DeviceArray array) {
+    return bind(name, Binding.of(array, 1));
+  }
+
+  /** Binds a name to an array whose first two axes hold components, such as {@code c.0.1}. */
+  public Scope bindTensorField(String name, DeviceArray array) {
+    return bind(name, Binding.of(array, 2));
   }
 
   /** Binds a name to a scalar. */
@@ -48,8 +58,51 @@ public final class Scope extends NativeObject {
 
   /** Returns a new array of zeros, as {@link Device#array} does, and binds a name to it. */
   public DeviceArray array(String name, DType dtype, long... shape) {
+    return make(name, 0, dtype, shape);
+  }
+
+  /** As {@link #array} and {@link #bindVectorField}. The shape starts with the components. */
+  public DeviceArray vectorField(String name, DType dtype, long... shape) {
+    return make(name, 1, dtype, shape);
+  }
+
+  /** As {@link #array} and {@link #bindTensorField}. The shape starts with the components. */
+  public DeviceArray tensorField(String name, DType dtype, long... shape) {
+    return make(name, 2, dtype, shape);
+  }
+
+  private DeviceArray make(String name, int order, DType dtype, long[] shape) {
     requireNonNull(name, "name");
-    return owner.array(dtype, shape).closedUnless(array -> bind(name, array));
+    return owner.array(dtype, shape).closedUnless(array -> bind(name, Binding.of(array, order)));
+  }
+
+  /**
+   * Returns the array or field that is bound to a name.
+   *
+   * @throws IllegalArgumentException if there is none
+   */
+  public DeviceArray get(String name) {
+    Binding binding = bindings.get(Binding.spell("name", name));
+    if (binding == null || !binding.isArray()) {
+      throw new IllegalArgumentException(
+          "name: '"
+              + name
+              + (binding == null
+                  ? "' is not bound in this " + this
+                  : "' is bound to a scalar or a table, not an array"));
+    }
+    return binding.array();
+  }
+
+  /**
+   * Adds {@code let} values and functions for all the formulas that this scope makes afterwards.
+   * They act as if they stood before a formula's own text.
+   *
+   * @throws IllegalArgumentException for a mistake in their syntax, with line and column
+   */
+  public Scope define(String text) {
+    Native.scopeDefine(this, Binding.spell("text", text));
+    return this;
   }
 
   /**
@@ -63,13 +116,14 @@ public final class Scope extends NativeObject {
 
   private Scope bind(String name, Binding binding) {
     String spelt = Binding.spell("name", name);
-    Native.scopeBind(this, spelt, binding.array(), binding.outside(), binding.value());
-    names.add(spelt);
+    Native.scopeBind(
+        this, spelt, binding.array(), binding.order(), binding.outside(), binding.value());
+    bindings.put(spelt, binding);
     return this;
   }
 
   @Override
   public String toString() {
-    return "Scope of " + names + " on " + owner;
+    return "Scope of " + bindings.keySet() + " on " + owner;
   }
 }

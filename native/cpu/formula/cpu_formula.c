@@ -1,11 +1,11 @@
-// Shares a formula's blocks among the threads, and runs its uniform and final phases.
+// Plans a formula's registers, and shares its blocks among the threads.
 #include <stdlib.h>
-#include <string.h>
 
 #include "cpu/cpu_backend.h"
 #include "cpu/cpu_commands.h"
-#include "cpu/formula_block.h"
-#include "cpu/indexed_access.h"
+#include "cpu/formula/block.h"
+#include "cpu/formula/indexed_access.h"
+#include "cpu/formula/outer_phases.h"
 #include "os/memory.h"
 
 static bool runs_on_elements(const Instruction *instruction) {
@@ -28,10 +28,10 @@ static void assign_registers(CpuFormula *formula) {
   }
   for (int i = 0; i < program->count; i++) {
     const Instruction *instruction = &program->instructions[i];
-    formula->registers[i] = NO_VALUE;
+    formula->registers[i].number = formula->registers[i].target = NO_VALUE;
     if (last_reader[i]) {
       bool reuses = instruction->phase == PHASE_ELEMENT && free_count > 0;
-      formula->registers[i] =
+      formula->registers[i].number =
           (int16_t)(reuses ? free_registers[--free_count] : formula->register_count++);
     }
     for (int k = 0; k < MAX_ARGUMENTS; k++) {
@@ -39,20 +39,43 @@ static void assign_registers(CpuFormula *formula) {
       if (argument == NO_VALUE || last_reader[argument] != i ||
           program->instructions[argument].phase != PHASE_ELEMENT)
         continue;
-      free_registers[free_count++] = formula->registers[argument];
+      free_registers[free_count++] = formula->registers[argument].number;
       last_reader[argument] = 0;
     }
   }
 }
 
-// The work area holds the uniform values, and then for each thread its final values, registers,
-// tallies and partial results.
-static int64_t values_bytes(const CpuFormula *formula) {
+static void find_targets(CpuFormula *formula) {
+  const Program *program = formula->program;
+  FOR_EACH_INSTRUCTION(at, program) {
+    const Instruction *value = at->op == OP_STORE ? &program->instructions[at->arguments[0]] : NULL;
+    if (value && value->phase == PHASE_ELEMENT &&
+        value->precision == program->signature.bindings[at->number].dtype)
+      formula->registers[at->arguments[0]].target = at->number;
+  }
+}
+
+// The work area holds the uniform and the linear values, and then for each thread its final values,
+// registers, tallies and partial results.
+static int64_t uniforms_bytes(const CpuFormula *formula) {
   return round_up(formula->program->count * (int64_t)sizeof(double), 64);
+}
+
+static int64_t shared_bytes(const CpuFormula *formula) {
+  return uniforms_bytes(formula) +
+         (formula->uses_at ? round_up(formula->program->count * (int64_t)sizeof(Linear), 64) : 0);
+}
+
+static int64_t values_bytes(const CpuFormula *formula) {
+  return formula->program->reductions ? FINAL_OUTPUTS * uniforms_bytes(formula) : 0;
 }
 
 static int64_t registers_bytes(const CpuFormula *formula) {
   return (formula->register_count + CONVERSION_REGISTERS) * REGISTER_BYTES;
+}
+
+static int64_t homes_bytes(const CpuFormula *formula) {
+  return round_up(formula->register_count * (int64_t)sizeof(char *), 64);
 }
 
 static int64_t tallies_bytes(const CpuFormula *formula) {
@@ -60,7 +83,8 @@ static int64_t tallies_bytes(const CpuFormula *formula) {
 }
 
 static int64_t thread_bytes(const CpuFormula *formula) {
-  return values_bytes(formula) + registers_bytes(formula) + tallies_bytes(formula) +
+  return values_bytes(formula) + registers_bytes(formula) + homes_bytes(formula) +
+         tallies_bytes(formula) +
          (int64_t)sizeof(Partial) * formula->program->reductions * TILE_OUTPUTS;
 }
 
@@ -70,78 +94,51 @@ static void destroy(Backend *backend, void *handle) {
 
 bool cpu_plan_formula(Backend *backend, const Program *program, BackendPlan *made, Error *error) {
   CpuFormula *formula =
-      allocate_zeroed(sizeof *formula + (size_t)program->count * sizeof(int16_t), error);
+      allocate_zeroed(sizeof *formula + (size_t)program->count * sizeof *formula->registers, error);
   if (!formula) return false;
   formula->program = program;
   formula->kernels[FLOAT32] = cpu_kernels(FLOAT32);
   formula->kernels[FLOAT64] = cpu_kernels(FLOAT64);
   assign_registers(formula);
+  find_targets(formula);
+  FOR_EACH_INSTRUCTION(at, program) formula->uses_at |= at->op == OP_GATHER || at->op == OP_SCATTER;
   int64_t work_bytes =
-      values_bytes(formula) + workers_threads(cpu_workers(backend)) * thread_bytes(formula);
+      shared_bytes(formula) + workers_threads(cpu_workers(backend)) * thread_bytes(formula);
   *made = (BackendPlan){formula, (int64_t)program_bytes(program), work_bytes, destroy};
   return true;
 }
 
-// Where the partial results of one output lie.
-typedef struct {
-  const Partial *first;
-  int64_t reduction_step, part_step;
-} Partials;
-
-static double total_of(const FormulaRun *run, const Instruction *reduce, Partials partials) {
-  const Partial *first = partials.first + reduce->number * partials.reduction_step;
-  Partial total = partial_of(0, -1);
-  for (int64_t part = 0; part < run->arguments.parts; part++)
-    total = partial_combine((Reduction)reduce->part, total, first[part * partials.part_step]);
-  return partial_result((Reduction)reduce->part, total);
-}
-
-// One instruction of the uniform or final phase, other than a reduction, for one output.
-static double evaluate(const FormulaRun *run, const Instruction *instruction, const double *values,
-                       int64_t output) {
-  const FormulaArguments *arguments = &run->arguments;
-  const Binding *bindings = run->program->signature.bindings;
-  const double *given[MAX_ARGUMENTS];
-  static const double zero = 0;
-  for (int k = 0; k < MAX_ARGUMENTS; k++)
-    given[k] = instruction->arguments[k] == NO_VALUE ? &zero : &values[instruction->arguments[k]];
-  int number = instruction->number;
-  double result = instruction->constant;
-  if (instruction->op == OP_SIZE) return (double)arguments->dims[number];
-  if (instruction->op == OP_COUNT) return (double)arguments->length;
-  if (instruction->op == OP_LOAD) {
-    if (bindings[number].kind == BOUND_SCALAR) return arguments->words[number].value;
-    Element value =
-        element_load(arguments->words[number].data, (DType)bindings[number].dtype, output);
-    return instruction->part ? value.im : value.re;
-  }
-  if (is_indexed_access(instruction)) {
-    run_indexed_access(run, instruction, given, 1, NULL, &result);
-  } else if (instruction->op == OP_STORE) {
-    element_store(arguments->words[number].data, (DType)bindings[number].dtype, output,
-                  (Element){*given[0], *given[1]});
-  } else if (instruction->op != OP_CONSTANT) {
-    cpu_kernels(FLOAT64)->operate(instruction->op, &result,
-                                  (const void *const[]){given[0], given[1], given[2]}, 1);
-  }
-  return result;
+static Linear *linear_values(const FormulaRun *run) {
+  return ((const CpuFormula *)run->plan)->uses_at
+             ? (Linear *)((char *)run->work + uniforms_bytes(run->plan))
+             : NULL;
 }
 
 static double *thread_values(const FormulaRun *run, int thread) {
-  return (double *)((char *)run->work + values_bytes(run->plan) + thread * thread_bytes(run->plan));
+  return (double *)((char *)run->work + shared_bytes(run->plan) + thread * thread_bytes(run->plan));
 }
 
-static Evaluator start_evaluator(const FormulaRun *run, int thread) {
+typedef struct {
+  const FormulaRun *run;
+  bool is_alone;
+} Job;
+
+static Evaluator start_evaluator(const Job *job, int thread) {
+  const FormulaRun *run = job->run;
   char *registers = (char *)thread_values(run, thread) + values_bytes(run->plan);
-  char *tallies = registers + registers_bytes(run->plan);
+  char *homes = registers + registers_bytes(run->plan);
+  char *tallies = homes + homes_bytes(run->plan);
   Evaluator evaluator = {.formula = run->plan,
                          .run = run,
                          .arguments = &run->arguments,
                          .uniforms = run->work,
+                         .linear = linear_values(run),
+                         .is_alone = job->is_alone,
                          .run_columns = 1,
                          .registers = registers,
+                         .homes = (char **)homes,
                          .tallies = (double *)tallies,
-                         .partials = (Partial *)(tallies + tallies_bytes(run->plan))};
+                         .partials = (double *)(tallies + tallies_bytes(run->plan))};
   evaluator_start(&evaluator);
   tallies_clear(run, evaluator.tallies);
   return evaluator;
@@ -173,32 +170,11 @@ static void run_stretch(const Evaluator *evaluator, int64_t visit, int64_t count
 static void run_elements(const void *context, int thread, int64_t begin, int64_t end) {
   Evaluator evaluator = start_evaluator(context, thread);
   run_stretch(&evaluator, begin, end - begin);
-  tallies_flush(context, evaluator.tallies);
-}
-
-static void finish_output(const FormulaRun *run, int thread, int64_t output, Partials partials) {
-  const Program *program = run->program;
-  const double *uniforms = run->work;
-  double *values = thread_values(run, thread);
-  for (int i = 0; i < program->count; i++) {
-    const Instruction *instruction = &program->instructions[i];
-    if (instruction->phase == PHASE_UNIFORM) {
-      values[i] = uniforms[i];
-    } else if (instruction->phase == PHASE_FINAL) {
-      values[i] = instruction->op == OP_REDUCE ? total_of(run, instruction, partials)
-                                               : evaluate(run, instruction, values, output);
-    }
-  }
+  tallies_flush(evaluator.run, evaluator.tallies);
 }
 
 static void finish_outputs(const void *context, int thread, int64_t begin, int64_t end) {
-  const FormulaRun *run = context;
-  int64_t outputs = run->arguments.outer * run->arguments.inner;
-  for (int64_t output = begin; output < end; output++) {
-    finish_output(
-        run, thread, output,
-        (Partials){run->arguments.partials + output, run->arguments.parts * outputs, outputs});
-  }
+  finish_reductions(context, thread_values(context, thread), begin, end - begin, NULL);
 }
 
 // A tile is one part of the reductions into neighbouring outputs: several short lines, or some of
@@ -214,9 +190,11 @@ static int64_t tile_count(const FormulaArguments *a) {
 
 static void reduce_tile(const FormulaRun *run, int thread, Evaluator *evaluator, int64_t tile) {
   const FormulaArguments *a = &run->arguments;
+  const int64_t layers = divide_up(a->outer, max64(tile_lines(a), 1));
+  const int64_t layer = layers <= FEW_LAYERS ? take_digit(&tile, layers) : 0;
   int64_t column = take_digit(&tile, divide_up(a->inner, TILE_OUTPUTS)) * TILE_OUTPUTS;
   int64_t part = take_digit(&tile, a->parts);
-  int64_t outer = tile * max64(tile_lines(a), 1);
+  int64_t outer = (tile + layer) * max64(tile_lines(a), 1);
   int64_t lines = clamp64(tile_lines(a), 1, a->outer - outer);
   int64_t width = min64(TILE_OUTPUTS, a->inner - column);
   int64_t rows = lines * min64(a->part_length, a->length - part * a->part_length);
@@ -226,37 +204,37 @@ static void reduce_tile(const FormulaRun *run, int thread, Evaluator *evaluator,
   for (int64_t row = 0; row < (contiguous ? 1 : rows); row++)
     run_stretch(evaluator, first + row * a->inner, contiguous ? rows * width : width);
 
-  for (int64_t i = 0; !a->partials && i < lines * width; i++) {
-    finish_output(run, thread, evaluator->first_output + i,
-                  (Partials){evaluator->partials + i, TILE_OUTPUTS, 0});
-  }
+  if (!a->partials)
+    finish_reductions(run, thread_values(run, thread), evaluator->first_output, lines * width,
+                      evaluator->partials);
   for (int64_t r = 0; a->partials && r < evaluator->formula->program->reductions; r++) {
-    memcpy(a->partials + (r * a->parts + part) * a->outer * a->inner + evaluator->first_output,
-           evaluator->partials + r * TILE_OUTPUTS, (size_t)(lines * width) * sizeof(Partial));
+    const double *own = evaluator->partials + 2 * r * TILE_OUTPUTS;
+    Partial *kept =
+        a->partials + (r * a->parts + part) * a->outer * a->inner + evaluator->first_output;
+    for (int64_t i = 0; i < lines * width; i++) kept[i] = partial_of(own[i], own[TILE_OUTPUTS + i]);
   }
 }
 
 static void reduce_tiles(const void *context, int thread, int64_t begin, int64_t end) {
   Evaluator evaluator = start_evaluator(context, thread);
-  for (int64_t tile = begin; tile < end; tile++) reduce_tile(context, thread, &evaluator, tile);
-  tallies_flush(context, evaluator.tallies);
+  for (int64_t tile = begin; tile < end; tile++)
+    reduce_tile(evaluator.run, thread, &evaluator, tile);
+  tallies_flush(evaluator.run, evaluator.tallies);
 }
 
 void cpu_formula(Workers *workers, const FormulaRun *run) {
   const FormulaArguments *arguments = &run->arguments;
   const Program *program = run->program;
-  double *uniforms = run->work;
-  for (int i = 0; i < program->count; i++) {
-    if (program->instructions[i].phase == PHASE_UNIFORM)
-      uniforms[i] = evaluate(run, &program->instructions[i], uniforms, 0);
-  }
+  find_uniforms(run);
+  if (linear_values(run)) find_linear_values(run, run->work, linear_values(run));
   int64_t size = arguments->outer * arguments->length * arguments->inner;
   int64_t tasks = program->reductions ? tile_count(arguments) : size;
-  workers_for(workers, tasks, divide_up(GRAIN / 4, divide_up(size, tasks)),
-              program->reductions ? reduce_tiles : run_elements, run);
+  int64_t grain = divide_up(GRAIN / 4, divide_up(size, tasks));
+  workers_for(workers, tasks, grain, program->reductions ? reduce_tiles : run_elements,
+              &(Job){run, workers_threads(workers) == 1 || tasks <= grain});
   if (arguments->partials)
     workers_for(workers, arguments->outer * arguments->inner, GRAIN / 16, finish_outputs, run);
-  if (arguments->random) arguments->random->runs++;
+  if (arguments->runs_added) arguments->random->runs++;
 }
 
 void cpu_reseed(Workers *workers, const Reseed *job) {

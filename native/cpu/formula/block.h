@@ -1,7 +1,7 @@
 // Runs a program's element phase on one block of neighbouring elements, an instruction at a time.
 #pragma once
 
-#include "command/formula_run.h"
+#include "cpu/formula/strided_access.h"
 #include "cpu/kernels/kernels.h"
 #include "os/thread.h"
 
@@ -17,7 +17,11 @@ typedef struct {
   const Program *program;
   const Kernels *kernels[2];  // by precision
   int register_count;
-  int16_t registers[];  // for each instruction; NO_VALUE if the element phase does not use it
+  bool uses_at;
+  struct {
+    int16_t number;  // NO_VALUE if the element phase does not use it
+    int16_t target;  // a real array of its precision that it is stored in, or NO_VALUE
+  } registers[];     // for each instruction
 } CpuFormula;
 
 typedef struct {
@@ -25,8 +29,13 @@ typedef struct {
   const FormulaRun *run;
   const FormulaArguments *arguments;
   const double *uniforms;  // by instruction
+  const Linear *linear;    // likewise, or NULL if nothing is used through `at`
+  bool is_alone;           // no other thread adds to the arrays
   char *registers;
-  Partial *partials;  // [reduction][TILE_OUTPUTS]
+  char *
+      *homes;  // of each register's values: the register itself, or an array that needs no copying
+  uint64_t updated;  // a bit for each name whose memory is both loaded and stored
+  double *partials;  // [reduction][values, positions][TILE_OUTPUTS]
   double *tallies;
   int64_t first_output;
   int run_axis;         // along which broadcasts and neighbours are read

@@ -1,4 +1,4 @@
-#include "runtime/list.h"
+#include "os/list.h"
 
 #include <stdlib.h>
 #include <string.h>
