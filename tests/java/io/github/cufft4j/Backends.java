@@ -42,6 +42,11 @@ public final class Backends {
     return Device.openGpu(Settings.device().gpu());
   }
 
+  /** For thousands of steps, which the staged device would interpret to no further gain. */
+  public static void skipIfStaged(Device dev) {
+    assumeTrue(!dev.name().contains("staged"), "too long for the staged device");
+  }
+
   /** Whether tests/emulation plays this GPU. */
   public static boolean isEmulated(Device dev) {
     return dev.name().startsWith("Emulated");

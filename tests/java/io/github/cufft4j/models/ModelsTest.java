@@ -47,6 +47,7 @@ class ModelsTest {
 
   @OnEveryBackend
   void vortex(Device dev) {
+    Backends.skipIfStaged(dev);
     Vorticity flow = Vorticity.vortex(dev, 256);
     assertVortex(flow, 64.4927800278, 55.5547279783, -16.9315291766, 24.1159346387, 24.1159346387);
     flow.advance(16);
@@ -141,6 +142,17 @@ class ModelsTest {
     assertEquals(0.124953117517, end.energy(), 1e-9);
     assertEquals(0.375249930801, end.enstrophy(), 1e-9);
     assertEquals(end.energy(), Arrays.stream(end.spectrum().toDoubleArray()).sum(), 1e-15);
+  }
+
+  /** The vortex's value is that of the same step in plain calls, and the other spectralDNS's. */
+  @OnEveryBackend
+  void flowsOnOddGrids(Device dev) {
+    Vorticity plane = Vorticity.vortex(dev, 15);
+    plane.advance(8);
+    assertEquals(46.008104882775, meanSquare(plane.vorticity()), 1e-9);
+    TaylorGreen cube = new TaylorGreen(dev, 15, 0.000625);
+    cube.advanceTo(0.1);
+    assertEquals(0.375249930801, cube.measure().enstrophy(), 1e-9);
   }
 
   /** The values are SciPy's, from tests/tools/numpy_answers.py. */

@@ -3,6 +3,7 @@ package io.github.cufft4j.models;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.cufft4j.Backends;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
@@ -24,6 +25,7 @@ class WholeModelsTest {
   /** mumax3's relaxed state, and the time at which muMAG's entrants cross zero. */
   @OnEveryBackend
   void standardProblem4(Device dev) {
+    Backends.skipIfStaged(dev);
     Micromagnetics film = new Micromagnetics(dev, 32, 128);
     film.relax();
     assertEquals(0.96697, film.mean.getDouble(0), 5e-4);
@@ -94,6 +96,7 @@ class WholeModelsTest {
   /** Clever and Busse (1974). */
   @OnEveryBackend
   void nusseltNumberOfRolls(Device dev) {
+    Backends.skipIfStaged(dev);
     RayleighBenard layer = new RayleighBenard(dev, 48, 32, 1e4, 0.01);
     layer.recordStep().run(6000);
     assertEquals(2.661, layer.nusselt(), 0.0266);

@@ -1,15 +1,11 @@
 package io.github.cufft4j.examples;
 
-import io.github.cufft4j.Boundary;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
-import io.github.cufft4j.Fft;
-import io.github.cufft4j.Formula;
 import io.github.cufft4j.Nufft;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.Scope;
-import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +25,14 @@ public final class CgSense implements Model {
       """
       let v = index(0) / n - 0.5; let u = index(1) / n - 0.5
       truth = exp(-20 * (u * u + v * v) + I * u) + 0.5 * exp(-90 * (pow(u - 0.15, 2) + pow(v + 0.1, 2)))""";
+  private static final String STEP =
+      """
+      let blurred = resize(ifft(transfer * fft(resize(maps * p, 2*n, 2*n), 1, 2), 1, 2), n, n)
+      let q = sum(conj(maps) * blurred, 0) + lambda * p
+      let alpha = rr / (sum(re(conj(p) * q)) + 1e-30)
+      x += alpha * p; r -= alpha * q
+      let next = sum(abs2(r))
+      p = r + next / (rr + 1e-30) * p; rr = next; done = rr < 1e-9 * first""";
   private static final double TOLERANCE = 1e-4;
 
   /** What was scanned. */
@@ -36,9 +40,6 @@ public final class CgSense implements Model {
 
   public final DeviceArray done;
   private final Scope s;
-  private final DeviceArray image;
-  private final DeviceArray images;
-  private final DeviceArray transfer;
 
   public CgSense(Device dev, int coils, int n, int spokes) {
     long points = 2L * n * spokes;
@@ -48,11 +49,10 @@ public final class CgSense implements Model {
     DeviceArray weights = s.array("weights", DType.COMPLEX64, points);
     DeviceArray data = s.array("data", DType.COMPLEX64, coils, points);
     s.array("maps", DType.COMPLEX64, coils, n, n);
-    Stream.of("r", "p", "q").forEach(name -> s.array(name, DType.COMPLEX64, n, n));
-    Stream.of("rr", "old", "pq", "first").forEach(name -> s.array(name, DType.FLOAT64));
+    Stream.of("x", "r", "p").forEach(name -> s.array(name, DType.COMPLEX64, n, n));
+    Stream.of("rr", "first").forEach(name -> s.array(name, DType.FLOAT64));
     truth = s.array("truth", DType.COMPLEX64, n, n);
-    image = s.array("x", DType.COMPLEX64, n, n);
-    images = s.array("images", DType.COMPLEX64, coils, n, n);
+    DeviceArray images = s.array("images", DType.COMPLEX64, coils, n, n);
     done = s.array("done", DType.FLOAT64);
     Stream.of(SAMPLES, COILS, PHANTOM, "images = maps * truth")
         .forEach(text -> s.formula(text).run());
@@ -64,43 +64,21 @@ public final class CgSense implements Model {
     s.formula("data *= weights").run();
     scanner.toModes(data, modes);
     modes.fftshiftInto(images, 1, 2);
-    s.formula("r = sum(conj(maps) * images, 0)").run();
-    s.formula("p = r; rr = sum(abs2(r)); first = sum(abs2(r))").run();
+    s.formula("r = sum(conj(maps) * images, 0); p = r; rr = sum(abs2(r)); first = rr").run();
 
-    DeviceArray kernel = dev.array(DType.COMPLEX64, 2L * n, 2L * n);
+    DeviceArray kernel = s.array("kernel", DType.COMPLEX64, 2L * n, 2L * n);
     dev.nufft(TOLERANCE, kernel.shape()).setPoints(ky, kx).toModes(weights, kernel);
-    dev.fft(kernel.shape()).forward(kernel);
-    transfer = kernel.convert(DType.FLOAT32);
+    s.array("transfer", DType.FLOAT32, kernel.shape());
+    s.formula("transfer = re(fft(kernel))").run();
   }
 
   @Override
   public Recording recordStep() {
-    long side = transfer.shape()[0];
-    DeviceArray padded = s.device().array(DType.COMPLEX64, images.shape()[0], side, side);
-    Fft fft = s.device().fft(padded.shape()).axes(1, 2);
-    Formula expand = s.formula("images = maps * p");
-    List<Formula> descent =
-        Stream.of(
-                "q = sum(conj(maps) * images, 0) + lambda * p",
-                "pq = sum(re(conj(p) * q))",
-                "old = rr",
-                "let alpha = old / (pq + 1e-30); x += alpha * p; r -= alpha * q; rr = sum(abs2(r))",
-                "p = r + rr / (old + 1e-30) * p",
-                "done = rr < 1e-9 * first")
-            .map(s::formula)
-            .toList();
-    return s.device()
-        .record(
-            () -> {
-              expand.run();
-              fft.filter(images.padInto(padded, Boundary.ZERO, 0, 0, 0), transfer);
-              padded.cropInto(images, 0, 0, 0);
-              descent.forEach(Formula::run);
-            });
+    return s.device().record(s.formula(STEP)::run);
   }
 
   @Override
   public DeviceArray state() {
-    return image;
+    return s.get("x");
   }
 }

@@ -24,23 +24,18 @@ public final class Ewald {
   // The potential of the clouds, less the blur of two splines of order 5.
   private static final String INFLUENCE =
       """
-      let i = 2 * PI * mode(0) / cells; let j = 2 * PI * mode(1) / cells; let k = 2 * PI * index(2) / cells
-      let blur = (115 + 76 * cos(i) + cos(2 * i)) / 192
-          * (115 + 76 * cos(j) + cos(2 * j)) / 192
-          * (115 + 76 * cos(k) + cos(2 * k)) / 192
-      let k2 = (i * i + j * j + k * k) / (h * h)
+      let a = 2 * PI / cells * vec(mode(0), mode(1), index(2)); let k2 = dot(a, a) / (h * h)
+      let spline = (115 + 76 * cos(a) + cos(2 * a)) / 192; let blur = spline.x * spline.y * spline.z
       influence = k2 == 0 ? 0 : 4 * PI / k2 * exp(-k2 / (4 * alpha * alpha)) / (blur * blur * h * h * h)
       """;
 
   // The axes are a charge and its partner's nearest image.
   private static final String PAIRS =
       """
-      let dx = IEEEremainder(xi - x, box); let dy = IEEEremainder(yi - y, box); let dz = IEEEremainder(zi - z, box)
-      let r = sqrt(dx * dx + dy * dy + dz * dz)
+      let d = IEEEremainder(xi - x, box); let r = norm(d)
       let screened = r == 0 ? -2 * alpha / sqrt(PI) : erfc(alpha * r) / r
       let push = r == 0 ? 0 : (screened + 2 * alpha / sqrt(PI) * exp(-alpha * alpha * r * r)) / (r * r)
-      potential += sum(q * screened, 1)
-      fx += q * sum(q * push * dx, 1); fy += q * sum(q * push * dy, 1); fz += q * sum(q * push * dz, 1)
+      potential += sum(q * screened, 1); f += q * sum(q * push * d, 1); energy = sum(q * potential) / 2
       """;
 
   /** [3][charges], read at each step. */
@@ -70,15 +65,10 @@ public final class Ewald {
             .bind("cells", cells)
             .bind("h", 1.0 / CELLS_PER_UNIT)
             .bind("q", charges);
-    forces = s.array("forces", DType.FLOAT64, 3, charges.size());
+    forces = s.vectorField("f", DType.FLOAT64, 3, charges.size());
     energy = s.array("energy", DType.FLOAT64);
     potential = s.array("potential", DType.FLOAT64, charges.size());
-    for (int axis = 0; axis < 3; axis++) {
-      String name = "xyz".substring(axis, axis + 1);
-      s.bind(name, positions.slice(axis))
-          .bind(name + "i", positions.slice(axis).reshape(-1, 1))
-          .bind("f" + name, forces.slice(axis));
-    }
+    s.bindVectorField("x", positions).bindVectorField("xi", positions.reshape(3, -1, 1));
     grid = dev.array(DType.FLOAT64, cells, cells, cells);
     influence = s.array("influence", DType.FLOAT64, cells, cells, cells / 2 + 1L);
     s.formula(INFLUENCE).run();
@@ -89,10 +79,9 @@ public final class Ewald {
   /** Rock salt with unit spacing. */
   public static Ewald rockSalt(Device dev, int side) {
     Scope s = dev.scope();
-    DeviceArray positions = s.array("x", DType.FLOAT64, 3, side, side, side);
+    DeviceArray positions = s.vectorField("x", DType.FLOAT64, 3, side, side, side);
     DeviceArray charges = s.array("q", DType.FLOAT64, side, side, side);
-    s.formula("x = index(0) == 0 ? index(1) : index(0) == 1 ? index(2) : index(3)").run();
-    s.formula("q = 1 - 2 * ((index(0) + index(1) + index(2)) % 2)").run();
+    s.formula("x = vec(index(0), index(1), index(2)); q = 1 - 2 * ((x.0 + x.1 + x.2) % 2)").run();
     return new Ewald(side, positions.reshape(3, -1), charges.reshape(-1));
   }
 
@@ -105,7 +94,6 @@ public final class Ewald {
   public Recording recordAll() {
     Runnable longRange = longRange();
     Formula pairs = s.formula(PAIRS);
-    Formula total = s.formula("energy = sum(q * potential) / 2");
     return charges
         .device()
         .record(
@@ -113,13 +101,12 @@ public final class Ewald {
               longRange.run();
               mesh.gather(grid, potential);
               pairs.run();
-              total.run();
             });
   }
 
   private Runnable longRange() {
     RealFft fft = charges.device().realFft(grid.shape());
-    Formula toForces = s.formula("forces *= -q");
+    Formula toForces = s.formula("f *= -q");
     return () -> {
       mesh.setPoints(positions.slice(0), positions.slice(1), positions.slice(2));
       mesh.spread(charges, grid);

@@ -3,8 +3,6 @@ package io.github.cufft4j.examples;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
-import io.github.cufft4j.Fft;
-import io.github.cufft4j.Formula;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.Scope;
 import java.util.Locale;
@@ -14,6 +12,11 @@ import java.util.Locale;
  */
 public final class NasFt {
   private static final int SAMPLES = 1024;
+
+  private static final String STEP =
+      """
+      w *= exp(-4e-6 * PI * PI * (abs2(mode(0)) + abs2(mode(1)) + abs2(mode(2))))
+      let j = index(0) + 1; checksum = sum(ifft(w).at(5 * j % nz, 3 * j % ny, j % nx))""";
 
   private NasFt() {}
 
@@ -36,26 +39,10 @@ public final class NasFt {
   /** Returns the real and imaginary part of each step's checksum. */
   public static double[][] checksums(Device dev, int nx, int ny, int nz, int steps) {
     Scope s = dev.scope().bind("nx", nx).bind("ny", ny).bind("nz", nz);
-    DeviceArray spectrum =
-        s.array("w", DType.COMPLEX128, nz, ny, nx).copyFromSlices(noise(nz, 2 * ny * nx));
-    DeviceArray u = s.array("u", DType.COMPLEX128, nz, ny, nx);
+    s.array("w", DType.COMPLEX128, nz, ny, nx).copyFromSlices(noise(nz, 2 * ny * nx));
     DeviceArray checksum = s.array("checksum", DType.COMPLEX128);
-    s.array("j", DType.FLOAT64, SAMPLES);
-    s.formula("j = index(0) + 1").run();
-    Fft fft = dev.fft(nz, ny, nx);
-    Formula decay =
-        s.formula("w *= exp(-4e-6 * PI * PI * (abs2(mode(0)) + abs2(mode(1)) + abs2(mode(2))))");
-    Formula add = s.formula("checksum = sum(u.at(5 * j % nz, 3 * j % ny, j % nx))");
-
-    fft.forward(spectrum);
-    Recording step =
-        dev.record(
-            () -> {
-              decay.run();
-              fft.inverse(spectrum, u);
-
-              add.run();
-            });
+    s.formula("w = fft(w)").run();
+    Recording step = dev.record(s.formula(STEP).over(SAMPLES)::run);
     double[][] checksums = new double[steps][];
     for (int t = 0; t < steps; t++) {
       step.run();

@@ -81,20 +81,21 @@ public final class Poisson {
     DeviceArray p = s.array("p", DType.FLOAT64, f.size());
     DeviceArray ap = s.array("ap", DType.FLOAT64, f.size());
     DeviceArray done = s.array("done", DType.FLOAT64);
-    Stream.of("first", "old", "rr", "stride").forEach(name -> s.array(name, DType.FLOAT64));
-    s.formula("u = 0; r = f; p = f; first = sum(f * f); old = sum(f * f)").run();
-    Formula[] updates = {
-      s.formula("stride = old / sum(p * ap)"),
-      s.formula("u += stride * p; r -= stride * ap; rr = sum(r * r)"),
-      s.formula("p = r + rr / old * p"),
-      s.formula("old = rr; done = !(rr > 1e-24 * first)")
-    };
+    Stream.of("first", "rr").forEach(name -> s.array(name, DType.FLOAT64));
+    s.formula("u = 0; r = f; p = f; rr = sum(f * f); first = rr").run();
+    Formula descend =
+        s.formula(
+            """
+            let alpha = rr / sum(p * ap)
+            u += alpha * p; r -= alpha * ap
+            let next = sum(r * r)
+            p = r + next / rr * p; rr = next; done = !(rr > 1e-24 * first)""");
     try (Matrix a = differences(dev, (int) f.shape()[0]);
         Recording step =
             dev.record(
                 () -> {
                   a.multiply(p, ap);
-                  Stream.of(updates).forEach(Formula::run);
+                  descend.run();
                 })) {
       return step.runUntil(done, f.size());
     }

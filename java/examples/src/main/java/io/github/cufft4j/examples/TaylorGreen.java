@@ -3,9 +3,6 @@ package io.github.cufft4j.examples;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
-import io.github.cufft4j.Formula;
-import io.github.cufft4j.Norm;
-import io.github.cufft4j.RealFft;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.Scope;
 import java.io.IOException;
@@ -19,36 +16,29 @@ import java.util.Locale;
 public final class TaylorGreen {
   private static final double DT = 0.01;
 
-  // Axis 2 is the halved one, so its modes are its indices.
-  private static final String WAVENUMBERS =
-      "let kx = mode(0); let ky = mode(1); let kz = index(2); let k2 = kx*kx + ky*ky + kz*kz\n";
-
-  // The pressure takes from the product u x curl u all that lies along k.
-  private static final String SLOPE =
+  // Axis 2 is the halved one, so its modes are its indices. The pressure takes from u x curl u all
+  // that lies along k.
+  private static final String DEFINITIONS =
       """
-      let kept = max(abs(kx), max(abs(ky), kz)) < 2 / 3 * (size(0) / 2 + 1)
-      let p = k2 == 0 ? 0 : (kx * nx + ky * ny + kz * nz) / k2
-      let dx = kept * (nx - kx * p) / pow(size(0), 3) - nu * k2 * vx
-      let dy = kept * (ny - ky * p) / pow(size(0), 3) - nu * k2 * vy
-      let dz = kept * (nz - kz * p) / pow(size(0), 3) - nu * k2 * vz
-      sx += weight * dx; sy += weight * dy; sz += weight * dz
-      """;
-
-  // The inverse transform destroys a and b, which are the stage's velocity v and its curl.
-  private static final String CURL =
+      let k = vec(mode(0), mode(1), index(2)); let k2 = dot(k, k)
+      let slope(u) = {
+        let f = (max(abs(k.x), abs(k.y), k.z) < 2/3 * (n/2 + 1)) * rfft(cross(irfft(u), irfft(I * cross(k, u))))
+        return f - k * dot(k, f) / max(k2, 1) - nu * k2 * u
+      }""";
+  private static final String START =
       """
-      ax = vx; ay = vy; az = vz
-      bx = I * (ky * vz - kz * vy); by = I * (kz * vx - kx * vz); bz = I * (kx * vy - ky * vx)
-      """;
+      let x = 2 * PI / n * vec(index(0), index(1), index(2))
+      u = rfft(vec(sin(x.0) * cos(x.1), -cos(x.0) * sin(x.1), 0) * cos(x.2))""";
+  private static final String STEP =
+      """
+      let a = slope(u); let b = slope(u + dt/2 * a); let c = slope(u + dt/2 * b); let d = slope(u + dt * c)
+      u += dt/6 * (a + 2*b + 2*c + d); t += dt; done = t > end - dt / 2""";
 
   // A mode inside the halved axis stands for its mirror image too.
   private static final String MEASURE =
       """
-      let share = kz == 0 || 2 * kz == size(0) ? 0.5 : 1
-      let e = share * (abs2(ux) + abs2(uy) + abs2(uz))
-      shells.at(rint(sqrt(k2))) += e
-      energy = sum(e); enstrophy = sum(k2 * e)
-      """;
+      let e = (k.z == 0 || 2 * k.z == n ? 0.5 : 1) * re(dot(u, conj(u))) / pow(n, 6)
+      shells.at(rint(norm(k))) += e; energy = sum(e); enstrophy = sum(k2 * e)""";
 
   private final Scope scope;
   private final int size;
@@ -60,66 +50,13 @@ public final class TaylorGreen {
 
   public TaylorGreen(Device dev, int size, double viscosity) {
     this.size = size;
-    scope = dev.scope().bind("nu", viscosity).bind("dt", DT);
-    DeviceArray velocity = vectors(DType.COMPLEX128, "u");
-    vectors(DType.COMPLEX128, "v", "s");
-    DeviceArray spectra = vectors(DType.COMPLEX128, "a", "b");
-    DeviceArray product = vectors(DType.COMPLEX128, "n");
-    DeviceArray onGrid = vectors(DType.FLOAT64, "g", "w");
-    DeviceArray firstThree = onGrid.slice(0, 3);
+    scope = dev.scope().bind("n", size).bind("nu", viscosity).bind("dt", DT).define(DEFINITIONS);
+    scope.vectorField("u", DType.COMPLEX128, 3, size, size, size / 2 + 1L);
     scope.array("t", DType.FLOAT64);
     scope.array("end", DType.FLOAT64);
     done = scope.array("done", DType.FLOAT64);
-    RealFft three = dev.realFft(3, size, size, size).axes(1, 2, 3);
-    RealFft six = dev.realFft(6, size, size, size).axes(1, 2, 3).norm(Norm.NONE);
-
-    scope
-        .formula(
-            """
-            let h = 2 * PI / size(0); let x = h * index(0); let y = h * index(1); let z = h * index(2)
-            gx = sin(x) * cos(y) * cos(z); gy = -cos(x) * sin(y) * cos(z)
-            """)
-        .run();
-    three.norm(Norm.FORWARD).forward(firstThree, velocity);
-    withCurl("sx = ux; sy = uy; vx = ux; vy = uy; vz = 0").run();
-
-    Formula cross =
-        scope.formula(
-            "let x = gy * wz - gz * wy; let y = gz * wx - gx * wz; gz = gx * wy - gy * wx; gx = x; gy = y");
-    Formula middle =
-        withCurl(SLOPE + "vx = ux + ahead * dx; vy = uy + ahead * dy; vz = uz + ahead * dz");
-    Formula last = withCurl(SLOPE + "ux = sx; uy = sy; uz = sz; vx = sx; vy = sy; vz = sz");
-    Formula clock = scope.formula("t += dt; done = t > end - dt / 2");
-    step =
-        dev.record(
-            () -> {
-              for (int i = 0; i < 4; i++) {
-                six.inverseDestroying(spectra, onGrid);
-                cross.run();
-                three.forward(firstThree, product);
-                scope
-                    .bind("weight", i % 3 == 0 ? DT / 6 : DT / 3)
-                    .bind("ahead", i < 2 ? DT / 2 : DT);
-                (i < 3 ? middle : last).run();
-              }
-              clock.run();
-            });
-  }
-
-  /** Three components for each name, as slices of one array that one call can transform. */
-  private DeviceArray vectors(DType dtype, String... names) {
-    DeviceArray stack =
-        scope
-            .device()
-            .array(dtype, 3L * names.length, size, size, dtype.isComplex() ? size / 2 + 1 : size);
-    for (int i = 0; i < 3 * names.length; i++) {
-      scope.bind(names[i / 3] + "xyz".charAt(i % 3), stack.slice(i));
-    }
-    return stack;
-  }
-
-  private Formula withCurl(String update) {
-    return scope.formula(WAVENUMBERS + update + "\n" + CURL);
+    scope.formula(START).over(size, size, size).run();
+    step = dev.record(scope.formula(STEP).over(size, size, size)::run);
   }
 
   /** Makes at least one step, and returns how many it took to reach this time. */
@@ -132,7 +69,7 @@ public final class TaylorGreen {
     DeviceArray shells = scope.array("shells", DType.FLOAT64, size);
     DeviceArray energy = scope.array("energy", DType.FLOAT64);
     DeviceArray enstrophy = scope.array("enstrophy", DType.FLOAT64);
-    scope.formula(WAVENUMBERS + MEASURE).run();
+    scope.formula(MEASURE).run();
     return new Measures(energy.getDouble(), enstrophy.getDouble(), shells);
   }
 

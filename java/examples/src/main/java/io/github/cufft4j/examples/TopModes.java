@@ -3,10 +3,10 @@ package io.github.cufft4j.examples;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
+import io.github.cufft4j.Formula;
 import io.github.cufft4j.Matrix;
 import io.github.cufft4j.Norm;
 import io.github.cufft4j.Recording;
-import io.github.cufft4j.Scope;
 
 /**
  * The leading principal components of a matrix X, in floats. A step is one of subspace iteration, Q
@@ -14,6 +14,10 @@ import io.github.cufft4j.Scope;
  */
 public final class TopModes implements Model {
   public static final double DECAY = 0.85;
+
+  // `rest` starts with v itself.
+  private static final String ORTHOGONALISE =
+      "power = sqrt(sum(v * v)); let u = v / power; rest -= sum(rest * u, 1) * u; v = u";
 
   /** The squares of the singular values. */
   public final DeviceArray powers;
@@ -42,23 +46,17 @@ public final class TopModes implements Model {
     Device dev = q.device();
     long modes = q.shape()[0];
     Matrix matrix = dev.matrix(x);
-    DeviceArray z = dev.array(DType.FLOAT32, modes, x.shape()[0]);
-    DeviceArray overlaps = dev.array(DType.FLOAT32, modes, 1);
+    DeviceArray z = dev.array(DType.FLOAT32, x.shape()[0]);
+    Formula orthogonalise = dev.formula(ORTHOGONALISE);
     return dev.record(
         () -> {
           for (long j = 0; j < modes; j++) {
-            matrix.multiply(q.slice(j), z.slice(j));
-            matrix.multiplyTransposed(z.slice(j), q.slice(j));
+            matrix.multiply(q.slice(j), z);
+            matrix.multiplyTransposed(z, q.slice(j));
           }
           for (long j = 0; j < modes; j++) {
-            Scope s = dev.scope().bind("v", q.slice(j)).bind("length", powers.slice(j));
-            s.formula("length = sqrt(sum(v * v))").run();
-            s.formula("v /= length").run();
-            if (j + 1 < modes) {
-              s.bind("rest", q.slice(j + 1, modes)).bind("overlap", overlaps.slice(j + 1, modes));
-              s.formula("overlap = sum(rest * v, 1)").run();
-              s.formula("rest -= overlap * v").run();
-            }
+            orthogonalise.bind("v", q.slice(j)).bind("rest", q.slice(j, modes));
+            orthogonalise.bind("power", powers.slice(j)).run();
           }
         });
   }

@@ -27,6 +27,7 @@ public final class WindEnergy {
   // The axes are member, direction in steps of 1 degree, and speed in steps of 0.1 m/s.
   private static final String ENERGY =
       """
+      let direction = index(1); let speed = 0.1 * (index(2) + 0.5)
       let a = factor * scale(hub, direction)
       let k = shape(direction)
       let density = k / a * pow(speed / a, k - 1) * exp(-pow(speed / a, k))
@@ -67,12 +68,8 @@ public final class WindEnergy {
             .bind(
                 "curve",
                 dev.interpolator(Interpolation.MONOTONE, POWERS, Axis.of(SPEEDS)).fillOutside(0));
-    s.array("direction", DType.FLOAT64, 360, 1);
-    s.array("speed", DType.FLOAT64, 300);
-    s.formula("direction = index(0)").run();
-    s.formula("speed = 0.1 * (index(0) + 0.5)").run();
     DeviceArray energy = s.array("energy", DType.FLOAT64, factors.size());
-    s.formula(ENERGY).run();
+    s.formula(ENERGY).over(factors.size(), 360, 300).run();
     return energy;
   }
 }
