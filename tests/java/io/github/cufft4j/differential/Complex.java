@@ -21,6 +21,18 @@ record Complex(double re, double im) {
     return new Complex(re * factor, im * factor);
   }
 
+  Complex minus(Complex other) {
+    return plus(other.times(-1));
+  }
+
+  Complex over(Complex other) {
+    return times(other.conjugate()).times(1 / other.abs2());
+  }
+
+  double abs2() {
+    return re * re + im * im;
+  }
+
   Complex conjugate() {
     return new Complex(re, -im);
   }

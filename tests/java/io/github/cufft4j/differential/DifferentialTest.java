@@ -91,6 +91,17 @@ class DifferentialTest {
     attemptAll(model, OPERATIONS, model.isGpu() ? GPU_SEEDS : SEEDS);
   }
 
+  @OnEveryBackend
+  void everyStatementAgreesWithPlainJava(Device model) throws Exception {
+    attemptAll(
+        model,
+        List.of(
+            entry("statements", trial -> new Statements(trial).run()),
+            entry("statements", trial -> new Statements(trial).run()),
+            entry("sweep", Sweeps::run)),
+        Backends.isEmulated(model) ? GPU_SEEDS / 10 : model.isGpu() ? GPU_SEEDS / 3 : SEEDS);
+  }
+
   /** The staged back end interprets what the compiler plans, and a GPU compiles it. */
   @OnEveryBackend
   @Tag("shared-memory")

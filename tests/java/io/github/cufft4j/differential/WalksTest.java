@@ -160,6 +160,25 @@ class WalksTest {
     }
   }
 
+  /** Lines of several tiles, in one part and in many, and through each level of reduction. */
+  @OnEveryBackend
+  void sweepsAlongLongLines(Device dev) {
+    long[][] shapes = {
+      {1, 140_003, 1}, {3, 17_000, 1}, {2, 4100, 5}, {1, 600, 130}, {2100, 300, 1}, {1, 270, 4200}
+    };
+    for (int i = 0; i < (dev.isGpu() ? 6 : 2) * shapes.length; i++) {
+      Trial trial = new Trial(dev, i);
+      long[] shape = shapes[i / 2 % shapes.length];
+      boolean solves = i % 2 == 1;
+      assertDoesNotThrow(
+          () -> {
+            Sweeps.run(trial, shape, 1, solves);
+            trial.closeAndCheckNothingIsLeft();
+          },
+          trial::toString);
+    }
+  }
+
   /** A GPU has its own kernel for these, which the CPU's separate transform checks. */
   @OnEveryBackend
   @Tag("shared-memory")
