@@ -112,6 +112,8 @@ def formula(row: Row) -> Work:
     match row.operation:
         case "sum":
             return in_both(lambda xp, x: x.sum(row.axes), x)
+        case "cumsum":
+            return in_both(lambda xp, x: x.cumsum(axis), x)
         case "argmax":
             return in_both(lambda xp, x: x.argmax(axis if len(row.axes) == 1 else None), x)
         case "broadcast":
@@ -194,7 +196,7 @@ FAMILIES: dict[Callable[[Row], Work], str] = {
     convolution: "convolve",
     laplacian: "laplacian",
     interpolation: "linear cubic spline",
-    formula: "sum argmax broadcast mode",
+    formula: "sum cumsum argmax broadcast mode",
     bins: "bins",
     rearrangement: "roll pad transpose take",
     product: "product complexProduct",

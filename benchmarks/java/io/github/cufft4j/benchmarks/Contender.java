@@ -57,7 +57,7 @@ public enum Contender {
     };
   }
 
-  private static Device oneThread() {
+  static Device oneThread() {
     System.setProperty("cufft4j.threads", "1");
     try {
       return Device.openCpu();

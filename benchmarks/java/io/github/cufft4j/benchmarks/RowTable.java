@@ -77,7 +77,11 @@ record RowTable(String name, String title, List<Column> columns, List<List<Strin
   private static Timing time(String who, String name) {
     System.setProperty("cufft4j.fuse", Boolean.toString(!who.equals("unfused")));
     try {
-      return Timing.of(who.equals("cpu") ? Device.openCpu() : Device.openGpu(0), name);
+      return Timing.of(
+          who.equals("serial")
+              ? Contender.oneThread()
+              : who.equals("cpu") ? Device.openCpu() : Device.openGpu(0),
+          name);
     } finally {
       System.clearProperty("cufft4j.fuse");
     }

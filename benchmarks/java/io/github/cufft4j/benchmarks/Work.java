@@ -16,6 +16,13 @@ record Work(Runnable call, Supplier<DeviceArray> result, int steps) {
       case "roll", "pad", "transpose", "take", "copy" -> Operations.rearrange(row);
       case "laplacian", "mode", "broadcast", "sum", "argmax", "axpy", "squares", "frames" ->
           Operations.formula(row);
+      case "cumsum", "tridiagonal" -> Statements.sweep(row);
+      case "contraction" ->
+          row.options().contains("java") ? JavaLoops.contraction(row) : Statements.contraction(row);
+      case "cut", "overlapAdd" -> JavaLoops.windows(row);
+      case "gather", "scatter" -> JavaLoops.atRandom(row);
+      case "rungeKutta" -> Statements.rungeKutta(row);
+      case "innerLoop", "outerLoop" -> Statements.loops(row);
       case "bins" -> Operations.bins(row);
       case "linear",
           "cubic",
