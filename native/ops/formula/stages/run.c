@@ -7,6 +7,7 @@ typedef struct {
   const Plan *plan;
   FftSchedule *fft;
   FftOptions options;
+  Command *sweep;
 } Prepared;
 
 typedef struct {
@@ -57,7 +58,7 @@ static LineSweep sweep_of(const Run *run, const Stage *stage) {
                      shape_span(shape, 0, stage->last_axis),
                      shape->dims[stage->last_axis],
                      shape_span(shape, stage->last_axis + 1, shape->rank),
-                     run->work,
+                     NULL,
                      0};
 }
 
@@ -92,6 +93,10 @@ static Tridiagonal tridiagonal_of(const Run *run, const Stage *stage) {
   return job;
 }
 
+static LineSweep *lines_of(Command *sweep) {
+  return sweep->kind == COMMAND_CUMSUM ? &sweep->cumsum : &sweep->tridiagonal.sweep;
+}
+
 static void prepare(Run *run, const Stage *stage, Prepared *prepared) {
   int64_t work_bytes = 0;
   if (stage->program) {
@@ -100,8 +105,12 @@ static void prepare(Run *run, const Stage *stage, Prepared *prepared) {
     run->partial_bytes =
         max64(run->partial_bytes, formula_partial_bytes(stage->program, &stage->arguments));
   } else if (stage->op == OP_CUMSUM || stage->op == OP_TRIDIAGONAL) {
-    work_bytes = stage->op == OP_CUMSUM ? cumsum_of(run, stage).work_bytes
-                                        : tridiagonal_of(run, stage).sweep.work_bytes;
+    if (!(prepared->sweep = HOST_SCRATCH(run->call, Command, 1))) return;
+    *prepared->sweep =
+        stage->op == OP_CUMSUM
+            ? (Command){COMMAND_CUMSUM, .cumsum = cumsum_of(run, stage)}
+            : (Command){COMMAND_TRIDIAGONAL, .tridiagonal = tridiagonal_of(run, stage)};
+    work_bytes = lines_of(prepared->sweep)->work_bytes;
   } else if (stage->op != OP_RESIZE) {
     prepare_transform(run, stage, prepared);
   }
@@ -144,16 +153,14 @@ static bool submit_resize(const Run *run, const Stage *stage) {
   return submit_simplified_remap(run->call->backend, &remap, run->call->error);
 }
 
-static bool submit_whole(const Run *run, const Stage *stage, const FftSchedule *fft) {
+static bool submit_whole(const Run *run, const Stage *stage, const Prepared *prepared) {
   const Call *call = run->call;
-  if (fft)
-    return fft_execute(fft, address_of(run, stage->homes[0]), address_of(run, stage->homes[1]),
-                       call->error);
+  if (prepared->fft)
+    return fft_execute(prepared->fft, address_of(run, stage->homes[0]),
+                       address_of(run, stage->homes[1]), call->error);
   if (stage->op == OP_RESIZE) return submit_resize(run, stage);
-  Command command = stage->op == OP_CUMSUM
-                        ? (Command){COMMAND_CUMSUM, .cumsum = cumsum_of(run, stage)}
-                        : (Command){COMMAND_TRIDIAGONAL, .tridiagonal = tridiagonal_of(run, stage)};
-  return backend_run(call->backend, &command, call->error);
+  lines_of(prepared->sweep)->work = run->work;
+  return backend_run(call->backend, prepared->sweep, call->error);
 }
 
 bool stages_run(Call *call, const Stages *stages, const Use *uses, RandomStream *stream) {
@@ -178,7 +185,7 @@ bool stages_run(Call *call, const Stages *stages, const Use *uses, RandomStream 
   for (int64_t i = 0; ok && i < count; i++) {
     ok = all[i].program
              ? submit_pass(&run, &all[i], run.prepared[i].plan, random, i == last_to_draw)
-             : submit_whole(&run, &all[i], run.prepared[i].fft);
+             : submit_whole(&run, &all[i], &run.prepared[i]);
   }
   return ok;
 }

@@ -36,11 +36,15 @@ static void add_input(Value *value, const Value *array) {
   value->inputs[value->inputs[0] != NULL] = array;
 }
 
+// A table counts as so many words that their bound also bounds the tables.
+static void set_load(Value *value, Load load) {
+  value->weight = load.weight;
+  value->words = load.words + 6 * load.tables;
+}
+
 static void weigh_value(const Cutter *cutter, Value *value) {
   const Op op = value->op;
-  const Load own = load_of(cutter, value, false);
-  value->weight = own.weight;
-  value->words = own.words + 6 * own.tables;
+  set_load(value, load_of(cutter, value, false));
   value->is_dear = op == OP_GATHER || op == OP_TABLE || op == OP_RAND || op == OP_RANDN;
   if (op == OP_LOAD || op == OP_NEIGHBOUR || op == OP_RESHAPE) add_input(value, value);
   FOR_EACH_INPUT(input, value) {
@@ -70,8 +74,7 @@ static void keep_within_a_stage(Cutter *cutter, Value *value) {
     list_cone(cutter, value);
     FOR_EACH_VALUE(member, cutter->cone)
     load = load_sum(load, load_of(cutter, member, is_leaf_of(value, member)));
-    value->weight = load.weight;
-    value->words = load.words + 6 * load.tables;
+    set_load(value, load);
     if (load_fits(load, SPARE_NAMES)) return;
     store_inputs(cutter, value);
     weigh_value(cutter, value);
