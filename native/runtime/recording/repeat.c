@@ -11,8 +11,7 @@
 static bool replay(const Call *call, Sequence *sequence, int64_t times, bool may_build) {
   Backend *backend = call->backend;
   const Command *first = sequence->commands;
-  if (times > 0 && times >> MAX_REPLAY_BITS == 0 && sequence->count == 1 &&
-      first->kind == COMMAND_FUSED && first->fused.fusion->loops) {
+  if (times > 0 && times >> MAX_REPLAY_BITS == 0 && sequence_loops(sequence)) {
     FusedRun run = first->fused;
     run.times = times;
     return submit_fused(backend, &run, call->error);
@@ -27,10 +26,15 @@ static bool replay(const Call *call, Sequence *sequence, int64_t times, bool may
 }
 
 static bool replay_times(const Call *call, Replays *replays, int64_t times) {
-  if (times < 2 || replays->body.count == 0) return replay(call, &replays->once, times, true);
+  if (times < 2 || sequence_loops(&replays->once)) return replay(call, &replays->once, times, true);
+  Sequence *run = unrolled_run(replays, call->backend, times);
+  if (run) return replay(call, run, 1, true);
+  Sequence *bodies = unrolled_bodies(replays, call->backend, times);
+  const int64_t pieces = bodies ? (times - 1) / replays->bodies.times : 0;
   return replay(call, &replays->opening, 1, true) &&
-         replay(call, &replays->body, times - 1, true) &&
-         replay(call, replays->opening.count ? &replays->closing : &replays->once, 1, true);
+         (!pieces || replay(call, bodies, pieces, true)) &&
+         replay(call, body_of(replays), times - 1 - pieces * replays->bodies.times, true) &&
+         replay(call, closing_of(replays), 1, true);
 }
 
 bool replay_slice(Call *call, Replays *replays, Loop *loop) {
