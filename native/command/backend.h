@@ -63,6 +63,10 @@ typedef struct {
   bool (*plan_fusion)(Backend *backend, const Fusion *fusion, BackendPlan *plan, Error *error);
   // Why no fused kernel should have these lines, or NULL.
   const char *(*refuse_lines)(const Backend *backend, const Lines *lines);
+  // Whether these tiles are better than passes along their rows and columns.
+  bool (*prefers_tiles)(const Backend *backend, const Lines *tiles);
+  // If a Fourier transform of these lines is better done in two passes, the length of one; else 0.
+  int (*first_factor)(const Backend *backend, const Lines *lines);
   // The elements of a private array in which a transform should pass between these columns and its
   // rows, or 0 if it needs none.
   int64_t (*private_room)(const Lines *columns, DType dtype);

@@ -57,6 +57,8 @@ bool gpu_plan_formula(Backend *backend, const Program *program, BackendPlan *mad
 
 bool gpu_plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *made, Error *error);
 const char *gpu_refuse_lines(const Backend *backend, const Lines *lines);
+bool gpu_prefers_tiles(const Backend *backend, const Lines *tiles);
+int gpu_first_factor(const Backend *backend, const Lines *lines);
 int64_t gpu_private_room(const Lines *columns, DType dtype);
 double gpu_cost(const Backend *backend, const Command *command);
 

@@ -12,7 +12,7 @@
 // An index of one of so many elements: (first + element) / divisor % length.
 typedef struct {
   int32_t elements, first, divisor, length;
-  int32_t step;  // by which OP_PLACE multiplies it
+  int32_t frame;  // through which the element is found first, as in a KernelParameter
 } Digit;
 
 // program.h and command/fusion/fusion.h say what the operands and indices are.
@@ -37,6 +37,12 @@ typedef struct {
 
 static inline bool instruction_writes(const Instruction *instruction) {
   return instruction->op == OP_STORE || instruction->op == OP_SCATTER;
+}
+
+// A sine and a cosine of one angle are cheaper together. Both have a `part` of 1, so that each
+// gives the same bits wherever it lands.
+static inline bool is_paired(const Instruction *instruction) {
+  return (instruction->op == OP_SIN || instruction->op == OP_COS) && instruction->part;
 }
 
 // Drops what no store or addition needs, and gives the new count.

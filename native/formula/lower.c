@@ -335,8 +335,20 @@ static void find_what_feeds_floats(Lowering *lowering) {
   }
 }
 
+static void mark_pairs(Program *program) {
+  int16_t sines[MAX_INSTRUCTIONS] = {0};
+  FOR_EACH_INSTRUCTION(at, program) {
+    if (at->op == OP_SIN) sines[at->arguments[0]] = (int16_t)(at - program->instructions);
+  }
+  for (Instruction *at = program->instructions; at < program->instructions + program->count; at++) {
+    Instruction *sine = at->op == OP_COS ? &program->instructions[sines[at->arguments[0]]] : NULL;
+    if (sine && sine->op == OP_SIN && sine->precision == at->precision) sine->part = at->part = 1;
+  }
+}
+
 static Program *pruned_copy(Program *program, Error *error) {
   program->count = prune(program->instructions, program->count);
+  mark_pairs(program);
   uint64_t read = 0;
   FOR_EACH_INSTRUCTION(at, program) {
     if (at->op == OP_LOAD && at->phase == PHASE_ELEMENT) read |= (uint64_t)1 << at->number;

@@ -84,8 +84,8 @@ SHARED double floor_mod(double rest, double divisor) {
   X(SIGNUM, "signum", 1, a > 0 ? 1 : a < 0 ? -1 : a)                                            \
   X(COPY_SIGN, "copySign", 2, copysign(a, b))                                                   \
   X(IEEE_REMAINDER, "IEEEremainder", 2, remainder(a, b))                                        \
-  X(MIN, "min", 2, a != a || a < b || (a == b && signbit(a)) ? a : b)                           \
-  X(MAX, "max", 2, a != a || a > b || (a == b && signbit(b)) ? a : b)                           \
+  X(MIN, "min", 2, (a != a) | (a < b) | ((a == b) & !!signbit(a)) ? a : b)                     \
+  X(MAX, "max", 2, (a != a) | (a > b) | ((a == b) & !!signbit(b)) ? a : b)                     \
   X(FMA, "fma", 3, fma(a, b, c))                                                                \
   X(IS_NAN, "isNaN", 1, a != a)                                                                 \
   X(IS_INFINITE, "isInfinite", 1, isinf(a) != 0)                                                \

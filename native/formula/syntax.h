@@ -40,7 +40,9 @@ typedef enum {
   OP_COUNT,  // of the elements that one reduction takes
   // In fused kernels only
   OP_TRANSFORM,
+  OP_SHARE,
   OP_RESULT,
+  OP_MASK,
   // In trees only
   OP_MEAN,
   OP_IMAGINARY_UNIT,

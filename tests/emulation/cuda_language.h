@@ -61,6 +61,7 @@ FOR_EACH_OF_TWO(OF_TWO)
 #define __ffs __builtin_ffs
 #define __popc __builtin_popcount
 #define __int_as_float(bits) __builtin_bit_cast(float, (int)(bits))
+#define __double_as_longlong(x) __builtin_bit_cast(long long, (double)(x))
 #define __longlong_as_double(bits) __builtin_bit_cast(double, (long long)(bits))
 
 inline float fma(float a, float b, float c) {
@@ -91,6 +92,7 @@ T __ldg(const T *address) {
   return *address;
 }
 #define __ldcs __ldg
+#define __ldcg __ldg
 
 template <typename T, typename U>
 T atomicAdd(T *address, U value) {

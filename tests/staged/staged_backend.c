@@ -14,6 +14,7 @@
 #define MAX_COLUMN_LENGTH 16
 // The interpreter is slow.
 #define MAX_FUSED_LENGTH 64
+#define MAX_FUSED_LONG_LINE 500
 #define MAX_FUSED_ELEMENTS 4096
 // For the test of the fall-back.
 #define UNCOMPILABLE_LENGTH 4093
@@ -136,6 +137,12 @@ static bool cufft_would_take(const FftRun *run, Error *error) {
               "a pass is misaligned, is scaled, or must keep its input");
 }
 
+static bool has_tables(const Fusion *fusion) {
+  bool has = false;
+  FOR_EACH_PARAMETER(parameter, fusion) has |= parameter->reach == REACH_TABLE;
+  return has;
+}
+
 static bool run(Backend *backend, const Command *command, Error *error) {
   if (command->kind == COMMAND_FFT && !cufft_would_take(&command->fft, error)) return false;
   Accesses accesses;
@@ -145,7 +152,9 @@ static bool run(Backend *backend, const Command *command, Error *error) {
   bool ok = guarded_check(&machine->memory, &accesses, error) &&
             stream_add(machine, queue, &(Work){.kind = WORK_COMMAND, .command = *command}, error);
   // A GPU copies the tables' descriptions from the host as it launches.
-  if (command->kind == COMMAND_FORMULA && command->formula.program->signature.tables)
+  if (command->kind == COMMAND_FORMULA
+          ? command->formula.program->signature.tables
+          : command->kind == COMMAND_FUSED && has_tables(command->fused.fusion))
     stream_advance(machine, queue, queue->queued);
   return give(backend, ok);
 }
@@ -197,9 +206,8 @@ static bool plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *pla
 
 static const char *refuse_lines(const Backend *backend, const Lines *lines) {
   if (lines->family != FAMILY_NONE && lines->length < 4) return "an axis is shorter than 4";
-  if (lines->family != FAMILY_NONE && !is_smooth(core_length(lines), 7))
-    return "a length has a prime factor above 7";
   bool fits = side_size(lines, SIDE_SIGNAL) <= MAX_FUSED_ELEMENTS &&
+              lines->length * lines->partner <= MAX_FUSED_LONG_LINE &&
               (lines->family == FAMILY_NONE || lines->length <= MAX_FUSED_LENGTH);
   return fits ? NULL : "it is too large to interpret";
 }
@@ -269,6 +277,8 @@ static const BackendOps OPS = {
     .plan_formula = plan_formula,
     .plan_fusion = plan_fusion,
     .refuse_lines = refuse_lines,
+    .prefers_tiles = often_prefers_tiles,
+    .first_factor = early_first_factor,
     .private_room = private_room,
     .cost = cost_in_trips,
     .capture = capture,

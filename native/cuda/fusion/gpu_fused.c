@@ -1,17 +1,7 @@
 // Compiles fused kernels and launches them.
-#include "base/fast_size.h"
 #include "cuda/gpu_module.h"
-#include "cuda/kernels/fused/tiles.h"
 #include "cuda/launch/launch.h"
 #include "cuda/source/fused_source.h"
-
-// With slow doubles, a larger transform is bound by its arithmetic, of which fusing saves none.
-#define MAX_SLOW_ELEMENTS (1 << 16)
-
-// A real transform's two sides then differ in length.
-#define MIN_LENGTH 4
-// Columns of this length or more pass in tiles.
-#define LEAST_TILED_LENGTH 1024
 
 enum { FUSED, PREPARE };
 
@@ -20,31 +10,14 @@ typedef struct {
   BlockPlan plan;
 } GpuFusion;
 
-const char *gpu_refuse_lines(const Backend *backend, const Lines *lines) {
-  const Gpu *gpu = (const Gpu *)backend;
-  if (lines->family != FAMILY_NONE && lines->length < MIN_LENGTH)
-    return "an axis is shorter than 4";
-  if (lines->family != FAMILY_NONE && !is_smooth(core_length(lines), 7))
-    return "a length has a prime factor above 7";
-  if (!lines_fit(lines, gpu->shared_bytes)) return "a line does not fit the GPU's shared memory";
-  bool is_slow = gpu->has_slow_doubles && lines->precision == FLOAT64 &&
-                 side_size(lines, SIDE_SIGNAL) > MAX_SLOW_ELEMENTS;
-  return is_slow ? "this GPU's doubles are too slow to gain" : NULL;
-}
-
-int64_t gpu_private_room(const Lines *columns, DType dtype) {
-  bool gains = columns->length >= LEAST_TILED_LENGTH && columns->inner >= LEAST_TILED_LENGTH / 2 &&
-               columns->length % TILE_ROWS == 0;
-  return gains ? (int64_t)columns->outer * columns->length *
-                     tiled_pitch(dtype, (unsigned)columns->inner)
-               : 0;
-}
-
 // It goes onto the queue, ahead of any use.
-static bool fill_tables(Backend *backend, const GpuFusion *loaded, Error *error) {
+static bool fill_tables(Backend *backend, const GpuFusion *loaded, const Lines *lines,
+                        Error *error) {
+  const int64_t entries = max64(loaded->plan.fft.span + 1, lines->partner);
   ThreadState saved;
   if (!gpu_enter(backend->context, &saved, error)) return false;
-  bool ok = launch_blocks(backend, loaded->module.kernels[PREPARE], 1, FULL_BLOCK, NULL, error);
+  bool ok = launch_grid(backend, loaded->module.kernels[PREPARE], divide_up(entries, BLOCK_THREADS),
+                        FULL_BLOCK, false, NULL, error);
   gpu_leave(saved);
   return ok;
 }
@@ -56,7 +29,7 @@ bool gpu_plan_fusion(Backend *backend, const Fusion *fusion, BackendPlan *made, 
                        error))
     return false;
   ((GpuFusion *)made->handle)->plan = plan;
-  if (!names[PREPARE] || fill_tables(backend, made->handle, error)) return true;
+  if (!names[PREPARE] || fill_tables(backend, made->handle, &fusion->lines, error)) return true;
   made->destroy(backend, made->handle);
   return false;
 }
@@ -80,7 +53,10 @@ bool gpu_fused(Backend *backend, const FusedRun *run, Error *error) {
   Gpu *gpu = (Gpu *)backend;
   bool backwards = !gpu->ran_backwards;
   const void *arguments[2 + MAX_KERNEL_PARAMETERS] = {&run->times, &backwards};
-  for (int i = 0; i < run->fusion->parameter_count; i++) arguments[2 + i] = &run->arguments[i];
+  for (int i = 0; i < run->fusion->parameter_count; i++) {
+    const bool is_layout = run->fusion->parameters[i].reach == REACH_LAYOUT;
+    arguments[2 + i] = is_layout ? (const void *)run->arguments[i].data : &run->arguments[i];
+  }
   GraphChain *chain = gpu->chain;
   CUgraphNode overlapped =
       chain && chain->may_overlap && chain->last == chain->last_fused ? chain->last : NULL;

@@ -63,11 +63,20 @@ __device__ __forceinline__ void butterfly(Complex (&v)[N]) {
     butterfly(even);
     butterfly(odd);
     UNROLL for (int k = 0; k < HALF; k++) {
-      Complex turned = k == 0       ? odd[k]
-                       : 4 * k == N ? times_minus_i(odd[k])
-                                    : odd[k] * Complex{(Real)turns.of[k].x, (Real)-turns.of[k].y};
-      v[k] = even[k] + turned;
-      v[k + HALF] = minus(even[k], turned);
+      // The larger part of the root is factored out, so that all products fuse with sums.
+      const double2 root = turns.of[k];
+      const bool is_steep = root.y * root.y > root.x * root.x;
+      const Complex turned = times_minus_i(odd[k]), most = is_steep ? turned : odd[k];
+      if (k == 0 || 4 * k == N) {
+        v[k] = even[k] + most;
+        v[k + HALF] = minus(even[k], most);
+        continue;
+      }
+      const double factor = is_steep ? root.y : root.x;
+      const Complex part = plus_times(most, is_steep ? odd[k] : turned,
+                                      (Real)((is_steep ? root.x : root.y) / factor));
+      v[k] = plus_times(even[k], part, (Real)factor);
+      v[k + HALF] = plus_times(even[k], part, (Real)-factor);
     }
   } else if constexpr (N > 1) {
     const Complex first = v[0];

@@ -14,10 +14,6 @@
 #include "cuda/kernels/operations.cuh"
 #include "cuda/kernels/overlap.cuh"
 
-__device__ inline unsigned thread_in_block() {
-  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-}
-
 // Visits first, first + step, ... below end. Loads are issued DEPTH at a time, ahead of the stores
 // that the compiler could not move them past.
 template <typename F, typename Index = typename F::Index>

@@ -1,7 +1,12 @@
 // Instructions' operations, as templates that generated source calls.
 #pragma once
 
+#include "cuda/kernels/waves.cuh"
 #include "formula/operations.h"
+
+__device__ inline unsigned thread_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
 
 #define AS_TEMPLATE(name, text, count, expression)       \
   template <typename T>                                  \
@@ -10,15 +15,6 @@
   }
 FORMULA_OPERATIONS(AS_TEMPLATE)
 
-template <typename T>
-struct Waves {
-  T sine, cosine;
-
-  __device__ __forceinline__ explicit Waves(T angle) {
-    sincos(angle, &sine, &cosine);
-  }
-};
-
 template <typename T, typename... Parts>
 __device__ __forceinline__ void put(T &place, Parts... parts) {
   if constexpr (sizeof...(parts) == 1) {
@@ -26,4 +22,16 @@ __device__ __forceinline__ void put(T &place, Parts... parts) {
   } else {
     place = T{(decltype(place.x))parts...};
   }
+}
+
+// That of a formula's run so many after the one at `state`.
+__device__ __forceinline__ uint64_t stream_after(RandomState state, int runs, int site) {
+  state.runs += runs;
+  return formula_stream(&state, site);
+}
+
+// One copy of a long function, for a kernel that would outgrow the cache of instructions.
+template <auto FUNCTION, typename T>
+__device__ __noinline__ auto called(T a, T b = 0) {
+  return FUNCTION(a, b, 0);
 }

@@ -168,7 +168,7 @@ static void write_dense_loads(Writer *writer, const Program *program) {
 static void write_class(Writer *writer, const Program *program) {
   const Signature *signature = &program->signature;
   WRITE("struct F {\nusing Index = %s;\n", signature->wide ? "int64_t" : "uint32_t");
-  WRITE("using Offset = %s;\nusing Place = int64_t;\n", signature->wide ? "int64_t" : "int");
+  WRITE("using Offset = %s;\n", signature->wide ? "int64_t" : "int");
   WRITE("static constexpr int REDUCTIONS = %d, DEPTH = %d, RANK = %d, PARTED = %d, MARCHES = %d;\n",
         program->reductions, formula_depth(program), signature->rank, signature->parted_axes,
         formula_marches(program));
@@ -202,7 +202,7 @@ char *formula_source(const Program *program, Error *error) {
   WRITE("#define MAX_FORMULA_WORDS %d\n", program->signature.words);
   bool is_indexed = false;
   FOR_EACH_INSTRUCTION(at, program) is_indexed |= is_indexed_access(at);
-  WRITE("#include \"cuda/kernels/formula%s.cuh\"\n", is_indexed ? "_indexed" : "");
+  WRITE("#include \"cuda/kernels/formula.cuh\"\n%s", is_indexed ? INCLUDE_INDEXED : "");
   write_class(writer, program);
   if (tables) WRITE("struct Tables { Table items[%d]; };\n", tables);
   // Or the compiler saves registers by waiting for some loads before it starts the rest.

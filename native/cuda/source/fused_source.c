@@ -2,147 +2,19 @@
 // its stage.
 #include "cuda/source/fused_source.h"
 
-#include <string.h>
+#include "cuda/source/fused_stage.h"
+#include "cuda/source/fused_state.h"
+#include "cuda/source/indexed_source.h"
 
-#include "cuda/source/writer.h"
-
-typedef struct {
-  const Fusion *fusion;
-  const BlockPlan *plan;
-  Placement places[MAX_FUSED_INSTRUCTIONS];
-} FusedKernel;
-
-static const char *side_name(Side side) {
-  return side == SIDE_SPECTRUM ? "Spectrum" : side == SIDE_SIGNAL ? "Signal" : "Single";
-}
-
-static const char *side_of(const FusedKernel *kernel, const Instruction *instruction) {
-  return side_name(kernel->places[instruction - kernel->fusion->instructions].side);
-}
-
-// It stays in registers from the kernel's start to its end: a single element that is written, or an
-// array that one replay leaves for the next.
-static bool is_carried(const Fusion *fusion, int number) {
-  const KernelParameter *parameter = &fusion->parameters[number];
-  return parameter->is_written && (parameter->count == 1 || (fusion->loops && parameter->is_read));
-}
-
-static void write_element(Writer *writer, const Instruction *access) {
-  const FusedKernel *kernel = writer->kernel;
-  const KernelParameter *parameter = &kernel->fusion->parameters[access->number];
-  if (parameter->count == 1) {
-    WRITE("p%d[0]", access->number);
-  } else if (parameter->private_columns) {
-    WRITE("p%d[line.tiled<%s, %d, %d>(slot)]", access->number, side_of(kernel, access),
-          parameter->dtype, parameter->private_columns);
-  } else {
-    WRITE("p%d[line.element<%s>(slot)]", access->number, side_of(kernel, access));
-  }
-}
-
-static void write_access(Writer *writer, const Instruction *at) {
-  const Fusion *fusion = ((const FusedKernel *)writer->kernel)->fusion;
-  const KernelParameter *parameter = &fusion->parameters[at->number];
-  if (at->op == OP_STORE)
-    WRITE(is_carried(fusion, at->number) ? "put(" : "if (line.exists && is_last) put(");
-  if (is_carried(fusion, at->number)) {
-    WRITE("carried%d[%s]", at->number, parameter->count > 1 ? "slot" : "0");
-  } else if (at->op == OP_GATHER) {
-    WRITE("p%d[v%d]", at->number, at->arguments[0]);
-  } else if (at->op == OP_LOAD && parameter->count != 1) {
-    WRITE(parameter->count ? "loaded%d[slot]" : "p%d", at->number);
-  } else {
-    write_element(writer, at);
-  }
-  if (at->op != OP_STORE) WRITE("%s", part_name(parameter->dtype, at->part));
-}
-
-static void write_operand(Writer *writer, const Instruction *at) {
-  const FusedKernel *kernel = writer->kernel;
-  const Digit *digit = &at->digit;
-  if (at->op == OP_TRANSFORM) {
-    WRITE("put(in%td[slot]", at - writer->instructions);
-  } else if (at->op == OP_RESULT) {
-    bool is_real = kernel->fusion->lines.family != FAMILY_COMPLEX &&
-                   kernel->places[at - writer->instructions].side != SIDE_SPECTRUM;
-    WRITE("out%d[slot]%s", at->arguments[0], part_name(is_real ? FLOAT32 : COMPLEX64, at->part));
-  } else if (digit->elements) {
-    WRITE("line.%s<%s, %d, %d, %d>(slot) * %d%s", at->op == OP_MODE ? "mode" : "digit",
-          side_of(kernel, at), digit->first, digit->divisor, digit->length, digit->step,
-          at->arguments[0] == NO_VALUE ? "" : " + ");
-    write_arguments(writer, at);
-  } else {
-    write_access(writer, at);
-  }
-}
-
-// The last argument is a zero that NVRTC cannot fold, and another one in each stage, so that
-// indices and roots are worked out again and not kept in registers.
-static void open_block(Writer *writer, int stage) {
-  WRITE("{ const Line line(backwards, %s >> %d);\n",
-        ((const FusedKernel *)writer->kernel)->plan->is_latency_bound ? "0LL" : "left",
-        MAX_REPLAY_BITS + stage);
-}
-
-static bool loads_from_memory(const Writer *writer, const Instruction *at) {
-  const Fusion *fusion = ((const FusedKernel *)writer->kernel)->fusion;
-  if (!writer->is_chosen[at - writer->instructions] || !is_dense_load(fusion, at) ||
-      is_carried(fusion, at->number))
-    return false;
-  // One load serves both parts.
-  return at->part == 0 || at == writer->instructions ||
-         !writer->is_chosen[at - 1 - writer->instructions] || at[-1].op != OP_LOAD ||
-         at[-1].number != at->number;
-}
-
-// Loads run some slots ahead, since the compiler moves none across the branch in a division or a
-// sine.
-static void open_slots(Writer *writer, const char *side) {
-  const FusedKernel *kernel = writer->kernel;
-  int64_t bytes = 0;
-  FOR_EACH_INSTRUCTION(at, writer) {
-    if (!loads_from_memory(writer, at)) continue;
-    DType dtype = (DType)kernel->fusion->parameters[at->number].dtype;
-    WRITE("%s loaded%d[%s::SLOTS] = {};\n", cuda_type(dtype), at->number, side);
-    bytes += dtype_bytes(dtype);
-  }
-  int ahead =
-      (int)min64(kernel->plan->bytes_ahead / max64(bytes, 1), (int64_t)2 * kernel->plan->held);
-  WRITE("UNROLL for (int turn = 0; turn < %s::SLOTS + %d; turn++) {\n", side, ahead);
-  WRITE("if (const int slot = turn; slot < %s::SLOTS && %s::has(line.t, slot)) {\n", side, side);
-  FOR_EACH_INSTRUCTION(at, writer) {
-    if (!loads_from_memory(writer, at)) continue;
-    WRITE("loaded%d[slot] = ", at->number);
-    write_element(writer, at);
-    WRITE(";\n");
-  }
-  WRITE("}\nif (const int slot = turn - %d; slot >= 0 && %s::has(line.t, slot)) {\n", ahead, side);
-}
-
-static void write_stage(Writer *writer, int stage, Side side) {
-  const Placement *places = ((const FusedKernel *)writer->kernel)->places;
-  bool *chosen = memset(writer->is_chosen, false, (size_t)writer->count);
-  bool any = false;
-  for (int i = writer->count - 1; i >= 0; i--) {
-    const Instruction *at = &writer->instructions[i];
-    any |= chosen[i] |=
-        !places[i].is_recomputed && places[i].stage == stage && places[i].side == side;
-    FOR_EACH_ARGUMENT(k, at)
-    chosen[at->arguments[k]] |= chosen[i] && places[at->arguments[k]].is_recomputed;
-  }
-  if (!any) return;
-  open_block(writer, stage);
-  open_slots(writer, side_name(side));
-  write_chosen(writer);
-  WRITE("} } }\n");
-}
+// Of long functions, in all slots.
+#define MOST_INLINED 48
 
 static void write_transform(Writer *writer, int number, int stage) {
   const Lines *lines = &((const FusedKernel *)writer->kernel)->fusion->lines;
   const Instruction *transform = &writer->instructions[number];
   bool inverse = transform->part & TRANSFORM_INVERSE;
   if (lines->family == FAMILY_REAL) {
-    WRITE("%s out%d[%s::SLOTS];\n", inverse ? "Real" : "Complex", number,
+    WRITE("%s out%d[%s::SLOTS] = {};\n", inverse ? "Real" : "Complex", number,
           side_name(transform_side(lines, transform, true)));
   } else {
     WRITE("auto &out%d = in%d;\n", number, number);
@@ -151,7 +23,8 @@ static void write_transform(Writer *writer, int number, int stage) {
   if (lines->family == FAMILY_REAL) {
     WRITE("%s_real(line, in%d, out%d", inverse ? "inverse" : "forward", number, number);
   } else if (lines->family == FAMILY_COMPLEX) {
-    WRITE("transform_complex<%d>(line, in%d", inverse, number);
+    WRITE("transform_complex<%d, %d>(line, in%d", inverse,
+          (transform->part & TRANSFORM_TWISTS) != 0, number);
   } else {
     WRITE("transform_type_%d<%d>(line, in%d, ",
           lines->family == FAMILY_TRIG_4     ? 4
@@ -163,63 +36,83 @@ static void write_transform(Writer *writer, int number, int stage) {
   WRITE("); }\n");
 }
 
-static void write_replay(Writer *writer) {
+static void write_exchange(Writer *writer, int number, int stage) {
+  const Instruction *at = &writer->instructions[number];
+  open_block(writer, stage);
+  if (at->op == OP_SHARE)
+    WRITE("share_all<%s>(line, in%d); }\n", side_of(writer->kernel, at), number);
+  if (at->op == OP_REDUCE) WRITE("running%d = over_line(line, running%d); }\n", number, number);
+}
+
+static void write_replay(Writer *writer, int last_stage) {
   const FusedKernel *kernel = writer->kernel;
   const Placement *places = kernel->places;
   for (int i = 0; i < writer->count; i++) {
     const Instruction *at = &writer->instructions[i];
     writer->is_held[i] = places[i].last_stage > places[i].stage;
-    if (at->op == OP_TRANSFORM)
+    if (at->op == OP_TRANSFORM || at->op == OP_SHARE)
       WRITE("%s in%d[%s::SLOTS] = {};\n", at->arguments[1] == NO_VALUE ? "Real" : "Complex", i,
             side_of(kernel, at));
+    if (at->op == OP_REDUCE && ends_stage(at)) write_running(writer, at);
     if (writer->is_held[i])
-      WRITE("%s v%d[%s::SLOTS] = {};\n", cuda_type(at->precision), i, side_of(kernel, at));
+      WRITE("%s v%d[%s::SLOTS] = {};\n", value_type(at), i, side_of(kernel, at));
   }
-  for (int stage = 0; stage <= kernel->fusion->transform_count; stage++) {
+  for (int stage = 0; stage <= last_stage; stage++) {
     write_stage(writer, stage, SIDE_SIGNAL);
     write_stage(writer, stage, SIDE_SPECTRUM);
     write_stage(writer, stage, SIDE_UNIFORM);
     for (int i = 0; i < writer->count; i++) {
-      if (writer->instructions[i].op == OP_TRANSFORM && places[i].stage == stage)
-        write_transform(writer, i, stage);
+      const Instruction *at = &writer->instructions[i];
+      if (ends_stage(at) && places[i].stage == stage)
+        (at->op == OP_TRANSFORM ? write_transform : write_exchange)(writer, i, stage);
     }
   }
+  write_end_of_replay(writer);
 }
 
-static void write_carried(Writer *writer, bool stores) {
-  const FusedKernel *kernel = writer->kernel;
-  FOR_EACH_INSTRUCTION(at, writer) {
-    if (at->op != OP_STORE || !is_carried(kernel->fusion, at->number)) continue;
-    const KernelParameter *parameter = &kernel->fusion->parameters[at->number];
-    if (!stores)
-      WRITE("%s carried%d[%s::SLOTS] = {};\n", cuda_type(parameter->dtype), at->number,
-            side_of(kernel, at));
-    if (!stores && !parameter->is_read) continue;
-    open_block(writer, 0);
-    WRITE("FOR_EACH_SLOT(slot, %s) ", side_of(kernel, at));
-    WRITE(!stores                ? "carried%d[slot] = "
-          : parameter->count > 1 ? "if (line.exists) "
-                                 : "if (stores_singles) ",
-          at->number);
-    write_element(writer, at);
-    WRITE(stores ? " = carried%d[slot]; }\n" : "; }\n", at->number);
-  }
-}
-
-static void write_constants(Writer *writer, const Lines *lines, const BlockPlan *plan) {
+static void write_constants(Writer *writer, const Fusion *fusion, const BlockPlan *plan) {
+  const Lines *lines = &fusion->lines;
   WRITE("using Real = %s;\nusing Complex = %s;\n", cuda_type(lines->precision),
         cuda_type(dtype_complex(lines->precision)));
-  WRITE("constexpr int FAMILY = %d, OUTER = %d, LENGTH = %d, INNER = %d;\n", lines->family,
-        lines->outer, lines->length, lines->inner);
-  WRITE(
-      "constexpr int CORE = %d, HELD = %d, WIDTH = %d, PITCH = %d, PAD_SHIFT = %d, PASSES = %d;\n",
-      plan->core, plan->held, plan->width, plan->pitch, plan->pad_shift, plan->passes);
-  WRITE("constexpr int radix_of(int pass) { return ");
-  for (int pass = 0; pass < plan->passes; pass++)
-    WRITE("pass == %d ? %d : ", pass, plan->radices[pass]);
-  WRITE("1; }\n#include \"cuda/kernels/fused/%s.cuh\"\n", lines->family == FAMILY_NONE   ? "line"
-                                                          : lines->family <= FAMILY_REAL ? "fourier"
-                                                                                         : "trig");
+  WRITE("constexpr int FAMILY = %d, OUTER = %d, LENGTH = %d, INNER = %d, LINES = %d;\n",
+        lines->family, lines->outer, lines->length, lines->inner, (int)active_lines(fusion));
+  WRITE("constexpr int ROWS = %d, GOES_DOWN = %d, PARTNER = %d, CORE = %d, SPAN = %d, HELD = %d;\n",
+        (int)max64(lines->rows, 1), lines->goes_down, lines->partner, plan->fft.core,
+        plan->fft.span, plan->fft.held);
+  WRITE("constexpr int WIDTH = %d, PITCH = %d, ROW_PITCH = %d, PAD_SHIFT = %d;\n", plan->width,
+        plan->pitch, plan->row_pitch, plan->pad_shift);
+  WRITE("constexpr bool LOADS_EARLY = %d;\n", loads_early(plan));
+  WRITE("constexpr int PASSES = %d, DOWNWARD = %d;\nconstexpr int radix_of(int pass) { return ",
+        plan->fft.passes, plan->fft.downward);
+  for (int pass = 0; pass < plan->fft.passes; pass++)
+    WRITE("pass == %d ? %d : ", pass, plan->fft.radices[pass]);
+  WRITE("1; }\nconstexpr unsigned active_line(unsigned n) {\n");
+  FOR_EACH_RANGE(range, &fusion->active) {
+    WRITE("n = (n / %d / %d * %d + %d + n / %d %% %d) * %d + n %% %d;\n", range->divisor,
+          range->count, range->length, range->first, range->divisor, range->count, range->divisor,
+          range->divisor);
+  }
+  WRITE("return n; }\n");
+}
+
+static void write_includes(Writer *writer, const Fusion *fusion) {
+  bool is_indexed = false;
+  bool reduces = false;
+  FOR_EACH_INSTRUCTION(at, fusion) {
+    is_indexed |= is_indexed_access(at);
+    reduces |= at->op == OP_REDUCE;
+  }
+  FOR_EACH_PARAMETER(parameter, fusion) is_indexed |= parameter->reach == REACH_LAYOUT;
+  const Family family = fusion->lines.family;
+  const char *const headers[] = {"spots", reduces ? "reductions" : NULL,
+                                 family == FAMILY_NONE      ? NULL
+                                 : family == FAMILY_COMPLEX ? "passes"
+                                 : family == FAMILY_REAL    ? "fourier"
+                                                            : "trig"};
+  for (size_t i = 0; i < COUNT_OF(headers); i++) {
+    if (headers[i]) WRITE("#include \"cuda/kernels/fused/%s.cuh\"\n", headers[i]);
+  }
+  if (is_indexed) WRITE(INCLUDE_INDEXED);
 }
 
 static void write_head(Writer *writer, const Fusion *fusion, const BlockPlan *plan) {
@@ -227,11 +120,14 @@ static void write_head(Writer *writer, const Fusion *fusion, const BlockPlan *pl
         plan->threads, plan->least_blocks);
   for (int i = 0; i < fusion->parameter_count; i++) {
     const KernelParameter *parameter = &fusion->parameters[i];
-    WRITE(", %s%s %sp%d", parameter->is_written ? "" : "const ", cuda_type(parameter->dtype),
+    const bool is_layout = parameter->reach == REACH_LAYOUT;
+    WRITE(", %s%s %sp%d", parameter->is_written ? "" : "const ",
+          is_layout ? "__grid_constant__ Table" : cuda_type(parameter->dtype),
           parameter->count ? "*__restrict__ " : "", i);
   }
   // The branch is never taken, but no load can be moved ahead of it.
-  WRITE(") {\nawait_earlier_kernel();\nif (left < 1) return;\n");
+  WRITE(") {\nawait_earlier_kernel();\n%sif (left < 1) return;\n",
+        plan->admits_next ? "admit_later_kernel();\n" : "");
   // This lets the two reals of a pair travel together.
   for (int i = 0; i < fusion->parameter_count; i++) {
     if (fusion->parameters[i].is_aligned_as_complex)
@@ -240,21 +136,34 @@ static void write_head(Writer *writer, const Fusion *fusion, const BlockPlan *pl
   }
 }
 
+static bool outgrows_cache(const Fusion *fusion, const BlockPlan *plan, const Placement *places) {
+  int functions = 0;
+  FOR_EACH_INSTRUCTION(at, fusion) {
+    functions += is_long_function((Op)at->op) && !(is_paired(at) && at->op == OP_SIN) &&
+                 places[at - fusion->instructions].side != SIDE_UNIFORM;
+  }
+  return functions * plan->fft.held >= MOST_INLINED;
+}
+
 char *fused_source(const Fusion *fusion, const BlockPlan *plan, Error *error) {
   FusedKernel kernel = {fusion, .plan = plan};
   Writer *writer =
-      &(Writer){{0}, fusion->instructions, fusion->count, write_operand, .kernel = &kernel};
-  place_instructions(fusion, kernel.places);
-  write_constants(writer, &fusion->lines, plan);
+      &(Writer){{0}, fusion->instructions, fusion->count, write_fused_operand, .kernel = &kernel};
+  const int last_stage = place_instructions(fusion, kernel.places);
+  if (loads_early(plan)) load_first(fusion, kernel.places, plan->fft.held);
+  writer->calls_functions = outgrows_cache(fusion, plan, kernel.places);
+  write_constants(writer, fusion, plan);
+  write_includes(writer, fusion);
+  write_indexings(writer);
   write_head(writer, fusion, plan);
-  write_carried(writer, false);
+  write_opening(writer);
   WRITE("_Pragma(\"unroll 1\") do {\nconst bool is_last = %s;\n",
         fusion->loops ? "left == 1" : "true");
-  write_replay(writer);
+  write_replay(writer, last_stage);
   WRITE("} while (%s);\n", fusion->loops ? "--left > 0" : "false");
-  WRITE("const bool stores_singles = %s && threadIdx.x == 0;\n",
-        plan->counts_blocks ? "is_last_block()" : "blockIdx.x == 0");
-  write_carried(writer, true);
+  write_end_of_elements(writer);
+  write_stage(writer, last_stage + 1, SIDE_UNIFORM);
+  write_closing(writer);
   WRITE("}\n");
   return text_finish(&writer->text, error);
 }

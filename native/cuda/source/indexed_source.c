@@ -1,5 +1,16 @@
 #include "cuda/source/indexed_source.h"
 
+void open_table_call(Writer *writer, const Binding *table) {
+  WRITE("table_at<(DType)%d, %d, %d, %d, %d>(formula_lookup(", table->dtype, table->rank,
+        table->taps, table->stacked, table->even);
+}
+
+void close_table_call(Writer *writer, const Instruction *call) {
+  WRITE("), %d, ", call->part);
+  write_arguments(writer, call);
+  WRITE(")");
+}
+
 void write_indexed_access(Writer *writer, const Program *program, const Instruction *instruction) {
   const Signature *signature = &program->signature;
   int name = instruction->number;
@@ -17,15 +28,10 @@ void write_indexed_access(Writer *writer, const Program *program, const Instruct
   } else if (instruction->op == OP_SCATTER) {
     WRITE("pending%td.add(sink%d", instruction - program->instructions, name);
   } else {
-    WRITE("table_at<(DType)%d, %d, %d, %d, %d>(", dtype, binding->rank, binding->taps,
-          binding->stacked, binding->even);
-    WRITE(
-        "formula_lookup((const Table *)tables + %d, a.words[%d].data, (DType)%d, %d, "
-        "a.words[%d].value), %d, ",
-        binding->ordinal, name, signature->precision, binding->clamps, binding->extra,
-        instruction->part);
-    write_arguments(writer, instruction);
-    WRITE(")");
+    open_table_call(writer, binding);
+    WRITE("(const Table *)tables + %d, a.words[%d].data, (DType)%d, %d, a.words[%d].value",
+          binding->ordinal, name, signature->precision, binding->clamps, binding->extra);
+    close_table_call(writer, instruction);
   }
 }
 

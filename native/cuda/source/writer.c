@@ -20,23 +20,20 @@ void write_arguments(Writer *writer, const Instruction *instruction) {
   }
 }
 
-// The first of a sine and a cosine of one angle, which are cheaper together; or NULL.
-static const Instruction *first_of_pair(const Writer *writer, const Instruction *wave) {
-  const Instruction *first = NULL;
-  for (int i = wave->arguments[0]; (wave->op == OP_SIN || wave->op == OP_COS) && i < writer->count;
-       i++) {
-    const Instruction *other = &writer->instructions[i];
-    if ((other->op != OP_SIN && other->op != OP_COS) || !writer->is_chosen[i] ||
-        other->arguments[0] != wave->arguments[0] || other->precision != wave->precision)
-      continue;
-    if (first) return first;
-    first = other;
-  }
-  return NULL;
+const Instruction *first_of_pair(const Writer *writer, const Instruction *wave) {
+  if (!is_paired(wave)) return NULL;
+  const Instruction *other = &writer->instructions[wave->arguments[0]];
+  while (!is_paired(other) || !writer->is_chosen[other - writer->instructions] ||
+         other->arguments[0] != wave->arguments[0] || other->precision != wave->precision)
+    other++;
+  return other;
 }
 
 static void write_call(Writer *writer, const char *name, const Instruction *instruction) {
-  WRITE("%s<%s>(", name, cuda_type(instruction->precision));
+  const char *type = cuda_type(instruction->precision);
+  WRITE(writer->calls_functions && is_long_function((Op)instruction->op) ? "called<%s<%s>, %s>("
+                                                                         : "%s<%s>(",
+        name, type, type);
   write_arguments(writer, instruction);
   WRITE(")");
 }
@@ -46,11 +43,12 @@ static void write_call(Writer *writer, const char *name, const Instruction *inst
 static void write_definition(Writer *writer, const Instruction *instruction) {
   static const char *const operations[] = {FORMULA_OPERATIONS(AS_NAME)};
   int number = (int)(instruction - writer->instructions);
-  const char *type = instruction->op == OP_PLACE ? "Place" : cuda_type(instruction->precision);
+  const char *type = value_type(instruction);
   const Instruction *pair = first_of_pair(writer, instruction);
   if (pair == instruction) {
     WRITE("const Waves<%s> waves%d = ", type, number);
-    write_call(writer, "Waves", instruction);
+    if (pair == writer->grouped) WRITE("grouped[slot]");
+    if (pair != writer->grouped) write_call(writer, "waves_of", instruction);
     WRITE(";\n");
   }
   if (!writer->is_held[number]) WRITE("const %s ", type);
@@ -71,7 +69,9 @@ static void write_definition(Writer *writer, const Instruction *instruction) {
 void write_chosen(Writer *writer) {
   FOR_EACH_INSTRUCTION(at, writer) {
     if (!writer->is_chosen[at - writer->instructions]) continue;
-    if (at->op == OP_STORE || at->op == OP_TRANSFORM || at->op == OP_SCATTER) {
+    // A fused kernel's reduction has its value in an OP_RESULT.
+    if (instruction_writes(at) || at->op == OP_TRANSFORM || at->op == OP_SHARE ||
+        (at->op == OP_REDUCE && at->digit.elements)) {
       writer->write_operand(writer, at);
       WRITE(", ");
       write_arguments(writer, at);

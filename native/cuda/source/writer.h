@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "formula/instruction.h"
 
-// Instruction i defines `vi`. The kernel around it defines the type `Place`.
+// Instruction i defines `vi`.
 typedef struct Writer {
   Text text;
   const Instruction *instructions;
@@ -16,7 +16,13 @@ typedef struct Writer {
   const void *kernel;
   bool is_held[MAX_INSTRUCTIONS];  // its value is `vi[slot]`, which is declared already
   bool is_chosen[MAX_INSTRUCTIONS];
+  bool calls_functions;        // the long ones are not inlined
+  const Instruction *grouped;  // the first of a pair whose values are `grouped[slot]`, if any
 } Writer;
+
+static inline bool is_long_function(Op op) {
+  return op == OP_REMAINDER || (op >= OP_CBRT && op <= OP_BESSEL_J1);
+}
 
 #define WRITE(...) text_add(&writer->text, __VA_ARGS__)
 
@@ -25,9 +31,16 @@ static inline const char *cuda_type(DType dtype) {
   return names[dtype];
 }
 
+static inline const char *value_type(const Instruction *instruction) {
+  return instruction->op == OP_PLACE ? "int64_t" : cuda_type((DType)instruction->precision);
+}
+
 static inline const char *part_name(DType dtype, int part) {
   return !dtype_is_complex(dtype) ? "" : part ? ".y" : ".x";
 }
+
+// Among those that are chosen, as `wave` is. NULL unless it is paired.
+const Instruction *first_of_pair(const Writer *writer, const Instruction *wave);
 
 void write_constant(Writer *writer, double value);
 // With commas between them.

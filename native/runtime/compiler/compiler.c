@@ -3,14 +3,16 @@
 #include <stdlib.h>
 
 #include "os/memory.h"
-#include "runtime/compiler/graph_build.h"
+#include "runtime/compiler/demand.h"
+#include "runtime/compiler/graph/graph_build.h"
+#include "runtime/compiler/graph/steps.h"
 #include "runtime/compiler/kernel_set.h"
+#include "runtime/compiler/misfits.h"
 #include "runtime/compiler/pricing.h"
-#include "runtime/compiler/steps.h"
 
 // These bound the time that compiling takes.
 #define MAX_VERTICES 2048
-#define MAX_ROUNDS 12
+#define MAX_ROUNDS 32
 
 typedef struct {
   Schedule schedule;
@@ -32,11 +34,10 @@ static bool add_group(Compiler *compiler, Span group, int most_kernels) {
   Schedule *schedule = &compiler->schedule;
   const Step *first = placed_at(schedule, group.first)->step;
   // A lone map has stayed a step so far, since it may yet join the next replay's first kernel.
-  bool is_lone_map =
-      first->kind == STEP_MAP && is_interchangeable(first->vertex) && group.end == group.first + 1;
-  if (is_lone_map) first->vertex->node->why_plain = IS_ALONE;
+  const bool is_lone_map = is_interchangeable(first->vertex) && group.end == group.first + 1;
+  if (is_lone_map && first->kind == STEP_MAP) first->vertex->node->why_plain = IS_ALONE;
   if (is_lone_map || first->kind == STEP_PLAIN) return add_plain(compiler, first->vertex->node);
-  lower_steps(schedule, group);
+  if (!lower_steps(schedule, group)) return false;
   schedule->kernel.fused.fusion =
       kernel_set_add(&compiler->kernels, schedule->fusion, most_kernels, compiler->error);
   return schedule->kernel.fused.fusion &&
@@ -62,13 +63,16 @@ static bool add_replay(Compiler *compiler) {
   return fits;
 }
 
-// Each round leaves more nodes plain than the one before.
+// Each round leaves more nodes plain or unframed than the one before.
 static bool compile_replay(Compiler *compiler) {
   Schedule *schedule = &compiler->schedule;
   for (int round = 0; round < MAX_ROUNDS; round++) {
-    if (!graph_build(&schedule->graph) || !group_steps(&schedule->graph, &schedule->order))
-      return false;
+    if (!graph_build(&schedule->graph)) return false;
+    if (refuse_unfit_steps(&schedule->graph)) continue;
+    if (!group_steps(&schedule->graph, &schedule->order)) return false;
+    find_needs(schedule);
     split_costly_ends(schedule);
+    if (refuse_stranded_maps(schedule)) continue;
     if (!refuse_costly_kernels(schedule) && add_replay(compiler)) return true;
   }
   return FAIL(compiler->error, STATUS_DEVICE_FAILED, "the choice of kernels did not settle");

@@ -57,7 +57,7 @@ static void take(Grouping *grouping, int32_t place, bool starts_group) {
   const Step *step = ready_step(grouping, place);
   StepState *state = &grouping->states[grouping->ready[place]];
   state->turn = (int32_t)grouping->order->count;
-  list_append(grouping->order, &(Placed){step, starts_group, INT32_MAX, state->turn, 0},
+  list_append(grouping->order, &(Placed){step, starts_group, INT32_MAX, .turn = state->turn},
               sizeof(Placed), graph->call->error);
   if (step->kind != STEP_PLAIN) draft_add(&grouping->draft, graph, step);
   if (step->kind == STEP_PASS || grouping->wanted.family == FAMILY_NONE)
@@ -108,7 +108,7 @@ static void make_group(Grouping *grouping) {
     if (urgency(grouping, place) > urgency(grouping, seed)) seed = place;
   }
   bool is_plain = ready_step(grouping, seed)->kind == STEP_PLAIN;
-  memset(&grouping->draft, 0, offsetof(Draft, views));
+  draft_clear(&grouping->draft);
   grouping->wanted = (Lines){0};
   take(grouping, seed, true);
   int steps = 1;

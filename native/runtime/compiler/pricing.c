@@ -1,6 +1,7 @@
 #include "runtime/compiler/pricing.h"
 
 #include <math.h>
+#include <string.h>
 
 // A cut must win by this factor: on the row `turbulence:128`, one that won by less was a loss.
 #define DOUBT_OF_CUT 1.1
@@ -35,6 +36,20 @@ void split_costly_ends(Schedule *schedule) {
   }
 }
 
+// The order of a sum's terms follows its kernel's lines, which must be the same in every replay.
+static bool keeps_sums(Schedule *schedule, Span joined) {
+  const Lines lines = schedule->fusion->lines;
+  const Region active = schedule->fusion->active;
+  for (int64_t first = joined.first; first < joined.end; first = group_at(schedule, first).end) {
+    const Span group = group_at(schedule, first % schedule->order.count);
+    if (lower_steps(schedule, group) && schedule->fusion->whole_reductions &&
+        (memcmp(&lines, &schedule->fusion->lines, sizeof lines) != 0 ||
+         memcmp(&active, &schedule->fusion->active, sizeof active) != 0))
+      return false;
+  }
+  return true;
+}
+
 int64_t cheapest_join(Schedule *schedule) {
   const int64_t steps = schedule->order.count;
   const Span first = group_at(schedule, 0);
@@ -45,9 +60,11 @@ int64_t cheapest_join(Schedule *schedule) {
     if (!placed_at(schedule, start)->starts_group) continue;
     tried++;
     apart += kernel_cost(schedule, group_at(schedule, start));
-    double gain = apart - kernel_cost(schedule, (Span){start, steps + first.end, 2 * steps});
-    if (gain > saving) best = start;
-    saving = fmax(saving, gain);
+    const Span joined = {start, steps + first.end, 2 * steps};
+    const double gain = apart - kernel_cost(schedule, joined);
+    if (!(gain > saving) || isinf(gain) || !keeps_sums(schedule, joined)) continue;
+    best = start;
+    saving = gain;
   }
   return best;
 }

@@ -5,9 +5,10 @@
 
 #define IS_ALONE "nothing beside it would share its kernel"
 
-// A map whose plain command can stand where its step does.
+// A map whose plain command can stand where its step does, and gives the same bits.
 static inline bool is_interchangeable(const Vertex *vertex) {
-  return vertex->map && vertex->members == 1 && !vertex->map->work;
+  return vertex->map && vertex->members == 1 && !vertex->map->work &&
+         !vertex->map->program->reductions;
 }
 
 // The step from which the last kernel or two best join the next replay's first, or the steps'

@@ -43,6 +43,21 @@ static const GraphNode *next_node(const Tape *tape, int64_t first, int64_t end,
   return next;
 }
 
+static void describe_kernel(Text *out, const Fusion *fusion) {
+  const Lines *lines = &fusion->lines;
+  text_add(out, "\tfused");
+  if (lines->goes_down) {
+    text_add(out, " in tiles of %d x %d", lines->rows, lines->length);
+  } else if (lines->partner) {
+    text_add(out, " in parts of %d of lines of %d", lines->length, lines->length * lines->partner);
+  } else if (lines->family != FAMILY_NONE) {
+    text_add(out, " in %s of %d", lines->inner > 1 ? "columns" : "rows", lines->length);
+  }
+  if (fusion->active.count)
+    text_add(out, ", %d%% of them", (int)ceil(100 * region_share(&fusion->active)));
+  text_add(out, "\n");
+}
+
 static void describe_launch(Text *out, const Tape *tape, int32_t calls, int64_t first,
                             int64_t end) {
   for (const GraphNode *node, *before = NULL; (node = next_node(tape, first, end, before));
@@ -52,15 +67,10 @@ static void describe_launch(Text *out, const Tape *tape, int32_t calls, int64_t 
     text_add(out, "%s%s%s", name_of(tape, node), node->subject[0] ? " for " : "", node->subject);
   }
   Launch launch = launch_at(tape, first);
-  const Lines *lines = launch.node->why_plain
-                           ? NULL
-                           : &tape->replays.once.commands[launch.command].fused.fusion->lines;
-  if (!lines) {
+  if (launch.node->why_plain) {
     text_add(out, "\tunfused: %s\n", launch.node->why_plain);
-  } else if (lines->family == FAMILY_NONE) {
-    text_add(out, "\tfused\n");
   } else {
-    text_add(out, "\tfused in %s of %d\n", lines->inner > 1 ? "columns" : "rows", lines->length);
+    describe_kernel(out, tape->replays.once.commands[launch.command].fused.fusion);
   }
 }
 

@@ -35,29 +35,33 @@ static void check_plan(const Lines *lines, int shared_bytes) {
       &(Fusion){.lines = *lines, .most_transforms = (int16_t)(lines->length % 3 ? 0 : 4)},
       shared_bytes);
   int product = 1;
-  for (int pass = 0; pass < plan.passes; pass++) product *= plan.radices[pass];
-  CHECK(product == core_length(lines) && plan.radices[0] == plan.held && plan.threads <= 1024 &&
+  for (int pass = 0; pass < plan.fft.passes; pass++) product *= plan.fft.radices[pass];
+  CHECK(product == plan.fft.span &&
+            (product == core_length(lines) || product >= 2 * core_length(lines) - 1) &&
+            plan.fft.radices[0] == plan.fft.held && plan.threads <= 1024 &&
             plan.shared_bytes <= shared_bytes && plan.least_blocks >= 1 &&
             plan.blocks * plan.width >= (int64_t)lines->outer * lines->inner,
         "length %d of family %d", lines->length, lines->family);
 }
 
 static void every_plan_keeps_to_the_limits(void) {
-  for (int length = 4; length < 40000; length = (int)next_fast_size(length + 1)) {
+  for (int length = 4; length < 40000;
+       length = length < 3000 ? length + 1 : (int)next_fast_size(length + 1)) {
     for (int kind = 0; kind < 16; kind++) {
       Lines lines = {kind & 1 ? FAMILY_REAL : FAMILY_COMPLEX, kind & 2 ? FLOAT64 : FLOAT32, 700,
-                     length, kind & 4 ? 33 : 1};
+                     length, .inner = kind & 4 ? 33 : 1};
       check_plan(&lines, kind & 8 ? TURING_SHARED_BYTES : 227 * 1024);
     }
   }
-  CHECK(lines_fit(&(Lines){FAMILY_COMPLEX, FLOAT64, 1, 2048, 1}, TURING_SHARED_BYTES) &&
-            !lines_fit(&(Lines){FAMILY_COMPLEX, FLOAT64, 1, 4096, 1}, TURING_SHARED_BYTES),
+  CHECK(lines_fit(&(Lines){FAMILY_COMPLEX, FLOAT64, 1, 2048, .inner = 1}, TURING_SHARED_BYTES) &&
+            !lines_fit(&(Lines){FAMILY_COMPLEX, FLOAT64, 1, 4096, .inner = 1}, TURING_SHARED_BYTES),
         "the limit");
 }
 
 // Records a formula, and then a trigonometric transform, a real FFT for type 0, or for a negative
 // type the formula again.
-static void record(Device *device, DType precision, Shape shape, int type, bool sine) {
+static void record(Device *device, const char *text, DType precision, Shape shape, int type,
+                   bool sine) {
   Error error = {0};
   FftSpec spec;
   fft_spec_make(&spec, &shape, type == 0, &error);
@@ -65,7 +69,7 @@ static void record(Device *device, DType precision, Shape shape, int type, bool 
   Operand x = {.name = "x", .array = zeros(device, precision, &shape, &error)};
   Operand spectrum = {.name = "spectrum",
                       .array = zeros(device, dtype_complex(precision), &half, &error)};
-  Formula *formula = formula_parse(device, NULL, "x = sin(x) * cos(x) + mode(0) / 3", &error);
+  Formula *formula = formula_parse(device, NULL, text, &error);
   bind_array(formula, "x", x.array, &error);
   Recording *recording = recording_begin(device, &error);
   CALL(device, &error,
@@ -95,14 +99,19 @@ int main(void) {
   ops.plan_fusion = compile_too;
   ops.refuse_lines = refuse_lines;
   device->queue.backend->ops = &ops;
-  record(device, FLOAT64, (Shape){1, {1000}}, -1, false);
-  record(device, FLOAT64, (Shape){2, {20, 36}}, 0, false);
-  record(device, FLOAT32, (Shape){1, {21}}, 0, false);
-  record(device, FLOAT32, (Shape){1, {33}}, 1, false);
-  record(device, FLOAT64, (Shape){1, {31}}, 1, true);
-  record(device, FLOAT64, (Shape){1, {15}}, 2, false);
-  record(device, FLOAT32, (Shape){1, {16}}, 2, true);
-  record(device, FLOAT64, (Shape){1, {12}}, 4, true);
+  const char *plain = "x = sin(x) * cos(x) + mode(0) / 3";
+  record(device, plain, FLOAT64, (Shape){1, {1000}}, -1, false);
+  record(device, plain, FLOAT64, (Shape){2, {20, 36}}, 0, false);
+  record(device, plain, FLOAT32, (Shape){1, {21}}, 0, false);
+  record(device, plain, FLOAT32, (Shape){1, {33}}, 1, false);
+  record(device, plain, FLOAT64, (Shape){1, {31}}, 1, true);
+  record(device, plain, FLOAT64, (Shape){1, {15}}, 2, false);
+  record(device, plain, FLOAT32, (Shape){1, {16}}, 2, true);
+  record(device, plain, FLOAT64, (Shape){1, {12}}, 4, true);
+  record(device, "x = x[0, 1] + randn() - maxOf(x, 1)", FLOAT32, (Shape){2, {5, 34}}, 0, false);
+  record(device, "x = resize(resize(x, 3, 4), 6, 12) / sum(x) + x.at(x, 1)", FLOAT64,
+         (Shape){2, {6, 12}}, 0, false);
+  record(device, "x.at(x) += 1", FLOAT64, (Shape){1, {99}}, 0, false);
   CHECK(families_compiled == (2U << FAMILY_TRIG_4) - 1, "families %x", families_compiled);
   device_release(device);
   return finish_tests();

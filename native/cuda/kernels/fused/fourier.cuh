@@ -1,132 +1,100 @@
-// Complex and real transforms of a line that a team holds in registers.
+// Real transforms of a line or a tile, by way of a complex one.
 #pragma once
 
-#include "cuda/kernels/fused/line.cuh"
+#include "cuda/kernels/fused/passes.cuh"
 
 // Of the real transform within the family's. An even one goes through a complex transform of half
 // its length.
 constexpr int PERIOD = FAMILY == FAMILY_COSINE_1 || FAMILY == FAMILY_SINE_1 ? 2 * CORE : LENGTH;
-constexpr bool HALVES = PERIOD == 2 * CORE;
-using Samples = Layout<PERIOD, HALVES>;
-using Bins = Layout<PERIOD / 2 + 1>;
+constexpr bool HALVES = PERIOD == 2 * COLUMNS;
+// Then each thread has the bins that have the numbers of its complex elements.
+constexpr bool KEEPS_BINS = !TILED && !CHIRPS;
+using Samples = Layout<ROWS * PERIOD, HALVES>;
+using Bins = Layout<ROWS *(PERIOD / 2 + 1)>;
 
-// The kernel `prepare` fills them. `splits` untangle a real transform, and `turns` are for
-// trig.cuh.
-__device__ Complex roots[CORE], splits[CORE + 1], turns[CORE + 1];
-
-// exp(-i pi numerator / denominator)
-__device__ inline Complex turn(double numerator, double denominator) {
-  double sine, cosine;
-  sincospi(numerator / denominator, &sine, &cosine);
-  return {(Real)cosine, (Real)-sine};
+__device__ __forceinline__ unsigned mirrored_row(unsigned row) {
+  return GOES_DOWN && row > 0 ? ROWS - row : row;
 }
 
-extern "C" __global__ void prepare() {
-  for (int k = threadIdx.x; k <= CORE; k += blockDim.x) {
-    if (k < CORE) roots[k] = turn(2 * k, CORE);
-    if constexpr (FAMILY == FAMILY_TRIG_4) {
-      splits[k] = turn(HALVES ? k + 0.25 : k, LENGTH);
-      turns[k] = turn(HALVES ? k : k / 2.0 + 0.25, LENGTH);
-    } else {
-      splits[k] = turn(k, CORE);
-      turns[k] = turn(k, 2 * LENGTH);
-    }
-  }
+// Of a line: CORE less the index of the slot's element.
+__device__ __forceinline__ Complex mirror_cell(const Line &line, int slot) {
+  return line.cell_after<TEAM % UNBROKEN == 0>(TEAM - line.t, (HELD - 1 - slot) * TEAM);
 }
 
-// Powers of two come from the table, and the others are products of few of those.
-template <int RADIX>
-__device__ __forceinline__ void twiddle(Complex (&v)[RADIX], unsigned step) {
-  Complex powers[RADIX];
-  UNROLL for (int r = 1; r < RADIX; r++) {
-    powers[r] = (r & (r - 1)) == 0 ? __ldg(roots + r * step) : powers[r & (r - 1)] * powers[r & -r];
-    v[r] = v[r] * powers[r];
-  }
-}
-
-// Stockham's order. A pass whose radix divides HELD needs no shared memory at either end of the
-// transform.
-template <int PASS = 0, int DONE = 1>
-__device__ __forceinline__ void transform_core(const Line &line, Complex (&v)[HELD]) {
-  constexpr int RADIX = radix_of(PASS), GAP = CORE / RADIX;
-  constexpr bool LAST = PASS == PASSES - 1;
-  using Butterflies = Layout<GAP>;
-  Complex w[Butterflies::SLOTS][RADIX];
-  FOR_EACH_SLOT(m, Butterflies) {
-    const unsigned j = Butterflies::at(line.t, m);
-    UNROLL for (int r = 0; r < RADIX; r++) w[m][r] =
-        PASS == 0 ? v[(m + r * Butterflies::SLOTS) % HELD] : line.cell(j + r * GAP);
-    if (PASS > 0) twiddle(w[m], (LAST ? j : j % DONE) * (GAP / DONE));
-    butterfly(w[m]);
-  }
-  if constexpr (LAST && HELD % RADIX == 0) {
-    UNROLL for (int slot = 0; slot < HELD; slot++) v[slot] =
-        w[slot % Butterflies::SLOTS][slot / Butterflies::SLOTS];
-  } else {
-    line.share([&] {
-      FOR_EACH_SLOT(m, Butterflies) {
-        const unsigned j = Butterflies::at(line.t, m);
-        UNROLL for (int r = 0; r < RADIX; r++)
-            line.cell(j / DONE * DONE * RADIX + j % DONE + r * DONE) = w[m][r];
-      }
-    });
-    if constexpr (LAST) {
-      FOR_EACH_SLOT(slot, Core) v[slot] = line.cell(Core::at(line.t, slot));
-    } else {
-      transform_core<PASS + 1, DONE * RADIX>(line, v);
-    }
-  }
-}
-
-template <bool INVERSE>
-__device__ __forceinline__ void transform_complex(const Line &line, Complex (&v)[HELD]) {
-  FOR_EACH_SLOT(slot, Core) v[slot] = INVERSE ? swapped(v[slot]) : v[slot];
-  transform_core(line, v);
-  FOR_EACH_SLOT(slot, Core) v[slot] = INVERSE ? swapped(v[slot]) : v[slot];
+__device__ __forceinline__ Complex untangled(Complex own, Complex mirror, unsigned k) {
+  mirror = conjugate(mirror);
+  return times(own + mirror + times_minus_i(minus(own, mirror)) * __ldg(splits + k), (Real)0.5);
 }
 
 __device__ __forceinline__ void forward_real(const Line &line, const Real (&x)[Samples::SLOTS],
                                              Complex (&bins)[Bins::SLOTS]) {
-  Complex v[HELD];
+  Complex v[Core::SLOTS] = {};
   FOR_EACH_SLOT(slot, Core)
   v[slot] = HALVES ? Complex{x[2 * slot % Samples::SLOTS], x[(2 * slot + 1) % Samples::SLOTS]}
                    : Complex{x[slot], 0};
-  transform_core(line, v);
-  if constexpr (HALVES) {
-    line.share([&] { FOR_EACH_SLOT(slot, Core) line.cell(Core::at(line.t, slot)) = v[slot]; });
+  transform_core<HALVES && !KEEPS_BINS>(line, v);
+  if constexpr (!HALVES) {
+    UNROLL for (int slot = 0; slot < Bins::SLOTS; slot++) bins[slot] = v[slot];
+  } else if constexpr (KEEPS_BINS) {
+    share_core(line, v);
     FOR_EACH_SLOT(slot, Core) {
       const unsigned k = Core::at(line.t, slot);
-      const Complex mirror = conjugate(line.cell(k == 0 ? 0 : CORE - k));
-      bins[slot] = times(
-          v[slot] + mirror + times_minus_i(minus(v[slot], mirror)) * __ldg(splits + k), (Real)0.5);
+      bins[slot] = untangled(v[slot], k == 0 ? v[slot] : mirror_cell(line, slot), k);
     }
-    bins[HELD] = {v[0].x - v[0].y, 0};
+    bins[Bins::SLOTS - 1] = {v[0].x - v[0].y, 0};
   } else {
-    UNROLL for (int slot = 0; slot < Bins::SLOTS; slot++) bins[slot] = v[slot];
+    FOR_EACH_SLOT(slot, Bins) {
+      const unsigned row = Bins::at(line.t, slot) / (COLUMNS + 1);
+      const unsigned k = Bins::at(line.t, slot) % (COLUMNS + 1);
+      bins[slot] = untangled(line.cell(row, k == COLUMNS ? 0 : k),
+                             line.cell(mirrored_row(row), k == 0 ? 0 : COLUMNS - k), k);
+    }
   }
   if (line.t == 0) bins[0].y = 0;
 }
 
-// As in NumPy, the first and the Nyquist bin count as real.
+// As in NumPy, the first and the Nyquist bin count as real once the columns are transformed.
+__device__ __forceinline__ Complex edge_bin(const Line &line, unsigned row, unsigned k) {
+  const Complex own = line.cell(row, k);
+  if constexpr (!GOES_DOWN) return {own.x, 0};
+  const Complex mirror = line.cell(mirrored_row(row), k);
+  return {own.x / 2 + mirror.x / 2, own.y / 2 - mirror.y / 2};
+}
+
 __device__ __forceinline__ void inverse_real(const Line &line, Complex (&bins)[Bins::SLOTS],
                                              Real (&x)[Samples::SLOTS]) {
+  constexpr unsigned EACH_ROW = PERIOD / 2 + 1;
   if (line.t == 0) bins[0].y = 0;
-  if constexpr (HALVES) bins[HELD].y = 0;
-  line.share([&] { FOR_EACH_SLOT(slot, Bins) line.cell(Bins::at(line.t, slot)) = bins[slot]; });
-  Complex v[HELD];
+  if constexpr (HALVES && KEEPS_BINS) bins[Bins::SLOTS - 1].y = 0;
+  line.share([&] {
+    FOR_EACH_SLOT(slot, Bins) {
+      const unsigned bin = Bins::at(line.t, slot);
+      (TILED ? line.cell(bin / EACH_ROW, bin % EACH_ROW) : line.own_cell(slot)) = bins[slot];
+    }
+  });
+  Complex v[Core::SLOTS] = {};
   FOR_EACH_SLOT(slot, Core) {
-    const unsigned k = Core::at(line.t, slot);
+    const unsigned row = TILED ? Core::at(line.t, slot) / COLUMNS : 0;
+    const unsigned k = Core::at(line.t, slot) - row * COLUMNS;
     if constexpr (HALVES) {
-      const Complex mirror = conjugate(line.cell(CORE - k));
-      v[slot] = minus(bins[slot] + mirror,
-                      times_minus_i(minus(bins[slot], mirror)) * conjugate(__ldg(splits + k)));
+      Complex own = KEEPS_BINS ? bins[slot] : line.own_cell(slot);
+      Complex mirror =
+          KEEPS_BINS ? mirror_cell(line, slot) : line.cell(mirrored_row(row), COLUMNS - k);
+      if (!KEEPS_BINS && k == 0) {
+        own = edge_bin(line, row, 0);
+        mirror = edge_bin(line, mirrored_row(row), COLUMNS);
+      }
+      mirror = conjugate(mirror);
+      v[slot] =
+          minus(own + mirror, times_minus_i(minus(own, mirror)) * conjugate(__ldg(splits + k)));
     } else {
       v[slot] = line.cell(2 * k > CORE ? CORE - k : k);
       if (2 * k > CORE) v[slot] = conjugate(v[slot]);
     }
   }
   transform_complex<true>(line, v);
-  UNROLL for (int slot = 0; slot < Samples::SLOTS; slot++) x[slot] = !HALVES    ? v[slot % HELD].x
+  UNROLL for (int slot = 0; slot < Samples::SLOTS; slot++) x[slot] = !HALVES
+                                                                         ? v[slot % Core::SLOTS].x
                                                                      : slot % 2 ? v[slot / 2].y
                                                                                 : v[slot / 2].x;
 }

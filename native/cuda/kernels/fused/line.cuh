@@ -1,9 +1,11 @@
 // A thread's share of a line in a fused kernel. Generated source first defines these constants:
 //
-//   Real, Complex, FAMILY, OUTER, LENGTH, INNER   the kernel's Lines
-//   CORE, HELD                the complex transform's length, and a thread's elements of it
-//   WIDTH, PITCH, PAD_SHIFT   a block's lines, and how they lie in shared memory
-//   PASSES, radix_of(pass)
+//   Real, Complex, FAMILY, OUTER, LENGTH, INNER, ROWS, GOES_DOWN, PARTNER   the kernel's Lines
+//   LINES, active_line(n)     how many of them it goes through, and which
+//   CORE, SPAN, HELD          the complex transform's size, that of its passes, and a thread's
+//   share WIDTH, PITCH, ROW_PITCH, PAD_SHIFT   a block's lines, and how they lie in shared memory
+//   LOADS_EARLY               registers are plenty, and only waiting counts
+//   PASSES, radix_of(pass), DOWNWARD     which has a bit for each pass down a tile
 //
 // Thread t holds elements t, t + TEAM, ... of a line in its slots, so pointwise work stays in
 // registers.
@@ -11,29 +13,31 @@
 
 #include "command/fusion/lines.h"
 #include "cuda/kernels/butterfly.cuh"
-#include "cuda/kernels/fused/tiles.h"
 #include "cuda/kernels/operations.cuh"
 #include "cuda/kernels/overlap.cuh"
 
-constexpr int TEAM = (CORE + HELD - 1) / HELD;
-constexpr int LINES = OUTER * INNER;
+constexpr int TEAM = (SPAN + HELD - 1) / HELD;
+constexpr bool TILED = ROWS > 1;
+constexpr int COLUMNS = CORE / ROWS;
 constexpr bool FLAT = FAMILY == FAMILY_NONE;
+constexpr int THREADS = FLAT ? WIDTH : WIDTH * TEAM;
+// The threads of a line are neighbours in one warp.
+constexpr bool WITHIN_WARP = INNER == 1 && WARP % TEAM == 0 && THREADS % WARP == 0;
 
 // With PAIRED, a thread holds both reals of a complex element.
 template <int COUNT, bool PAIRED = false>
 struct Layout {
-  static constexpr int ELEMENTS = COUNT, SLOTS = (COUNT + TEAM - 1) / TEAM;
+  static constexpr int ELEMENTS = COUNT, EACH = PAIRED ? 2 : 1;
+  static constexpr int SLOTS = (COUNT / EACH + TEAM - 1) / TEAM * EACH;
 
   static __device__ __forceinline__ unsigned at(unsigned t, int slot) {
     return PAIRED ? 2 * (t + slot / 2 * TEAM) + slot % 2 : t + slot * TEAM;
   }
 
   static __device__ __forceinline__ bool has(unsigned t, int slot) {
-    return (slot + 1) * TEAM <= COUNT || at(t, slot) < COUNT;
+    return (slot / EACH + 1) * EACH * TEAM <= COUNT || at(t, slot) < COUNT;
   }
 };
-
-using Place = unsigned;
 
 // Every thread works out a single element for itself.
 struct Single {
@@ -54,65 +58,77 @@ __device__ __forceinline__ bool is_last_block() {
 }
 
 using Core = Layout<CORE>;
-using Signal = Layout<LENGTH, FAMILY == FAMILY_REAL && LENGTH % 2 == 0>;
-using Spectrum = Layout<LENGTH / 2 + 1>;
+using Signal = Layout<ROWS * LENGTH, FAMILY == FAMILY_REAL && LENGTH % 2 == 0>;
+using Spectrum = Layout<ROWS *(LENGTH / 2 + 1)>;
 
 #define FOR_EACH_SLOT(slot, Side) \
   UNROLL for (int slot = 0; slot < Side::SLOTS; slot++) if (Side::has(line.t, slot))
 
+// A gap after so many cells keeps a pass's writes in different banks.
+constexpr unsigned UNBROKEN = TILED ? COLUMNS : PAD_SHIFT < 31 ? 1U << PAD_SHIFT : 1;
+
+__device__ __forceinline__ unsigned cell_offset(unsigned index) {
+  if constexpr (TILED) return index / COLUMNS * ROW_PITCH + index % COLUMNS;
+  return (index + (index >> PAD_SHIFT)) * (INNER > 1 ? WIDTH : 1);
+}
+
+template <typename T>
+__device__ __forceinline__ T *shared_memory() {
+  extern __shared__ double2 memory[];
+  return (T *)memory;
+}
+
+__device__ __forceinline__ unsigned block_number(bool backwards) {
+  return backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+}
+
 struct Line {
-  unsigned t, outer, inner;
-  bool exists;  // else it repeats the last line, and stores nothing
+  unsigned t, number, outer, inner;
+  unsigned own;  // among the block's lines
+  bool exists;   // else it repeats the last line, and stores nothing
   Complex *cells;
+  bool backwards;
+  unsigned zero;
 
   // `zero` is one that the compiler cannot foresee. Else it would keep the roots, indices and
   // multipliers that phases and replays share, and run out of registers.
-  __device__ __forceinline__ Line(bool backwards, unsigned zero) {
-    extern __shared__ double2 memory[];
+  __device__ __forceinline__ Line(bool backwards, unsigned zero)
+      : backwards(backwards), zero(zero) {
     const unsigned thread = threadIdx.x + zero;
-    __builtin_assume(thread < (FLAT ? WIDTH : WIDTH * TEAM));
-    const unsigned block = backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
-    const unsigned own = FLAT ? 0 : INNER > 1 ? thread % WIDTH : thread / TEAM;
-    const unsigned number = FLAT ? 0 : block * WIDTH + own;
+    __builtin_assume(thread < THREADS);
+    const unsigned block = block_number(backwards);
+    own = FLAT ? 0 : INNER > 1 ? thread % WIDTH : thread / TEAM;
+    number = FLAT ? 0 : block * WIDTH + own;
     t = FLAT ? block * WIDTH + thread : INNER > 1 ? thread / WIDTH : thread % TEAM;
     exists = FLAT ? TEAM % WIDTH == 0 || t < TEAM : LINES % WIDTH == 0 || number < LINES;
     if (FLAT && !exists) t = 0;
-    outer = (exists ? number : LINES - 1) / INNER;
-    inner = (exists ? number : LINES - 1) % INNER;
-    cells = (Complex *)memory + (INNER > 1 ? own : own * PITCH);
+    number = active_line(exists ? number : LINES - 1);
+    outer = number / INNER;
+    inner = number % INNER;
+    cells = shared_memory<Complex>() + (INNER > 1 ? own : own * PITCH);
   }
 
-  template <typename Side>
-  __device__ __forceinline__ unsigned element(int slot) const {
-    return (outer * Side::ELEMENTS + Side::at(t, slot)) * INNER + inner;
+  // The same, as far as the compiler knows another.
+  __device__ __forceinline__ Line afresh() const {
+    return Line(backwards, zero * (zero + 2));
   }
 
-  template <typename Side, int DTYPE, unsigned COLUMNS>
-  __device__ __forceinline__ unsigned tiled(int slot) const {
-    const unsigned along = Side::at(t, slot);
-    return tiled_place((DType)DTYPE, COLUMNS, INNER > 1 ? outer * Side::ELEMENTS + along : outer,
-                       INNER > 1 ? inner : along);
-  }
-
-  // (FIRST + element) / DIVISOR % BASE. Mostly it is one of the line's own three indices, or part
-  // of one.
-  template <typename Side, unsigned FIRST, unsigned DIVISOR, unsigned BASE>
-  __device__ __forceinline__ unsigned digit(int slot) const {
-    constexpr unsigned SLAB = Side::ELEMENTS * INNER;
-    if constexpr (INNER % (DIVISOR * BASE) == 0) return inner / DIVISOR % BASE;
-    if constexpr (DIVISOR == INNER && BASE == Side::ELEMENTS) return Side::at(t, slot);
-    if constexpr (DIVISOR % SLAB == 0) return (FIRST / SLAB + outer) / (DIVISOR / SLAB) % BASE;
-    return (FIRST + element<Side>(slot)) / DIVISOR % BASE;
-  }
-
-  template <typename Side, unsigned FIRST, unsigned DIVISOR, unsigned BASE>
-  __device__ __forceinline__ int mode(int slot) const {
-    return fft_mode(digit<Side, FIRST, DIVISOR, BASE>(slot), BASE);
-  }
-
-  // A gap now and then keeps a pass's writes in different banks.
   __device__ __forceinline__ Complex &cell(unsigned index) const {
-    return cells[(index + (index >> PAD_SHIFT)) * (INNER > 1 ? WIDTH : 1)];
+    return cells[cell_offset(index)];
+  }
+
+  __device__ __forceinline__ Complex &cell(unsigned row, unsigned column) const {
+    return TILED ? cells[row * ROW_PITCH + column] : cell(column);
+  }
+
+  // Where the offsets of the two add up, `constant` costs no instructions.
+  template <bool ADDS>
+  __device__ __forceinline__ Complex &cell_after(unsigned index, unsigned constant) const {
+    return ADDS ? (&cell(index))[cell_offset(constant)] : cell(index + constant);
+  }
+
+  __device__ __forceinline__ Complex &own_cell(int slot) const {
+    return cell_after < TEAM % UNBROKEN == 0 || UNBROKEN % TEAM == 0 > (t, slot * TEAM);
   }
 
   __device__ __forceinline__ Real &scalar(unsigned index) const {
@@ -120,7 +136,7 @@ struct Line {
   }
 
   __device__ __forceinline__ void meet() const {
-    if constexpr (INNER == 1 && WARP % TEAM == 0 && WIDTH * TEAM % WARP == 0) {
+    if constexpr (WITHIN_WARP || THREADS == WARP) {
       __syncwarp();
     } else {
       __syncthreads();

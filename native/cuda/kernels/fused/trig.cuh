@@ -103,7 +103,7 @@ __device__ __forceinline__ void transform_type_4(const Line &line, Values &x, Re
     line.scalar(place(Signal::at(line.t, slot))) =
         alternated_if<SINE == HALVES>(Signal::at(line.t, slot), x[slot]);
   });
-  Complex v[HELD];
+  Complex v[Core::SLOTS] = {};
   FOR_EACH_SLOT(slot, Core) {
     const unsigned m = Core::at(line.t, slot);
     v[slot] = (HALVES ? line.cell(m) : Complex{line.scalar(m), 0}) * __ldg(splits + m);

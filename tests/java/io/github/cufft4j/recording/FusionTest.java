@@ -48,7 +48,7 @@ class FusionTest {
   }
 
   /** Each kernel's "how: calls". */
-  private static List<String> kernels(Recording recording) {
+  static List<String> kernels(Recording recording) {
     List<String> lines = recording.profile(1).lines().toList();
     return lines.subList(1, lines.size() - 1).stream()
         .map(line -> line.strip().replaceFirst("\\S+ +\\S+ +", "").replaceFirst(" {2,}", " | "))
@@ -87,22 +87,29 @@ class FusionTest {
   void theProfileSaysWhyACallIsUnfused(Device dev) {
     assumeFuses(dev);
     Scope s = dev.scope();
-    DeviceArray z = s.array("z", DType.COMPLEX128, 11);
-    s.array("y", DType.COMPLEX128, 11);
-    s.array("total", DType.COMPLEX128);
+    DeviceArray z = s.array("z", DType.COMPLEX128, 3, 8);
+    DeviceArray y = s.array("y", DType.COMPLEX128, 3, 8);
+    DeviceArray turned = s.array("turned", DType.COMPLEX128, 8, 3);
+    s.array("rows", DType.COMPLEX128, 3, 1);
     Runnable calls =
         () -> {
-          dev.fft(11).forward(z);
-          List.of("y = z[1]", "z = 2 * y", "total = sum(z)", "y = rand()", "z += y", "y = z * z")
+          dev.fft(3, 8).axes(0).forward(z);
+          s.formula("y = 2 * z").run();
+          y.transposeInto(turned);
+          List.of(
+                  "rows = sum(y, 1)",
+                  "turned.at(0, 0) += rows * y",
+                  "z = turned.at(0, 1) * rand()",
+                  "y = z * z")
               .forEach(text -> s.formula(text).run());
         };
     assertEquals(
         List.of(
-            "unfused: a length has a prime factor above 7 | 1: FFT",
-            "unfused: it reads neighbours | 2: formula for y",
-            "unfused: nothing beside it would share its kernel | 3: formula for z",
-            "unfused: it reduces | 4: formula for total",
-            "unfused: it draws random numbers | 5: formula for y",
+            "unfused: an axis is shorter than 4 | 1: FFT",
+            "unfused: nothing beside it would share its kernel | 2: formula for y",
+            "unfused: it transposes | 3: copy",
+            "unfused: it reduces along other axes than a transform beside it | 4: formula for rows",
+            "unfused: it adds through at, and no transform shares its elements | 5: formula for turned",
             "fused | 6: formula for z; 7: formula for y"),
         kernels(dev.record(calls)));
     assertEquals(

@@ -1,9 +1,14 @@
-// The part of a formula's kernels that reads and adds through `at`, and calls tables. Other
-// formulas compile sooner without it.
+// The part of generated kernels that reads and adds through `at`, and calls tables. Others compile
+// sooner without it.
 #pragma once
 
 #include "command/indexed_access.h"
-#include "cuda/kernels/formula.cuh"
+#include "cuda/kernels/operations.cuh"
+
+template <bool BOUNDED, Boundary BOUNDARY, int LENGTH>
+__device__ __forceinline__ int64_t next_offset(double index, int64_t offset = 0) {
+  return offset_at(BOUNDED, BOUNDARY, offset, index, LENGTH);
+}
 
 // Without a branch, so that several loads can be in flight.
 template <typename Real, int PARTS>
@@ -90,5 +95,10 @@ struct Pending {
     offset = at;
     re += more_re;
     im += more_im;
+  }
+
+  template <typename Sink, typename... Parts>
+  __device__ void add_if(bool counts, const Sink &sink, int64_t at, Parts... more) {
+    add(sink, counts ? at : NOWHERE, more...);
   }
 };

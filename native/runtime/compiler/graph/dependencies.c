@@ -1,4 +1,4 @@
-#include "runtime/compiler/dependencies.h"
+#include "runtime/compiler/graph/dependencies.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/compiler/graph.h"
+#include "runtime/compiler/graph/graph.h"
 
 // Replaces the steps and edges by those of the nodes' present verdicts. The order of the steps
 // depends on what the calls do, and not on the order in which independent ones were made.

@@ -1,11 +1,14 @@
-#include "runtime/compiler/graph_build.h"
+#include "runtime/compiler/graph/graph_build.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
-#include "runtime/compiler/dependencies.h"
-#include "runtime/compiler/steps.h"
+#include "runtime/compiler/graph/dependencies.h"
+#include "runtime/compiler/graph/frames.h"
+#include "runtime/compiler/graph/map.h"
+#include "runtime/compiler/graph/passes.h"
+#include "runtime/compiler/graph/steps.h"
 
 #define MAX_MEMBERS 8
 
@@ -18,13 +21,15 @@ static const Step *step_at(const Graph *graph, int32_t index) {
 static void split_like(Graph *graph, int32_t index, int32_t neighbour) {
   Vertex *vertex = &graph->vertices[index];
   const Transform *transform = &vertex->node->transform;
-  if (vertex->node->why_plain || graph->vertices[neighbour].node->why_plain) return;
-  int64_t items = vertex->map ? vertex->map->arguments.length
+  if (vertex->node->why_plain || graph->vertices[neighbour].node->why_plain ||
+      (vertex->map && vertex->map->program->reductions))
+    return;
+  int64_t items = vertex->map ? map_size(vertex->map)
                               : shape_span(&transform->shape, 0, __builtin_ctz(transform->axes));
   FOR_EACH_VIEW(stack, graph, step_at(graph, index)) {
     FOR_EACH_VIEW(other, graph, step_at(graph, neighbour)) {
       int64_t slice = other->count / graph->vertices[neighbour].members;
-      if (stack->is_broadcast || other->is_broadcast || slice <= 1 ||
+      if (!view_is_dense(stack) || !view_is_dense(other) || slice <= 1 ||
           stack->dtype != other->dtype || !views_overlap(stack, other) ||
           stack->count % slice != 0 ||
           (other->data - stack->data) % (slice * dtype_bytes(other->dtype)) != 0)
@@ -54,7 +59,8 @@ static void order_all_passes(Graph *graph) {
       if (memcmp(&steps[edge->from].lines, &before, sizeof before) > 0)
         before = steps[edge->from].lines;
     }
-    steps[i].lines = steps[i].kind == STEP_PASS  ? order_passes(&graph->vertices[i], &before)
+    steps[i].lines = steps[i].kind == STEP_PASS
+                         ? order_passes(graph->call->backend, &graph->vertices[i], &before)
                      : steps[i].kind == STEP_MAP ? before
                                                  : (Lines){0};
   }
@@ -108,6 +114,9 @@ bool graph_build(Graph *graph) {
   graph->steps.count = graph->views.count = 0;
   for (Vertex *vertex = graph->vertices; vertex < graph->vertices + graph->count; vertex++) {
     vertex->members = 1;
+    vertex->frame = NULL;
+    vertex->source.count = 0;
+    if (vertex->pass_count) order_passes(graph->call->backend, vertex, &(Lines){0});
     add_whole_step(graph, vertex);
   }
   size_t calls = (size_t)graph->vertices[graph->count - 1].node->call;
@@ -116,6 +125,7 @@ bool graph_build(Graph *graph) {
   if (!ranks) return false;
   split_stacks(graph);
   order_all_passes(graph);
+  choose_frames(graph);
   rank_calls(graph, ranks);
   qsort(ranks, calls, sizeof *ranks, compare_ranks);
   graph->steps.count = graph->views.count = 0;
@@ -135,4 +145,5 @@ void graph_free(Graph *graph) {
   free(graph->steps.items);
   free(graph->views.items);
   free(graph->edges.items);
+  set_clear(&graph->indexings);
 }
