@@ -109,19 +109,26 @@ class DifferentialTest {
     boolean isStaged = model.name().contains("staged");
     boolean isQuick = model.isGpu() && !Backends.isEmulated(model);
     long room = model.isGpu() || Boolean.getBoolean("differential.large") ? 30_000 : 1300;
-    LongAdder fused = new LongAdder();
+    Queue<String> profiles = new ConcurrentLinkedQueue<>();
     Consumer<Trial> program =
         trial ->
-            fused.add(
-                new Programs(trial, isQuick && trial.oneIn(5) ? 20 * room : room).run() ? 1 : 0);
+            profiles.add(new Programs(trial, isQuick && trial.oneIn(5) ? 20 * room : room).run());
     attemptAll(
         model,
         List.of(entry("recording", program)),
-        model.isGpu() ? GPU_SEEDS / 4 : isStaged ? SEEDS : SEEDS / 20);
+        isQuick ? GPU_SEEDS / 4 : model.isGpu() ? GPU_SEEDS / 7 : isStaged ? SEEDS : SEEDS / 20);
+    long fused = profiles.stream().filter(profile -> profile.contains(" fused")).count();
     System.out.printf("%s of them fused%n", fused);
+    boolean fuses = model.isGpu() || isStaged;
     assertTrue(
-        !(model.isGpu() || isStaged) || calls.sum() < 20 || 2 * fused.sum() > calls.sum(),
-        fused + " of " + calls + " fused");
+        !fuses || calls.sum() < 20 || 2 * fused > calls.sum(), fused + " of " + calls + " fused");
+    for (String kind : List.of("in tiles", "in parts", "% of them")) {
+      assertTrue(
+          !fuses
+              || calls.sum() < 50
+              || profiles.stream().anyMatch(profile -> profile.contains(kind)),
+          "none fused " + kind);
+    }
   }
 
   private void attemptAll(

@@ -1,5 +1,7 @@
 package io.github.cufft4j.differential;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.RunInterruptedException;
 import java.util.Map;
@@ -38,8 +40,8 @@ final class Programs {
     return times;
   }
 
-  /** Returns whether any of the recording was fused. */
-  boolean run() {
+  /** Returns the recording's profile. */
+  String run() {
     RandomCalls drawn = new RandomCalls(trial, stacks);
     boolean until = trial.note("until", trial.oneIn(5));
     if (until) {
@@ -54,6 +56,8 @@ final class Programs {
       }
       stacks.compare(drawn.roundsToFloat());
     }
-    return recording.profile(1).contains(" fused");
+    String profile = recording.profile(1);
+    assertFalse(profile.contains("compiling failed"), profile);
+    return profile;
   }
 }

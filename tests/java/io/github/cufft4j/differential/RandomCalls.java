@@ -67,11 +67,13 @@ final class RandomCalls {
   private void addAny(int family) {
     int count = trial.oneIn(3) ? 1 + trial.below(stacks.depth) : 0;
     Kind kind = family == 0 ? Kind.COMPLEX : family == 1 && trial.oneIn(2) ? Kind.HALF : Kind.REAL;
-    switch (trial.below(14)) {
+    switch (trial.below(19)) {
       case 0, 13 -> addOddment(kind);
       case 1, 2 -> addMove(kind, count);
       case 3, 4, 5, 6 -> addElementwise(stacks.view(kind, count));
       case 7 -> addComposite(count);
+      case 14, 15, 16 -> new RandomReaches(trial, stacks, this, kind, count).addFormula();
+      case 17, 18 -> new RandomReaches(trial, stacks, this, kind, count).addMoves();
       default ->
           List.<IntConsumer>of(
                   this::addComplexTransform, this::addRealTransform, this::addTrigTransform)
@@ -81,23 +83,33 @@ final class RandomCalls {
   }
 
   void addFormula(String text, Function<World, Map<String, DeviceArray>> arrays) {
-    Formula formula = dev.formula(trial.note("formula", text));
+    addFormula(text, formula -> {}, arrays);
+  }
+
+  /** Each world has its own, so that both draw the same numbers. */
+  void addFormula(
+      String text, Consumer<Formula> setUp, Function<World, Map<String, DeviceArray>> arrays) {
+    trial.note("formula", text);
     Set<String> words = WORD.matcher(text).results().map(MatchResult::group).collect(toSet());
-    if (words.contains("k")) {
-      formula.bind("k", trial.below(8) / 16.0);
+    double k = trial.below(8) / 16.0;
+    Map<World, Formula> formulas = new HashMap<>();
+    for (World world : List.of(stacks.plain, stacks.recorded)) {
+      Formula formula = dev.formula(text);
+      setUp.accept(words.contains("k") ? formula.bind("k", k) : formula);
+      formulas.put(world, formula);
     }
     calls.add(
         world -> {
           Map<String, DeviceArray> bound = new HashMap<>(arrays.apply(world));
           bound.put("clock", world.of(stacks.clock));
           bound.keySet().retainAll(words);
-          bound.forEach(formula::bind);
-          formula.run();
+          bound.forEach(formulas.get(world)::bind);
+          formulas.get(world).run();
         });
   }
 
   /** Now and then the program itself writes it first. */
-  private Twin multiplier(boolean complex, long[] target) {
+  Twin multiplier(boolean complex, long[] target) {
     Twin twin =
         stacks.add(
             Types.type(stacks.doubles, complex),
@@ -109,7 +121,7 @@ final class RandomCalls {
     return twin;
   }
 
-  private int[] batched(int[] axes, int count) {
+  int[] batched(int[] axes, int count) {
     return Arrays.stream(axes).map(axis -> count == 0 ? axis : axis + 1).toArray();
   }
 
@@ -316,7 +328,7 @@ final class RandomCalls {
     }
   }
 
-  /** Work on single elements, and calls that stay plain. */
+  /** Work on single elements, and a shift. */
   private void addOddment(Kind kind) {
     View a = stacks.view(kind, 0);
     View b = new View(kind, (a.first() + 1) % stacks.depth, 0);

@@ -14,10 +14,11 @@ import java.util.stream.Stream;
 /** The arrays of a random program, twice: for its plain calls and for its recording. */
 final class Stacks {
   private static final int[] LENGTHS = {
-    4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 21, 24, 32, 36, 49, 60, 64
+    4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 21, 22, 24, 26, 32, 34, 36, 49, 60, 64
   };
   private static final int[] LONG_LENGTHS = {
-    72, 81, 125, 128, 200, 243, 256, 343, 360, 512, 1000, 1024, 2048, 4096, 8192, 16384, 30000
+    72, 81, 125, 128, 143, 200, 243, 256, 343, 360, 509, 512, 1000, 1024, 2002, 2048, 4096, 8192,
+    16384, 30000, 65536, 1 << 20
   };
 
   enum Kind {
@@ -113,8 +114,8 @@ final class Stacks {
     long[] lengths = new long[1 + trial.below(3)];
     long room = most;
     for (int axis : trial.axesInAnyOrder(lengths.length)) {
-      int[] choices = most > 2000 && trial.oneIn(2) ? LONG_LENGTHS : LENGTHS;
-      // The neighbours suit the transforms of type 1, and others do not fuse.
+      int[] choices = most > 1000 && trial.oneIn(most > 2000 ? 2 : 8) ? LONG_LENGTHS : LENGTHS;
+      // The neighbours suit the transforms of type 1, and others need a chirp.
       int length = choices[trial.below(choices.length)] + (trial.oneIn(5) ? trial.below(3) - 1 : 0);
       lengths[axis] = length <= room ? length : Math.min(room, 4 + trial.below(3));
       room /= lengths[axis];

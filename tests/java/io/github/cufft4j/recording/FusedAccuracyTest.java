@@ -3,6 +3,7 @@ package io.github.cufft4j.recording;
 import static io.github.cufft4j.Numbers.assertClose;
 import static io.github.cufft4j.Numbers.download;
 import static io.github.cufft4j.Numbers.upload;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.cufft4j.DType;
@@ -13,6 +14,7 @@ import io.github.cufft4j.Numbers;
 import io.github.cufft4j.OnEveryBackend;
 import io.github.cufft4j.Prices;
 import io.github.cufft4j.Recording;
+import io.github.cufft4j.Scope;
 import io.github.cufft4j.TrigTransform;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -79,8 +81,14 @@ class FusedAccuracyTest {
                 new long[] {1715},
                 new long[] {200, 360},
                 new long[] {1024, 1080},
-                new long[] {27, 49, 125})
-            : List.of(new long[] {60}, new long[] {16, 21});
+                new long[] {27, 49, 125},
+                new long[] {2002},
+                new long[] {106, 1021},
+                new long[] {140, 32, 32},
+                new long[] {8192, 16},
+                new long[] {65536},
+                new long[] {251 * 255})
+            : List.of(new long[] {60}, new long[] {16, 21}, new long[] {6, 12}, new long[] {99});
     IntStream.range(0, 2 * shapes.size())
         .parallel()
         .forEach(
@@ -93,6 +101,10 @@ class FusedAccuracyTest {
                 checkAccuracy(dev, complex, complex, shape, shape, on -> on.fft(shape)::inverse);
                 checkAccuracy(dev, real, complex, shape, half, on -> on.realFft(shape)::forward);
                 checkAccuracy(dev, complex, real, half, shape, on -> on.realFft(shape)::inverse);
+                // Cosine and sine transforms do not go in two passes.
+                if (shape[0] > (model.isGpu() ? 4096 : 64)) {
+                  return;
+                }
                 checkAccuracy(
                     dev, real, real, shape, shape, on -> on.dct(shape).type(2 + i % 3)::forward);
                 checkAccuracy(
@@ -114,6 +126,41 @@ class FusedAccuracyTest {
                     on -> (sine ? on.dst(walled) : on.dct(walled)).type(1)::forward);
               }
             });
+  }
+
+  /** A GPU has code of its own for the two together, plain and fused. */
+  @OnEveryBackend
+  void aSineWithItsCosineIsRightAtAnyAngle(Device model) {
+    double[] angles = Numbers.random(4000, 1);
+    Arrays.setAll(
+        angles,
+        i ->
+            i % 3 == 0
+                ? Math.rint(Math.scalb(angles[i], i % 41)) * Math.PI / 2
+                : Math.scalb(angles[i], i % 71 - 20));
+    double[] special = {0, -0.0, 0x1p30, -0x1p31, 1e300, Double.MIN_VALUE, 1 / 0.0, Double.NaN};
+    System.arraycopy(special, 0, angles, 0, special.length);
+    try (Device dev = Prices.byTrips(model.openAnother(1))) {
+      Scope s = dev.scope().bind("x", upload(dev, DType.FLOAT64, angles, 40, 100));
+      DeviceArray waves = s.array("waves", DType.COMPLEX128, 40, 100);
+      s.array("z", DType.COMPLEX128, 40, 100);
+      Formula both = s.formula("waves = complex(cos(x), sin(x)); z = fft(x, 1)");
+      for (Runnable way : List.<Runnable>of(both::run, dev.record(both::run)::run)) {
+        s.formula("waves = 7").run();
+        way.run();
+        double[] found = download(waves);
+        for (int i = 0; i < found.length; i++) {
+          double expected =
+              i % 2 == 0 ? StrictMath.cos(angles[i / 2]) : StrictMath.sin(angles[i / 2]);
+          assertEquals(
+              expected,
+              found[i],
+              expected == 0 || Double.isNaN(expected) ? 0 : 2 * Math.ulp(expected),
+              "at " + angles[i / 2]);
+        }
+        assertEquals(-0.0, found[3]);
+      }
+    }
   }
 
   @OnEveryBackend
