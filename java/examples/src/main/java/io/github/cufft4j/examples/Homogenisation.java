@@ -30,9 +30,8 @@ public final class Homogenisation implements Model {
   private static final String STEP =
       """
       let q = apply(p); let alpha = rr / sum(dot(p, q))
-      strain += alpha * p; r -= alpha * q
-      let next = sum(dot(r, r))
-      p = r + next / rr * p; rr = next; done = rr <= goal""";
+      r -= alpha * q; let next = sum(dot(r, r))
+      strain += alpha * p; p = r + next / rr * p; rr = next; done = rr <= goal""";
 
   /** 1 in the second phase. */
   public final DeviceArray phase;
