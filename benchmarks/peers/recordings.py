@@ -9,7 +9,7 @@ import jax
 import jax.numpy as jnp
 import jax.scipy.fft
 
-from rows import Array, Row, Work
+from rows import Array, Row, Shape, Work
 
 Step = Callable[..., Any]
 
@@ -22,13 +22,54 @@ def repeated(row: Row, step: Step, unroll: bool = True) -> Step:
     return steps
 
 
+def abs2(z: Array) -> Array:
+    return z.real**2 + z.imag**2
+
+
+def phases(row: Row, shape: Shape) -> Array:
+    return cp.exp(1j * row.real(3, tuple(n if axis in row.axes else 1 for axis, n in enumerate(shape))))
+
+
 def filtering(row: Row) -> Work:
     def step(z: Array, factors: Array) -> Array:
         z = jnp.fft.ifftn(jnp.fft.fftn(z, axes=row.axes) * factors, axes=row.axes)
-        return z * jnp.exp(0.01j * (z.real**2 + z.imag**2)) if row.operation == "split" else z
+        return z * jnp.exp(0.01j * abs2(z)) if row.operation == "split" else z
 
-    shape = tuple(n if axis in row.axes else 1 for axis, n in enumerate(row.shape))
-    inputs = (row.complex(), cp.exp(1j * row.real(3, shape)))
+    return Work((row.complex(), phases(row, row.shape)), {"JAX": repeated(row, step)}, steps=row.option(0, 1))
+
+
+def kicked(row: Row) -> Work:
+    """JAX draws other random numbers, so it has no row with those."""
+    kind, nodes = row.options[1], jnp.arange(100)
+
+    def difference(a: Array) -> Array:
+        return jnp.pad(a[:, 1:], ((0, 0), (0, 1))) - jnp.pad(a[:, :-1], ((0, 0), (1, 0)))
+
+    def step(state: tuple[Array, Array, Array], factors: Array, v: Array) -> tuple[Array, Array, Array]:
+        z, total, bins = state
+        z = jnp.fft.ifftn(jnp.fft.fftn(z, axes=row.axes) * factors, axes=row.axes)
+        power = abs2(difference(z) if kind == "own" else z)
+        angle = jnp.interp(power, nodes * 4 / 99, jnp.sqrt(nodes)) if kind == "table" else power
+        if kind == "neighbours":
+            angle += difference(v)
+        if kind == "bins":
+            bins = bins.at[(64 * power).astype(int)].add(1, mode="drop")
+        return z * jnp.exp(0.01j * angle), total + power.sum() if kind == "sum" else total, bins
+
+    def shown(state: tuple[Array, Array, Array]) -> Array:
+        return state[0] + (state[1] + (state[2] * jnp.arange(256)).mean()) / state[0].size
+
+    inputs = ((row.complex(), cp.zeros(1), cp.zeros(256)), phases(row, row.shape), row.real(4))
+    return Work(inputs, {} if kind == "randn" else {"JAX": repeated(row, step)}, shown, row.option(0, 1))
+
+
+def padded(row: Row) -> Work:
+    lengths = tuple(2 * n for n in row.shape)
+
+    def step(x: Array, factors: Array) -> Array:
+        return jnp.fft.irfftn(jnp.fft.rfftn(x, lengths) * factors)[tuple(map(slice, row.shape))]
+
+    inputs = (row.real(1), phases(row, (*lengths[:-1], row.shape[-1] + 1)))
     return Work(inputs, {"JAX": repeated(row, step)}, steps=row.option(0, 1))
 
 
@@ -134,6 +175,8 @@ def taylor_green(row: Row) -> Work:
 
 FAMILIES: dict[Callable[[Row], Work], str] = {
     filtering: "recordedFilter split",
+    kicked: "kick",
+    padded: "paddedFilter",
     cosine: "recordedDct",
     turbulence: "turbulence",
     solitons: "kdv",

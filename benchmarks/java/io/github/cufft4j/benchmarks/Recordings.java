@@ -1,10 +1,13 @@
 package io.github.cufft4j.benchmarks;
 
+import io.github.cufft4j.Axis;
+import io.github.cufft4j.Boundary;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
 import io.github.cufft4j.Formula;
 import io.github.cufft4j.HostData;
+import io.github.cufft4j.Interpolation;
 import io.github.cufft4j.RealFft;
 import io.github.cufft4j.Recording;
 import io.github.cufft4j.Scope;
@@ -19,12 +22,21 @@ import io.github.cufft4j.examples.Supercontinuum;
 import io.github.cufft4j.examples.TaylorGreen;
 import io.github.cufft4j.examples.TopModes;
 import io.github.cufft4j.examples.Vorticity;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Recordings, as in benchmarks/peers. A row's option is the replays in each run. */
 final class Recordings {
   private static final int JAVA_WARM_UP_STEPS = 40;
+  private static final Map<String, String> KICKS =
+      Map.of(
+          "sum", "z *= exp(I * 0.01 * abs2(z)); total += sum(abs2(z))",
+          "table", "z *= exp(I * gain(abs2(z)))",
+          "neighbours", "z *= exp(I * 0.01 * (abs2(z) + v[0, 1] - v[0, -1]))",
+          "own", "z *= exp(I * 0.01 * abs2(z[0, 1] - z[0, -1]))",
+          "bins", "z *= exp(I * 0.01 * abs2(z)); bins.at(64 * abs2(z)) += 1",
+          "randn", "z *= exp(I * 0.01 * (abs2(z) + randn()))");
 
   private Recordings() {}
 
@@ -66,19 +78,20 @@ final class Recordings {
         dev.formula("x += 0.5 * rand()").bind("x", salt.positions).seed(1).run();
         yield replaying(row, salt.recordLongRange(), () -> salt.forces);
       }
-      case "micromagnetics" -> replaying(row, new Micromagnetics(dev, n, n));
-      case "homogenisation" ->
-          replaying(
-              row, new Homogenisation(dev, n, Homogenisation.BALL, 1000, 1000, 1, 1, 1, 0, 0, 0));
-      case "supercontinuum" ->
-          replaying(row, new Supercontinuum(dev, n, n * 12.5 / 8192, 1e-5, 1e4, true));
-      case "rayleighBenard" ->
-          replaying(row, new RayleighBenard(dev, (int) shape[0], n, 1e9, 5e-4));
-      case "cgSense" -> replaying(row, new CgSense(dev, (int) shape[0], n, 5 * n / 8));
-      case "piv" -> replaying(row, new Piv(shiftedFrames(row)));
-      case "topModes" -> replaying(row, new TopModes(row.real(1, 32, n), shape[0]));
+      case "micromagnetics",
+          "homogenisation",
+          "supercontinuum",
+          "rayleighBenard",
+          "cgSense",
+          "piv",
+          "topModes" -> {
+        Model model = model(row);
+        yield replaying(row, model.recordStep(), model::state);
+      }
       case "count", "until" -> counting(row);
       case "recordedFilter", "split", "inverse" -> complex(row);
+      case "kick" -> kicked(row);
+      case "paddedFilter" -> padded(row);
       default -> real(row);
     };
   }
@@ -87,8 +100,20 @@ final class Recordings {
     return new Work(() -> step.run(row.option(0, 1)), result, row.option(0, 1));
   }
 
-  private static Work replaying(Row row, Model model) {
-    return replaying(row, model.recordStep(), model::state);
+  static Model model(Row row) {
+    Device dev = row.dev();
+    int first = (int) row.shape()[0];
+    int n = (int) row.shape()[row.rank() - 1];
+    return switch (row.operation()) {
+      case "micromagnetics" -> new Micromagnetics(dev, n, n);
+      case "homogenisation" ->
+          new Homogenisation(dev, n, Homogenisation.BALL, 1000, 1000, 1, 1, 1, 0, 0, 0);
+      case "supercontinuum" -> new Supercontinuum(dev, n, n * 12.5 / 8192, 1e-5, 1e4, true);
+      case "rayleighBenard" -> new RayleighBenard(dev, first, n, 1e9, 5e-4);
+      case "cgSense" -> new CgSense(dev, first, n, 5 * n / 8);
+      case "piv" -> new Piv(shiftedFrames(row));
+      default -> new TopModes(row.real(1, 32, n), first);
+    };
   }
 
   private static Work recorded(Row row, DeviceArray result, Runnable calls) {
@@ -158,6 +183,55 @@ final class Recordings {
           if (row.operation().equals("split")) {
             kick.run();
           }
+        });
+  }
+
+  /** A split step whose kick does more, as its second option says. */
+  private static Work kicked(Row row) {
+    Scope s = row.dev().scope().bind("v", row.real(4, row.shape()));
+    DeviceArray z = row.complex(row.shape());
+    DeviceArray multiplier = phases(row, row.shape());
+    s.bind("z", z).array("total", DType.FLOAT64);
+    s.array("bins", DType.FLOAT64, 256);
+    double[] gains = IntStream.range(0, 100).mapToDouble(i -> 0.01 * Math.sqrt(i)).toArray();
+    s.bind(
+        "gain",
+        row.dev()
+            .interpolator(Interpolation.LINEAR, gains, Axis.uniform(0, 4, 100))
+            .clampOutside());
+    Formula kick = s.formula(KICKS.get(row.options().get(1)));
+    Recording step =
+        row.dev()
+            .record(
+                () -> {
+                  row.dev().fft(row.shape()).axes(row.axisArray()).filter(z, multiplier);
+                  kick.run();
+                });
+    Formula show = s.formula("z += (total + mean(bins * index(0))) / " + row.size());
+    return replaying(
+        row,
+        step,
+        () -> {
+          show.run();
+          return z;
+        });
+  }
+
+  /** A convolution on a grid of twice the size along the row's axes. */
+  private static Work padded(Row row) {
+    DeviceArray x = row.real(1, row.shape());
+    long[] doubled = row.shape();
+    row.axes().forEach(axis -> doubled[axis] *= 2);
+    DeviceArray padded = row.dev().array(x.dtype(), doubled);
+    RealFft fft = row.dev().realFft(doubled).axes(row.axisArray());
+    DeviceArray multiplier = phases(row, fft.spectrumShape());
+    long[] corner = new long[row.rank()];
+    return recorded(
+        row,
+        x,
+        () -> {
+          fft.filter(x.padInto(padded, Boundary.ZERO, corner), multiplier);
+          padded.cropInto(x, corner);
         });
   }
 

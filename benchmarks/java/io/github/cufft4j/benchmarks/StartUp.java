@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.cufft4j.DType;
 import io.github.cufft4j.Device;
 import io.github.cufft4j.DeviceArray;
+import io.github.cufft4j.examples.Model;
 import io.github.cufft4j.examples.Vorticity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,6 +17,14 @@ import java.util.stream.Stream;
 
 /** What a new process pays for its kernels, with an empty cache and with a full one. */
 public final class StartUp {
+  private static final List<String> MODELS =
+      List.of(
+          "micromagnetics:32:all:1024:1024",
+          "homogenisation:64:all:128:128:128",
+          "supercontinuum:64:0:16384",
+          "cgSense:32:12:16:320:320",
+          "piv:32:all:2048:2048");
+
   private StartUp() {}
 
   static void print() {
@@ -23,10 +32,16 @@ public final class StartUp {
     try {
       Path cache = Files.createTempDirectory("cufft4j");
       double[][] times = {inNewProcess(cache), inNewProcess(cache)};
-      Table.row(
-          "From a formula's text to its first result", new double[] {times[0][0], times[1][0]});
-      Table.row(
-          "Then making the turbulence example on 512^2", new double[] {times[0][1], times[1][1]});
+      List<String> labels =
+          Stream.concat(
+                  Stream.of(
+                      "From a formula's text to its first result",
+                      "Then making the turbulence example on 512^2"),
+                  MODELS.stream().map(row -> "Recording a step of `" + row + "`"))
+              .toList();
+      for (int i = 0; i < labels.size(); i++) {
+        Table.row(labels.get(i), new double[] {times[0][i], times[1][i]});
+      }
       try (Stream<Path> files = Files.walk(cache)) {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
       }
@@ -65,6 +80,11 @@ public final class StartUp {
       printTime(dev, () -> dev.formula("x = a * x + 1").bind("a", 2).bind("x", x).run());
       if (x.getDouble(2) == 7) {
         printTime(dev, () -> Vorticity.vortex(dev, 512));
+      }
+      for (String row : MODELS) {
+        Model model = Recordings.model(Row.named(dev, row));
+        dev.synchronize();
+        printTime(dev, model::recordStep);
       }
     }
   }
