@@ -55,29 +55,30 @@ class FusionTest {
         .toList();
   }
 
+  /** With rows of an even length, so small a grid would be one tile. */
   @OnEveryBackend
   void aStageOfTwoDimensionalFlowIsTwoKernels(Device dev) {
     assumeFuses(dev);
     Scope s = dev.scope();
-    DeviceArray spectra = dev.array(DType.COMPLEX128, 2, 16, 7);
-    DeviceArray fields = dev.array(DType.FLOAT64, 2, 16, 12);
+    DeviceArray spectra = dev.array(DType.COMPLEX128, 2, 16, 8);
+    DeviceArray fields = dev.array(DType.FLOAT64, 2, 16, 15);
     s.bind("p", spectra.slice(0))
         .bind("q", spectra.slice(1))
         .bind("u", fields.slice(0))
         .bind("v", fields.slice(1));
-    DeviceArray w = s.array("w", DType.COMPLEX128, 16, 7);
+    DeviceArray w = s.array("w", DType.COMPLEX128, 16, 8);
     Recording step =
         dev.record(
             () -> {
               s.formula("p = I * index(1) * w; q = I * mode(0) * w").run();
-              dev.realFft(2, 16, 12).axes(1, 2).inverseDestroying(spectra, fields);
+              dev.realFft(2, 16, 15).axes(1, 2).inverseDestroying(spectra, fields);
               s.formula("u *= v").run();
-              dev.realFft(16, 12).forward(fields.slice(0), w);
+              dev.realFft(16, 15).forward(fields.slice(0), w);
             });
     assertEquals(
         List.of(
             "fused in columns of 16 | 1: formula for p, q; 2: inverse FFT",
-            "fused in rows of 12 | 2: inverse FFT; 3: formula for u; 4: FFT",
+            "fused in rows of 15 | 2: inverse FFT; 3: formula for u; 4: FFT",
             "fused in columns of 16 | 4: FFT"),
         kernels(step));
   }
