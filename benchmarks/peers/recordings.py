@@ -43,7 +43,7 @@ def kicked(row: Row) -> Work:
     kind, nodes = row.options[1], jnp.arange(100)
 
     def difference(a: Array) -> Array:
-        return jnp.pad(a[:, 1:], ((0, 0), (0, 1))) - jnp.pad(a[:, :-1], ((0, 0), (1, 0)))
+        return jnp.roll(a, -1, 1) - jnp.roll(a, 1, 1)
 
     def step(state: tuple[Array, Array, Array], factors: Array, v: Array) -> tuple[Array, Array, Array]:
         z, total, bins = state
