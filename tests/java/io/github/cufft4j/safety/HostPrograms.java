@@ -70,7 +70,19 @@ final class HostPrograms {
     CountDownLatch transforms = new CountDownLatch(3);
     forever(() -> dev.fft(1024, 1024).forward(data), transforms);
     forever(() -> step.run(Long.MAX_VALUE), transforms);
+    CountDownLatch compilations = new CountDownLatch(2);
+    Device third = Backends.open(kind, 4);
+    forever(() -> planAndCompileAnew(third), compilations);
     transforms.await();
+    compilations.await();
+  }
+
+  private static void planAndCompileAnew(Device dev) {
+    long unseen = System.nanoTime();
+    try (DeviceArray z = dev.array(DType.COMPLEX128, 1 + Math.floorMod(unseen, 5000))) {
+      dev.formula("z = sin(z) + " + unseen).bind("z", z).run();
+      dev.fft(z.shape()).forward(z);
+    }
   }
 
   private static long workerThreads() throws IOException {

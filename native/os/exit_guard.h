@@ -1,0 +1,12 @@
+// When a process ends, NVRTC and cuFFT destroy their globals, and a thread that is still within
+// them crashes it. So the end waits for guarded work.
+#pragma once
+
+#include "os/thread.h"
+
+// False if the process is ending already. Lower it in either case.
+bool exit_guard_raise(void);
+void exit_guard_lower(void);
+
+// As thread_join, for a thread that does guarded work.
+void exit_guard_join(Thread thread);
