@@ -25,10 +25,11 @@ __device__ void for_each_task(const ProductSplit &split, Body body) {
   }
 }
 
-// As product_store, but with no doubles where it only stores.
+// As product_store, but with no doubles where it only stores floats.
 template <typename Number>
 __device__ __forceinline__ void store_sum(const Product &product, int64_t index, Number sum) {
-  if (rank_of(product.alpha) == rank_of(1) && rank_of(product.beta) == 0) {
+  if (dtype_real(TYPE_OF<Number>) == FLOAT32 &&
+      __double_as_longlong(product.alpha) == __double_as_longlong(1) && !size_bits(product.beta)) {
     ((Number *)product.y)[index] = sum;
   } else {
     product_store(&product, TYPE_OF<Number>, index, element_load(&sum, TYPE_OF<Number>, 0));
