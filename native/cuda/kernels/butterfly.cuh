@@ -48,42 +48,46 @@ struct TurnTable {
   }
 };
 
-// N is 1, an odd number, or twice such a length.
-template <int N, typename Complex>
-__device__ __forceinline__ void butterfly(Complex (&v)[N]) {
-  using Real = decltype(v[0].x + v[0].y);
-  constexpr TurnTable<N> turns;
+// Joins the transforms of the even and of the odd elements, from bin K on.
+template <int N, int K = 0, typename Complex>
+__device__ __forceinline__ void join_halves(Complex *v) {
+  using Real = decltype(v->x + v->y);
+  // The larger part of the root is factored out, so that all products fuse with sums.
+  constexpr double2 ROOT = turn_of(K, N);
+  constexpr bool IS_STEEP = ROOT.y * ROOT.y > ROOT.x * ROOT.x;
+  constexpr double FACTOR = IS_STEEP ? ROOT.y : ROOT.x;
+  const Complex even = v[K], odd = v[K + N / 2], turned = times_minus_i(odd);
+  const Complex most = IS_STEEP ? turned : odd;
+  if constexpr (K == 0 || 4 * K == N) {
+    v[K] = even + most;
+    v[K + N / 2] = minus(even, most);
+  } else {
+    const Complex part =
+        plus_times(most, IS_STEEP ? odd : turned, (Real)((IS_STEEP ? ROOT.x : ROOT.y) / FACTOR));
+    v[K] = plus_times(even, part, (Real)FACTOR);
+    v[K + N / 2] = plus_times(even, part, (Real)-FACTOR);
+  }
+  if constexpr (K + 1 < N / 2) join_halves<N, K + 1>(v);
+}
+
+// N is an odd number, or twice such a length. Recursion compiles much faster than unrolled loops.
+template <int N, int STEP, typename Complex>
+__device__ __forceinline__ void transform_into(const Complex *x, Complex *v) {
+  using Real = decltype(v->x + v->y);
   constexpr int HALF = N / 2;
-  if constexpr (N % 2 == 0) {
-    Complex even[HALF], odd[HALF];
-    UNROLL for (int k = 0; k < HALF; k++) {
-      even[k] = v[2 * k];
-      odd[k] = v[2 * k + 1];
-    }
-    butterfly(even);
-    butterfly(odd);
-    UNROLL for (int k = 0; k < HALF; k++) {
-      // The larger part of the root is factored out, so that all products fuse with sums.
-      const double2 root = turns.of[k];
-      const bool is_steep = root.y * root.y > root.x * root.x;
-      const Complex turned = times_minus_i(odd[k]), most = is_steep ? turned : odd[k];
-      if (k == 0 || 4 * k == N) {
-        v[k] = even[k] + most;
-        v[k + HALF] = minus(even[k], most);
-        continue;
-      }
-      const double factor = is_steep ? root.y : root.x;
-      const Complex part = plus_times(most, is_steep ? odd[k] : turned,
-                                      (Real)((is_steep ? root.x : root.y) / factor));
-      v[k] = plus_times(even[k], part, (Real)factor);
-      v[k + HALF] = plus_times(even[k], part, (Real)-factor);
-    }
-  } else if constexpr (N > 1) {
-    const Complex first = v[0];
+  if constexpr (N == 1) {
+    *v = *x;
+  } else if constexpr (N % 2 == 0) {
+    transform_into<HALF, 2 * STEP>(x, v);
+    transform_into<HALF, 2 * STEP>(x + STEP, v + HALF);
+    join_halves<N>(v);
+  } else {
+    constexpr TurnTable<N> turns;
+    const Complex first = v[0] = x[0];
     Complex sums[HALF], differences[HALF];
     UNROLL for (int j = 0; j < HALF; j++) {
-      sums[j] = v[j + 1] + v[N - 1 - j];
-      differences[j] = minus(v[j + 1], v[N - 1 - j]);
+      sums[j] = x[(j + 1) * STEP] + x[(N - 1 - j) * STEP];
+      differences[j] = minus(x[(j + 1) * STEP], x[(N - 1 - j) * STEP]);
       v[0] += sums[j];
     }
     UNROLL for (int k = 1; k <= HALF; k++) {
@@ -96,4 +100,11 @@ __device__ __forceinline__ void butterfly(Complex (&v)[N]) {
       v[N - k] = minus(cosines, times_minus_i(sines));
     }
   }
+}
+
+template <int N, typename Complex>
+__device__ __forceinline__ void butterfly(Complex (&v)[N]) {
+  Complex x[N];
+  UNROLL for (int k = 0; k < N; k++) x[k] = v[k];
+  transform_into<N, 1>(x, v);
 }
