@@ -52,16 +52,17 @@ public final class StartUp {
 
   private static double[] inNewProcess(Path cache) throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    Process child =
+    ProcessBuilder child =
         new ProcessBuilder(
                 java,
                 "-Dcufft4j.cache=" + cache,
                 "-cp",
                 System.getProperty("java.class.path"),
                 StartUp.class.getName())
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    return new String(child.getInputStream().readAllBytes(), UTF_8)
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    // NVRTC and cuFFT have a cache of their own, which other tables would have filled.
+    child.environment().put("CUDA_CACHE_PATH", cache.resolve("driver").toString());
+    return new String(child.start().getInputStream().readAllBytes(), UTF_8)
         .lines()
         .mapToDouble(Double::parseDouble)
         .toArray();
