@@ -1,7 +1,7 @@
 // Stands before the real driver, and makes its GPU report and keep to a smaller card's limits:
-// CARD_SHARED_BYTES, CARD_MULTIPROCESSORS, CARD_FLOATS_PER_DOUBLE and CARD_ARCHITECTURE. Every
-// other function is found in its dependency, libcuda-real.so, which whoever uses this links to the
-// driver.
+// CARD_SHARED_BYTES, CARD_MULTIPROCESSORS, CARD_FLOATS_PER_DOUBLE and CARD_ARCHITECTURE. With
+// CARD_LOOPS=0 no graph can loop. Every other function is found in its dependency, libcuda-real.so,
+// which whoever uses this links to the driver.
 #include <cuda.h>
 #include <dlfcn.h>
 #include <stdio.h>
@@ -34,6 +34,14 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice gpu
     *value = setting("CARD_ARCHITECTURE", *value) % 10;
   return result;
 }
+
+#if CUDA_VERSION >= 12030
+CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *made, CUgraph graph,
+                                        CUcontext context, unsigned first, unsigned flags) {
+  if (!setting("CARD_LOOPS", 1)) return CUDA_ERROR_NOT_SUPPORTED;
+  return REAL(cuGraphConditionalHandleCreate)(made, graph, context, first, flags);
+}
+#endif
 
 // The library would hide a refusal, by running the commands in another way.
 static void check_fits(CUfunction kernel, unsigned launch_bytes) {
