@@ -81,6 +81,8 @@ enum {
 // In a product with a stack, a block sums this many outputs, and holds this many inputs of each of
 // its vectors at a time.
 enum { STACK_THREADS = 128, STACK_CHUNK = 64 };
+// Of the matrix, that it holds.
+enum { STACK_TILES_BYTES = 128 * STACK_THREADS };
 // The real vectors that it takes at once, and the blocks that share a multiprocessor.
 #define STACK_WIDTH(wide) ((wide) ? 32 : 8)
 #define STACK_SHARERS(precision, wide) (!(wide) ? 4 : (precision) == FLOAT64 ? 3 : 2)

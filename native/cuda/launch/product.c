@@ -82,7 +82,8 @@ static bool multiply_stack(Backend *backend, const Product *product, int64_t max
   CUfunction kernel =
       FIND_KERNEL(VARIANT_OF(real, product->transposed, wide), "%s_%s_%s", wide ? "wide" : "narrow",
                   product->transposed ? "columns" : "rows", dtype_name(real));
-  const int shared_bytes = 2 * width * STACK_PITCH(real) * (int)dtype_bytes(real);
+  const int shared_bytes =
+      2 * width * STACK_PITCH(real) * (int)dtype_bytes(real) + STACK_TILES_BYTES;
   return launch_blocks(backend, kernel, split->parts * split->blocks_per_part,
                        (BlockShape){STACK_THREADS, 1, 1, shared_bytes},
                        ARGUMENTS(product, &sizes, split), error);
