@@ -1,5 +1,5 @@
-// When a process ends, NVRTC and cuFFT destroy their globals, and a thread that is still within
-// them crashes it. So the end waits for guarded work.
+// When a process ends, C++ libraries such as NVRTC destroy their globals, and a thread that is
+// still within one crashes it. So the end waits for guarded work.
 #pragma once
 
 #include "os/thread.h"
