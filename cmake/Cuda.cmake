@@ -93,7 +93,9 @@ endfunction()
 # Compiles native/cuda/kernels/MODULE.cu to MODULE.fatbin, for EMBED_FILE in the given C file. The
 # architectures are written as for CMake's own CUDA support: 90, 90-real, 90-virtual or native.
 function(embed_kernels module host)
-  set(flags -fatbin -std=c++17 -Xfatbin=-compress-all --threads=0
+  # With a thread for each core, an odd count of architectures would leave cores idle at the end.
+  list(LENGTH CMAKE_CUDA_ARCHITECTURES threads)
+  set(flags -fatbin -std=c++17 -Xfatbin=-compress-all --threads=${threads}
     "-I${PROJECT_SOURCE_DIR}/native" "-I${CMAKE_BINARY_DIR}/generated")
   if(CUFFT4J_WERROR)
     list(APPEND flags -Werror=all-warnings)
